@@ -9,7 +9,7 @@
 #include "lisp/sockets.h"
 #include "runtime/text/port.h"
 #include "runtime/value/heap.h"
-#include "runtime/vm/lifetime.h"
+#include "runtime/vm/world/start-stop.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -7,7 +7,7 @@
 #include "runtime/value/record.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
-#include "runtime/vm/frame.h"
+#include "runtime/vm/stack/frame.h"
 
 /* gdb/foster_gdb/memory.py reads these. A change to their form needs a new first name. */
 typedef struct {

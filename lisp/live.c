@@ -10,7 +10,7 @@
 #include "runtime/number/number.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/primitive.h"
-#include "runtime/vm/embedder.h"
+#include "runtime/vm/world/embedder.h"
 
 #include <string.h>
 

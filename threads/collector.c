@@ -6,12 +6,12 @@
  */
 #include "threads/collector.h"
 
+#include "common/os/wipe-stack.h"
 #include "threads/door.h"
 #include "threads/heap.h"
 #include "threads/hooks.h"
 #include "threads/mutex.h"
 #include "threads/os/bdwgc.h"
-#include "threads/os/litter.h"
 #include "threads/registration.h"
 #include "threads/roster.h"
 #include "threads/sanitizer.h"

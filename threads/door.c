@@ -3,7 +3,7 @@
 
 #include "threads/mutex.h"
 #include "threads/os/bdwgc.h"
-#include "threads/os/litter.h"
+#include "threads/os/registers.h"
 #include "threads/registration.h"
 #include "threads/sharing.h"
 #include "threads/span.h"

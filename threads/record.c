@@ -110,5 +110,5 @@ size_t foster_thread_room(const foster_thread *thread) {
         return known;
     }
     size_t used = (uintptr_t)thread->span_base - (uintptr_t)frame;
-    return used < SYS_ASSUMED_ROOM ? SYS_ASSUMED_ROOM - used : 0;
+    return used < FOSTER_ASSUMED_ROOM ? FOSTER_ASSUMED_ROOM - used : 0;
 }

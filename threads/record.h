@@ -2,7 +2,7 @@
 #ifndef THREADS_RECORD_H
 #define THREADS_RECORD_H
 
-#include "threads/os/fiber.h"
+#include "common/os/fiber-stack.h"
 #include "threads/os/sys.h"
 
 #include <foster/threads-inline.h>

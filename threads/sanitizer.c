@@ -4,8 +4,8 @@
 #endif
 #include "threads/sanitizer.h"
 
+#include "common/os/sanitizers.h"
 #include "threads/os/bdwgc.h"
-#include "threads/os/sanitizers.h"
 
 #include <signal.h>
 

@@ -2,7 +2,7 @@
 #ifndef THREADS_STATUS_H
 #define THREADS_STATUS_H
 
-#include "threads/os/errors.h"
+#include "common/os/errors.h"
 #include "threads/os/sys.h"
 
 /* Notes the static text `cause` for foster_threads_last_error, and returns `status`. */

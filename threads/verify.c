@@ -1,10 +1,10 @@
 /* Tells an embedder which objects are in use, and reports the bad roots that it finds. */
 #include "threads/verify.h"
 
+#include "common/os/wipe-stack.h"
 #include "threads/heap.h"
 #include "threads/hooks.h"
 #include "threads/os/bdwgc.h"
-#include "threads/os/litter.h"
 #include "threads/roster.h"
 #include "threads/span.h"
 #include "threads/statistics.h"

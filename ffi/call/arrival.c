@@ -3,7 +3,7 @@
 
 #include "ffi/data/convert.h"
 #include "runtime/value/pair.h"
-#include "runtime/vm/state.h"
+#include "runtime/vm/state/state.h"
 
 value callback_of(const activation *entry) {
     return entry->kind == ENTRY_CALLBACK && is_kind(entry->kept, KIND_CALLBACK) ? entry->kept

@@ -3,7 +3,7 @@
 #define FFI_CALL_ARRIVAL_H
 
 #include "ffi/call/slot.h"
-#include "runtime/vm/crossing.h"
+#include "runtime/vm/state/crossing.h"
 
 /* It lies in the frame that enters, and serves as the entry's span base. So it can be found again,
  * with nothing stored for that. */

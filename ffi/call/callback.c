@@ -13,8 +13,8 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/value/table.h"
-#include "runtime/vm/allowance.h"
-#include "runtime/vm/entry.h"
+#include "runtime/vm/boundary/host-to-scheme-inline.h"
+#include "runtime/vm/deadline/cleanup-allowance.h"
 
 typedef struct {
     callback_head head;
@@ -105,7 +105,7 @@ static const incident *record_failure(context *cx, callback *self, const failure
     incident *record = raised != FAILED ? allocate(cx, sizeof(incident)) : NULL;
     if (record != NULL) {
         *record =
-            (incident){header_for(KIND_SCOPE), {cause->status, message, raised}, *cause, self};
+            (incident){header_for(KIND_INTERNAL), {cause->status, message, raised}, *cause, self};
     }
     __atomic_store_n(&self->last_failure,
                      record != NULL ? &record->shown : &plain_failures[cause->status],

@@ -11,9 +11,9 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/vector.h"
-#include "runtime/vm/allowance.h"
-#include "runtime/vm/call.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/boundary/runtime-to-scheme.h"
+#include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/threads/thread.h"
 
 enum { FAILURES_KEPT = 16 };
 
@@ -33,7 +33,7 @@ static failure_log *log_if_any(const world *home) {
 /* NULL if the heap is full. */
 static failure_log *log_of(context *cx) {
     failure_log *made =
-        log_if_any(cx->world) == NULL ? allocate_object(cx, KIND_SCOPE, sizeof *made) : NULL;
+        log_if_any(cx->world) == NULL ? allocate_object(cx, KIND_INTERNAL, sizeof *made) : NULL;
     if (made != NULL) {
         made->holder = FALSE_VALUE;
         slot_replace(&cx->world->roots[ROOT_FAILED_CALLBACKS], FALSE_VALUE, object_value(made));

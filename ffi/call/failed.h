@@ -2,7 +2,7 @@
 #ifndef FFI_CALL_FAILED_H
 #define FFI_CALL_FAILED_H
 
-#include "runtime/vm/state.h"
+#include "runtime/vm/state/state.h"
 
 /* What is to become of a call that failed. */
 typedef enum { VERDICT_FALL_BACK, VERDICT_RETURN, VERDICT_RETRY } verdict;

@@ -7,9 +7,9 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/symbol.h"
-#include "runtime/vm/locals.h"
-#include "runtime/vm/top-level.h"
-#include "runtime/vm/walk.h"
+#include "runtime/vm/boundary/top-level.h"
+#include "runtime/vm/inspect/locals.h"
+#include "runtime/vm/inspect/walk.h"
 
 static value home_of(value lambda) {
     return is_true(lambda) ? as_node(lambda)->parts[LAMBDA_HOME] : FALSE_VALUE;

@@ -1,5 +1,5 @@
 /* foster_get_counters. */
-#include "runtime/vm/counters.h"
+#include "runtime/vm/state/counters.h"
 
 #include "ffi/embed/request.h"
 

@@ -9,7 +9,7 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/value/vector.h"
-#include "runtime/vm/interrupt.h"
+#include "runtime/vm/deadline/interrupt.h"
 
 #include <inttypes.h>
 #include <string.h>

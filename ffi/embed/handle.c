@@ -4,7 +4,7 @@
 
 #include "runtime/value/condition.h"
 #include "runtime/value/mix.h"
-#include "runtime/vm/interrupt.h"
+#include "runtime/vm/deadline/interrupt.h"
 
 enum {
     STRIPES = 64,

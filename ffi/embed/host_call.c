@@ -4,8 +4,8 @@
 #include "ffi/status/status.h"
 #include "runtime/value/condition.h"
 #include "runtime/value/pair.h"
-#include "runtime/vm/interrupt.h"
-#include "runtime/vm/state.h"
+#include "runtime/vm/deadline/interrupt.h"
+#include "runtime/vm/state/state.h"
 
 /* The kind of condition that gives a host this status again. */
 static error_kind kind_for(foster_status status) {

@@ -3,7 +3,7 @@
 #include "ffi/embed/reference.h"
 
 #include "ffi/embed/handle.h"
-#include "runtime/vm/state.h"
+#include "runtime/vm/state/state.h"
 
 /* These two are aligned, so that as values they pass for fixnums. */
 typedef struct {

@@ -5,7 +5,7 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
-#include "runtime/vm/thread.h"
+#include "runtime/vm/threads/thread.h"
 
 /* How long a failed thread waits to be joined before it tells the failure hook, in nanoseconds. */
 #define JOIN_PATIENCE INT64_C(1000000000)

@@ -3,7 +3,7 @@
  * is a word of the caller's frame, which is read and never written. */
 #include "ffi/os/direct.h"
 
-#include "threads/os/sanitizers.h"
+#include "common/os/sanitizers.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,9 +1,9 @@
 /* The embedding API's needs, on Windows. */
 #include "ffi/os/host.h"
 
-#include "threads/os/locals-windows.h"
-#include "threads/os/module-windows.h"
-#include "threads/os/text-windows.h"
+#include "common/os/locals-windows.h"
+#include "common/os/module-windows.h"
+#include "common/os/text-windows.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The dynamic loader of Windows. */
 #include "ffi/os/loader.h"
 
-#include "threads/os/module-windows.h"
-#include "threads/os/text-windows.h"
+#include "common/os/module-windows.h"
+#include "common/os/text-windows.h"
 
 #include <stdbool.h>
 #include <string.h>

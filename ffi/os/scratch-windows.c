@@ -1,7 +1,7 @@
 /* A thread's scratch block, on Windows. */
 #include "ffi/os/scratch.h"
 
-#include "threads/os/module-windows.h"
+#include "common/os/module-windows.h"
 
 static _Thread_local void *block;
 static _Thread_local void (*clean_block)(void *);

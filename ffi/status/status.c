@@ -1,14 +1,14 @@
 /* Keeps each thread's last status and message, and tells the failure hook. */
 #include "ffi/status/status.h"
 
+#include "common/os/errors.h"
 #include "ffi/os/host.h"
 #include "ffi/status/frames.h"
 #include "ffi/status/hook.h"
 #include "runtime/text/standard.h"
 #include "runtime/trace/report.h"
-#include "runtime/vm/embedder.h"
-#include "runtime/vm/state.h"
-#include "threads/os/errors.h"
+#include "runtime/vm/state/state.h"
+#include "runtime/vm/world/embedder.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef FFI_STATUS_STATUS_H
 #define FFI_STATUS_STATUS_H
 
-#include "runtime/vm/boundary.h"
+#include "runtime/vm/boundary/host-to-scheme.h"
 
 #include <foster/foster.h>
 

@@ -1,4 +1,4 @@
-"""Walks an activation's Scheme frames, as runtime/vm/frame.h does, but checks each step.
+"""Walks an activation's Scheme frames, as runtime/vm/stack/frame.h does, but checks each step.
 
 A thread publishes its top frame only where it might stop for a collection. In between, the
 interpreter keeps it in machine registers, and this finds it there by trying them all.

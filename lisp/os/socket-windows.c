@@ -1,10 +1,10 @@
 /* Sockets on Windows, where they are only at TCP ports. */
 #include <winsock2.h> /* before windows.h, which would bring its forerunner */
 
+#include "common/os/text-windows.h"
 #include "lisp/os/socket.h"
 #include "runtime/os/error-windows.h"
 #include "runtime/os/replace.h"
-#include "threads/os/text-windows.h"
 
 #include <limits.h>
 

@@ -5,7 +5,7 @@
 #include "runtime/text/source.h"
 #include "runtime/value/parameter.h"
 #include "runtime/value/recursion.h"
-#include "runtime/vm/call.h"
+#include "runtime/vm/boundary/runtime-to-scheme.h"
 
 enum { MAX_CALL_DEPTH = 100 };
 

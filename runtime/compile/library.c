@@ -11,7 +11,7 @@
 #include "runtime/value/string.h"
 #include "runtime/value/table.h"
 #include "runtime/value/work.h"
-#include "runtime/vm/interrupt.h"
+#include "runtime/vm/deadline/interrupt.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 #include "runtime/value/map.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/table.h"
-#include "runtime/vm/call.h"
+#include "runtime/vm/boundary/runtime-to-scheme.h"
 
 static const char *const file_readers[] = {"call-with-input-file",   "load",
                                            "open-binary-input-file", "open-input-file",

@@ -14,7 +14,7 @@
 #include "runtime/value/record.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/vector.h"
-#include "runtime/vm/mutex.h"
+#include "runtime/vm/threads/mutex.h"
 
 typedef struct {
     object_header header;

@@ -5,7 +5,7 @@
 #include "runtime/primitives/hash.h"
 #include "runtime/value/record.h"
 #include "runtime/value/weak.h"
-#include "runtime/vm/call.h"
+#include "runtime/vm/boundary/runtime-to-scheme.h"
 
 /* By the number that the format gives each. */
 static const key_comparison comparisons[] = {KEYS_EQ, KEYS_EQV, KEYS_EQUAL, KEYS_STRING};

@@ -2,8 +2,8 @@
  * as it begins. */
 #include "runtime/os/environment.h"
 
-#include "threads/os/module-windows.h"
-#include "threads/os/text-windows.h"
+#include "common/os/module-windows.h"
+#include "common/os/text-windows.h"
 
 #include <string.h>
 

@@ -5,7 +5,7 @@
 #ifndef RUNTIME_OS_ERRORS_H
 #define RUNTIME_OS_ERRORS_H
 
-#include "threads/os/errors.h"
+#include "common/os/errors.h"
 
 #ifdef _WIN32
 /* There errno may belong to a fiber, and its address is asked for at each use. */

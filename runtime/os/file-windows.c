@@ -1,8 +1,8 @@
 /* Files on Windows. An os_file is a handle. */
 #include "runtime/os/file.h"
 
+#include "common/os/text-windows.h"
 #include "runtime/os/error-windows.h"
-#include "threads/os/text-windows.h"
 
 #include <stdatomic.h>
 #include <string.h>

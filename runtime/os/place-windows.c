@@ -1,8 +1,8 @@
 /* Places an address with the table of exports in its module. */
 #include "runtime/os/place.h"
 
+#include "common/os/module-windows.h"
 #include "runtime/os/frames-windows.h"
-#include "threads/os/module-windows.h"
 
 #include <wchar.h>
 

@@ -1,8 +1,8 @@
 /* Replaces a file by moving a new one over it, on Windows. It fails while the old one is open. */
 #include "runtime/os/replace.h"
 
+#include "common/os/text-windows.h"
 #include "runtime/os/error-windows.h"
-#include "threads/os/text-windows.h"
 
 #include <stdatomic.h>
 #include <wchar.h>

@@ -3,7 +3,7 @@
 
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
-#include "runtime/vm/waiting.h"
+#include "runtime/vm/threads/waiting.h"
 
 static bool is_channel(value v) {
     return is_kind(v, KIND_CHANNEL);

@@ -2,8 +2,8 @@
 #ifndef RUNTIME_PRIMITIVES_CHANNEL_H
 #define RUNTIME_PRIMITIVES_CHANNEL_H
 
-#include "runtime/vm/event.h"
-#include "runtime/vm/named.h"
+#include "runtime/vm/threads/event.h"
+#include "runtime/vm/threads/named.h"
 
 typedef struct {
     named_object head;

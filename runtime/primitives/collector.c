@@ -4,9 +4,9 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/symbol.h"
-#include "runtime/vm/allowance.h"
-#include "runtime/vm/counters.h"
-#include "runtime/vm/state.h"
+#include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/state/counters.h"
+#include "runtime/vm/state/state.h"
 
 /* A collection cannot be cut short, so a cleanup starts none that would outlast its allowance. */
 static bool has_time_to_collect(const context *cx) {

@@ -5,8 +5,8 @@
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
-#include "runtime/vm/backtrace.h"
-#include "runtime/vm/state.h"
+#include "runtime/vm/inspect/backtrace.h"
+#include "runtime/vm/state/state.h"
 
 PRIMITIVE(raise, "(raise obj)", "Calls the current handler on obj. The handler must not return.") {
     return fail_with(cx, args[0]);

@@ -5,8 +5,8 @@
 #include "runtime/value/primitive.h"
 #include "runtime/value/record.h"
 #include "runtime/value/work.h"
-#include "runtime/vm/backtrace.h"
-#include "runtime/vm/continuation.h"
+#include "runtime/vm/inspect/backtrace.h"
+#include "runtime/vm/run/continuation.h"
 
 static activation *current(const context *cx) {
     return vm_of(cx)->current;

@@ -1,11 +1,11 @@
 /* Mutexes and condition variables. Each wait here sleeps once, and (foster private threads) loops.
  */
-#include "runtime/vm/mutex.h"
+#include "runtime/vm/threads/mutex.h"
 
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/symbol.h"
-#include "runtime/vm/waiting.h"
+#include "runtime/vm/threads/waiting.h"
 
 static bool is_condition_variable(value v) {
     return is_kind(v, KIND_CONDITION_VARIABLE);

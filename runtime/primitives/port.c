@@ -3,7 +3,7 @@
 #include "runtime/value/c-text.h"
 #include "runtime/value/string.h"
 #include "runtime/value/vector.h"
-#include "runtime/vm/call.h"
+#include "runtime/vm/boundary/runtime-to-scheme.h"
 
 PRIMITIVE(is_port, "(port? object)", "Whether the object is a port.") {
     return make_boolean(is_port_with(args[0], 0));

@@ -1,5 +1,5 @@
 /* Threads: what can be asked of them, and done to them. Starting one is ffi/embed/spawn.c's. */
-#include "runtime/vm/thread.h"
+#include "runtime/vm/threads/thread.h"
 
 #include "runtime/number/number.h"
 #include "runtime/os/yield.h"
@@ -10,9 +10,9 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/vector.h"
-#include "runtime/vm/call.h"
-#include "runtime/vm/interrupt.h"
-#include "runtime/vm/waiting.h"
+#include "runtime/vm/boundary/runtime-to-scheme.h"
+#include "runtime/vm/deadline/interrupt.h"
+#include "runtime/vm/threads/waiting.h"
 
 PRIMITIVE(make_thread, "(%make-thread thunk name)", "A new thread, with the parameters in force.") {
     scheme_thread *made = make_thread(cx, args[1]);

@@ -1,5 +1,5 @@
 /* What a REPL needs to read, run and print: a top level that nothing run in it can end. */
-#include "runtime/vm/top-level.h"
+#include "runtime/vm/boundary/top-level.h"
 #include "runtime/text/print.h"
 #include "runtime/text/read.h"
 #include "runtime/text/source-map.h"

@@ -109,7 +109,7 @@ bool ports_start(context *cx) {
         out_of_memory(cx);
         return false;
     }
-    port_state *ports = allocate_object(cx, KIND_SCOPE, sizeof *ports);
+    port_state *ports = allocate_object(cx, KIND_INTERNAL, sizeof *ports);
     const value input =
         start_standard_port(cx, ROOT_CURRENT_INPUT, "<stdin>", DEVICE_STANDARD_INPUT);
     if (ports == NULL || input == FAILED) {

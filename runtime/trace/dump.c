@@ -5,7 +5,7 @@
 #include "runtime/text/print.h"
 #include "runtime/trace/resolve.h"
 #include "runtime/value/map.h"
-#include "runtime/vm/fiber.h"
+#include "runtime/vm/state/fiber-table.h"
 
 #include <inttypes.h>
 

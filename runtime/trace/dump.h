@@ -3,7 +3,7 @@
 #define RUNTIME_TRACE_DUMP_H
 
 #include "runtime/value/buffer.h"
-#include "runtime/vm/waiting.h"
+#include "runtime/vm/threads/waiting.h"
 
 /* In the collected heap. */
 typedef struct thread_report {

@@ -4,7 +4,7 @@
 
 #include "runtime/os/catch.h"
 #include "runtime/trace/line.h"
-#include "runtime/vm/embedder.h"
+#include "runtime/vm/world/embedder.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #define RUNTIME_TRACE_FRAMES_H
 
 #include "runtime/os/place.h"
-#include "runtime/vm/backtrace.h"
+#include "runtime/vm/inspect/backtrace.h"
 
 /* Each kind of frame, with its name in Scheme. foster_frame_kind has the same order. */
 #define FRAME_KINDS(X)            \

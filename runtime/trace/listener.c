@@ -4,7 +4,7 @@
 
 #include "runtime/os/catch.h"
 #include "runtime/trace/dump.h"
-#include "runtime/vm/boundary.h"
+#include "runtime/vm/boundary/host-to-scheme.h"
 
 #include <string.h>
 

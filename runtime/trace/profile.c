@@ -6,7 +6,7 @@
 #include "runtime/value/map.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/symbol.h"
-#include "runtime/vm/counters.h"
+#include "runtime/vm/state/counters.h"
 
 #include <stdlib.h>
 #include <string.h>

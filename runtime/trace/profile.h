@@ -4,7 +4,7 @@
 #define RUNTIME_TRACE_PROFILE_H
 
 #include "runtime/value/buffer.h"
-#include "runtime/vm/sample.h"
+#include "runtime/vm/inspect/sample.h"
 
 value profile_of(context *cx, const call_tree *tree);
 

@@ -2,8 +2,8 @@
 #include "runtime/trace/profiler.h"
 
 #include "runtime/trace/profile.h"
-#include "runtime/vm/embedder.h"
-#include "runtime/vm/interpret.h"
+#include "runtime/vm/run/interpret.h"
+#include "runtime/vm/world/embedder.h"
 
 #define SECOND INT64_C(1000000000)
 

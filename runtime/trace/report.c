@@ -3,7 +3,7 @@
 
 #include "runtime/text/print.h"
 #include "runtime/value/pair.h"
-#include "runtime/vm/backtrace.h"
+#include "runtime/vm/inspect/backtrace.h"
 
 #include <inttypes.h>
 #include <stdio.h>

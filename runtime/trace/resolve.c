@@ -8,7 +8,7 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/vector.h"
-#include "runtime/vm/counters.h"
+#include "runtime/vm/state/counters.h"
 
 #include <string.h>
 

@@ -5,7 +5,8 @@
 #include "runtime/value/value.h"
 
 /* Each kind, with the name that it prints under. A LABELLED object's first field is a value that
- * is displayed after that name, unless it is #f: #<procedure car>. */
+ * is displayed after that name, unless it is #f: #<procedure car>.
+ * KIND_INTERNAL is for the runtime's own structs, which a root refers to and no program sees. */
 #define KINDS(X)                                               \
     X(KIND_RECORD, "record", PLAIN)                            \
     X(KIND_VECTOR, "vector", PLAIN)                            \
@@ -42,6 +43,7 @@
     X(KIND_ATOMIC_BOX, "atomic-box", PLAIN)                    \
     X(KIND_WEAK, "weak-reference", PLAIN)                      \
     X(KIND_WEAK_ENTRY, "weak-entry", PLAIN)                    \
+    X(KIND_INTERNAL, "internal", PLAIN)                        \
     X(KIND_DEAD, "dead", LABELLED)                             \
     X(KIND_PRIMITIVE, "procedure", LABELLED)                   \
     X(KIND_RECORD_PROCEDURE, "procedure", LABELLED)            \

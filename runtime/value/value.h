@@ -2,7 +2,7 @@
 #ifndef RUNTIME_VALUE_VALUE_H
 #define RUNTIME_VALUE_VALUE_H
 
-#include "threads/os/sanitizers.h"
+#include "common/os/sanitizers.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,7 +3,7 @@
 #include "ffi/types/parse.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/string.h"
-#include "runtime/vm/boundary.h"
+#include "runtime/vm/boundary/host-to-scheme.h"
 
 #include <foster/foster.h>
 

@@ -30,8 +30,8 @@ tap_contains "another runtime needs only that" "f(27) = 196418" \
 
 tap_ok "all of Foster installs" install_from whole
 touch source/runtime/code/opcode.h
-tap_contains "a changed header makes its users out of date" runtime/vm/interpret.o \
-    "$(make -C whole runtime/vm/interpret.o)"
+tap_contains "a changed header makes its users out of date" runtime/vm/run/interpret.o \
+    "$(make -C whole runtime/vm/run/interpret.o)"
 
 rm -rf source threads whole
 check_demo

@@ -4,7 +4,7 @@
  * The world's hook for requests stands in for those. A request is kept standing, so that each poll
  * reaches the hook, which sleeps where Scheme has told it to. Scheme tells it through a C variable,
  * since the time in a foreign call is the cleanup's own. */
-#include "runtime/vm/state.h"
+#include "runtime/vm/state/state.h"
 #include "tests/api/check.h"
 
 /* A stall is longer than the whole allowance. */

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SYSTEM_H
 #define TESTS_SUPPORT_SYSTEM_H
 
-#include "threads/os/sanitizers.h"
+#include "common/os/sanitizers.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Thread ids and names on Windows. */
+#include "common/os/text-windows.h"
 #include "threads/os/sys.h"
-#include "threads/os/text-windows.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* Looks for bdwgc among the imports of the loaded modules, on Windows. */
-#include "threads/os/module-windows.h"
+#include "common/os/module-windows.h"
 #include "threads/os/sys.h"
 
 #include <string.h>

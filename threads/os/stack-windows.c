@@ -1,7 +1,7 @@
 /* Stack discovery on Windows. The system tells only of the running fiber's stack, which may be
  * deleted while its thread lives. So each thread notes its own as it starts. */
-#include "threads/os/fiber.h"
-#include "threads/os/module-windows.h"
+#include "common/os/fiber-stack.h"
+#include "common/os/module-windows.h"
 #include "threads/os/sys.h"
 
 static SYS_THREAD_LOCAL foster_stack own;

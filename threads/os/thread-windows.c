@@ -1,6 +1,6 @@
 /* The start and end of a Windows thread. There is no cancellation. */
-#include "threads/os/locals-windows.h"
-#include "threads/os/module-windows.h"
+#include "common/os/locals-windows.h"
+#include "common/os/module-windows.h"
 #include "threads/os/sys.h"
 
 static void (*exit_hook)(void *);

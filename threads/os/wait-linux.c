@@ -2,7 +2,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#include "threads/os/sanitizers.h"
+#include "common/os/sanitizers.h"
 #include "threads/os/sys.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* On Windows a failed write raises no signal. */
-#include "threads/os/errors.h"
+#include "common/os/errors.h"
 
 #include <foster/threads.h>
 

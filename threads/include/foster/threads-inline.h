@@ -158,8 +158,9 @@ FOSTER_API void foster_thread_outside(foster_thread *thread, void (*body)(void *
  * that is about to enter itself again roots the copy, since only the innermost span is scanned. */
 FOSTER_API void *foster_thread_copy_span(foster_thread *thread);
 
-/* The bytes of C stack left below the caller. Off the thread's own stack, as on a fiber, 64 KiB
- * below span_base are assumed, unless it is one of Windows's fibers. */
+/* The bytes of C stack left below the caller. On a stack whose bounds are unknown, such as a
+ * fiber's on any system but Windows, FOSTER_ASSUMED_ROOM bytes below span_base are assumed. */
+enum { FOSTER_ASSUMED_ROOM = 64 * 1024 };
 FOSTER_API size_t foster_thread_room(const foster_thread *thread);
 
 FOSTER_API void *foster_allocate_slowly(foster_thread *thread, size_t size, bool scanned);

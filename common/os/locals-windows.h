@@ -1,0 +1,57 @@
+/* Thread-local variables in Windows's own storage. One file of each library includes this.
+ *
+ * GCC reaches each such variable through __emutls_get_address. The one in libgcc is slow, aborts
+ * for want of memory, and frees a thread's variables while its exit may still call in. This one
+ * hands out parts of a block that the loader keeps for as long as the thread runs. The build makes
+ * the name local to the library, so the host's variables are not affected. */
+#ifndef COMMON_OS_LOCALS_WINDOWS_H
+#define COMMON_OS_LOCALS_WINDOWS_H
+
+#include <windows.h>
+
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { LOCALS_SIZE = 2048, LOCALS_ALIGNMENT = 16 };
+
+/* What GCC emits for a variable. */
+typedef struct {
+    size_t size, alignment;
+    _Atomic size_t offset; /* in the module's storage; zero until the first use */
+    const void *initial_value;
+} emulated_local;
+
+/* The C library defines the start of the storage's template, and the loader fills in the index. */
+extern char _tls_start;
+extern ULONG _tls_index;
+
+__attribute__((section(".tls$FOSTER"), aligned(LOCALS_ALIGNMENT))) static char locals[LOCALS_SIZE];
+
+/* Threads may race here, but under a lock none takes a part that it then leaves unused. */
+__attribute__((noinline, cold)) static size_t place_local(emulated_local *variable) {
+    static SRWLOCK lock;
+    static size_t used;
+    AcquireSRWLockExclusive(&lock);
+    if (variable->offset == 0) {
+        if (variable->initial_value != NULL || variable->alignment > LOCALS_ALIGNMENT ||
+            variable->size > LOCALS_SIZE - used) {
+            abort(); /* a fault of Foster's own source, which any test of the variable meets */
+        }
+        variable->offset = (uintptr_t)&locals[used] - (uintptr_t)&_tls_start;
+        used += (variable->size + LOCALS_ALIGNMENT - 1) / LOCALS_ALIGNMENT * LOCALS_ALIGNMENT;
+    }
+    ReleaseSRWLockExclusive(&lock);
+    return variable->offset;
+}
+
+void *__emutls_get_address(void *control);
+__attribute__((used)) void *__emutls_get_address(void *control) {
+    enum { STORAGE_IN_TEB = 11 }; /* ThreadLocalStoragePointer, in words */
+    emulated_local *variable = control;
+    const size_t offset = atomic_load_explicit(&variable->offset, memory_order_relaxed);
+    char *const *modules = ((char **const *)NtCurrentTeb())[STORAGE_IN_TEB];
+    return modules[_tls_index] + (offset != 0 ? offset : place_local(variable));
+}
+
+#endif

@@ -1,0 +1,86 @@
+/* The timer thread. It lives only while some thread has an alarm set. */
+#include "runtime/vm/deadline/timer.h"
+
+enum { TIMER_STACK_SIZE = 256 * 1024 };
+
+/* The timer stays this long with no alarm set, in nanoseconds, rather than be started anew. */
+#define TIMER_PATIENCE INT64_C(1000000000)
+
+/* A thread changes these only while managed, and the timer reads them while it holds all others. */
+static _Atomic bool timer_running;
+static _Atomic int64_t next_wake;
+static _Atomic uint32_t changes;
+
+/* Rings the alarms that are due, and gives the time of the next. */
+static int64_t ring_alarms(int64_t now) {
+    int64_t next = FOSTER_NEVER;
+    for (foster_thread *each = foster_thread_next(NULL); each != NULL;
+         each = foster_thread_next(each)) {
+        vm_thread *other = each->object;
+        const int64_t alarm = atomic_load_explicit(&other->alarm, memory_order_relaxed);
+        if (alarm <= now) {
+            atomic_store_explicit(&other->alarm, FOSTER_NEVER, memory_order_relaxed);
+            foster_thread_request(each, REQUEST_ALARM);
+        } else if (alarm < next) {
+            next = alarm;
+        }
+    }
+    return next;
+}
+
+static void keep_time(foster_thread *thread) {
+    for (bool idle = false;;) {
+        foster_thread_hold_others(thread);
+        const int64_t now = foster_clock();
+        const int64_t next = ring_alarms(now);
+        const bool leaving = idle && next == FOSTER_NEVER;
+        const int64_t wake = next == FOSTER_NEVER ? now + TIMER_PATIENCE : next;
+        const uint32_t seen = changes;
+        next_wake = wake;
+        timer_running = !leaving;
+        foster_thread_release_others(thread);
+        if (leaving) {
+            return;
+        }
+        idle = foster_thread_wait(thread, &changes, seen, wake) == FOSTER_WAIT_TIMED_OUT &&
+               next == FOSTER_NEVER;
+        foster_thread_safepoint(thread);
+    }
+}
+
+static void run_timer(void *unused) {
+    (void)unused;
+    foster_thread *thread = NULL;
+    if (foster_thread_adopt(&thread) != FOSTER_OK) {
+        timer_running = false;
+        return;
+    }
+    foster_thread_enter(thread, __builtin_frame_address(0));
+    keep_time(thread);
+    foster_thread_leave(thread);
+}
+
+bool set_alarm_slowly(vm_thread *self, int64_t deadline) {
+    if (deadline == 0) {
+        foster_thread_request(self->record, REQUEST_ALARM);
+        return true;
+    }
+    atomic_store_explicit(&self->alarm, deadline, memory_order_relaxed);
+    if (atomic_exchange(&timer_running, true)) {
+        if (deadline < next_wake) {
+            changes++;
+            foster_wake_one(&changes);
+        }
+        return true;
+    }
+    if (foster_thread_spawn("foster-timer", TIMER_STACK_SIZE, run_timer, NULL) != FOSTER_OK) {
+        timer_running = false;
+        atomic_store_explicit(&self->alarm, FOSTER_NEVER, memory_order_relaxed);
+        return false;
+    }
+    return true;
+}
+
+void forget_timer(void) {
+    timer_running = false;
+}

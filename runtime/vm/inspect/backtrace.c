@@ -1,0 +1,145 @@
+/* Puts a recording in the heap as a raw trace: its entry's box, and then its items. */
+#include "runtime/vm/inspect/backtrace.h"
+
+#include "runtime/value/pair.h"
+#include "runtime/value/vector.h"
+#include "runtime/vm/state/counters.h"
+
+#include <string.h>
+
+enum { SLOTS_PER_ITEM = sizeof(trace_item) / sizeof(value) };
+
+static const trace_item *items_of(value trace) {
+    return (const trace_item *)&as_vector(trace)->items[1];
+}
+
+static size_t item_count_of(value trace) {
+    return vector_length(trace) / SLOTS_PER_ITEM;
+}
+
+/* A pair whose car is #f, or a bytevector of os_callers. */
+static value box_of(context *cx, activation *entry) {
+    if (!is_pair(entry->host_frames)) {
+        const value box = make_pair(cx, FALSE_VALUE, NIL);
+        entry->dirty = true;
+        entry->host_frames = box != FAILED ? box : FALSE_VALUE;
+    }
+    return entry->host_frames;
+}
+
+static value capture(context *cx, const activation *first, walk_reach reach) {
+    const int64_t start = foster_clock();
+    recording seen;
+    record_walk(&seen, walk_from(first), reach, cx);
+    const value stored = cx->condition;
+    const value box = first == vm_of(cx)->current && seen.entry != NULL
+                          ? box_of(cx, (activation *)seen.entry)
+                          : FALSE_VALUE;
+    const size_t length = 1 + seen.count * SLOTS_PER_ITEM;
+    vector *trace = allocate_object(cx, KIND_VECTOR, sizeof(vector) + length * sizeof(value));
+    cx->condition = stored;
+    if (trace == NULL) {
+        return FALSE_VALUE;
+    }
+    trace->length = length;
+    trace->items[0] = box;
+    memcpy((void *)&trace->items[1], seen.items, seen.count * sizeof(trace_item));
+    count_trace_time(cx, start);
+    return object_value(trace);
+}
+
+/* What no handler will see is captured only once, and an overflow has cost more than its walk. */
+value capture_trace(context *cx) {
+    const activation *self = vm_of(cx)->current;
+    return capture(cx, self,
+                   self->handlers == NIL || self->overflowing ? WALK_WHOLLY : WALK_QUICKLY);
+}
+
+value capture_whole_trace(context *cx) {
+    return capture(cx, vm_of(cx)->current, WALK_WHOLLY);
+}
+
+value capture_held_trace(context *cx, const vm_thread *other) {
+    return capture(cx, innermost_activation(other), WALK_WHOLLY);
+}
+
+value trace_of(context *cx, value raised) {
+    return is_mutable(raised, KIND_CONDITION) ? slot_get(&as_condition(raised)->trace)
+                                              : capture_trace(cx);
+}
+
+position trace_position(value trace) {
+    for (size_t i = 0; is_vector(trace) && i < item_count_of(trace); i++) {
+        const trace_item item = items_of(trace)[i];
+        const position where =
+            kind_of_item(item) == ITEM_SCHEME ? source_of_item(item)->position : NOWHERE;
+        if (is_true(where.file)) {
+            return where;
+        }
+    }
+    return NOWHERE;
+}
+
+void place_condition(context *cx, value raised, value who) {
+    if (!is_mutable(raised, KIND_CONDITION) || is_true(slot_get(&as_condition(raised)->trace))) {
+        return;
+    }
+    condition *fresh = as_condition(raised);
+    const value trace = capture_trace(cx);
+    if (!is_true(fresh->position.file)) {
+        fresh->position = trace_position(trace);
+        fresh->who = is_true(fresh->who) ? fresh->who : who;
+    }
+    slot_set(&fresh->trace, trace);
+}
+
+typedef struct {
+    foster_stack part;
+    os_caller callers[MOST_CALLERS];
+    size_t count;
+} unwinding;
+
+static void unwind_outside(void *data) {
+    unwinding *job = data;
+    job->count = os_callers_within(job->part, job->callers);
+}
+
+/* A fiber's stack may end in anything, and the unwinder would follow it. */
+void unwind_host_frames(context *cx, const activation *entry) {
+    const value box = entry->host_frames;
+    if (!is_pair(box) || is_true(car(box)) || entry->vm->on_fiber || vm_of(cx)->on_fiber) {
+        return;
+    }
+    const int64_t start = foster_clock();
+    unwinding job;
+    job.part = (foster_stack){(void *)entry->vm->span_base, cx->thread->stack.high};
+    foster_thread_outside(cx->thread, unwind_outside, &job);
+    const value stored = cx->condition;
+    const value callers = make_bytevector(cx, job.callers, job.count * sizeof(os_caller));
+    cx->condition = stored;
+    set_car(box, callers != FAILED ? callers : FALSE_VALUE);
+    count_trace_time(cx, start);
+}
+
+static void fill_box(context *cx, value box) {
+    for (walker step = walk_own(cx); walk_next(&step);) {
+        if (step.kind == WALK_ENTRY && step.owner->host_frames == box) {
+            unwind_host_frames(cx, step.owner);
+            return;
+        }
+    }
+}
+
+raw_trace open_trace(context *cx, value trace) {
+    raw_trace parts = {items_of(trace), item_count_of(trace), NULL, 0};
+    const value box = vector_ref(trace, 0);
+    if (is_pair(box) && !is_true(car(box))) {
+        fill_box(cx, box);
+    }
+    if (is_pair(box) && is_true(car(box))) {
+        const bytevector *callers = as_bytevector(car(box));
+        parts.callers = (const os_caller *)callers->bytes;
+        parts.caller_count = callers->length / sizeof(os_caller);
+    }
+    return parts;
+}

@@ -1,0 +1,83 @@
+/* Finds variables' values from a code's notes of where they lie, and from what is live. */
+#include "runtime/vm/inspect/locals.h"
+
+#include "runtime/code/variables.h"
+#include "runtime/value/pair.h"
+#include "runtime/value/vector.h"
+
+typedef struct {
+    const frame *at;
+    frame_liveness liveness;
+    const site *site;
+} stop;
+
+/* These give ABSENT for what is unavailable. */
+
+static value register_value(const stop *self, size_t index) {
+    return index < self->at->size && holds_value(&self->liveness, (uint32_t)index)
+               ? self->at->fp[index]
+               : ABSENT;
+}
+
+static value captured_value(const stop *self, intptr_t place) {
+    if (place >= 0) {
+        return register_value(self, (size_t)place);
+    }
+    const value running = register_value(self, 0);
+    return is_closure(running) ? slot_get(&as_closure(running)->free[~place]) : ABSENT;
+}
+
+/* A variable whose last use is as an operand of the primitive that failed, as of `error`, lives on
+ * in the call's window. */
+static value operand_value(const stop *self, value variable) {
+    const unit *instruction = &self->liveness.body->units[self->site->offset];
+    const node *call = self->site->source;
+    if (self->at->waiting || call->type != NODE_CALL ||
+        (*instruction != OP_CALL_PRIMITIVE && *instruction != OP_TAIL_CALL_PRIMITIVE)) {
+        return ABSENT;
+    }
+    const unit base = instruction[WORD_UNITS + 3];
+    for (uint32_t i = 1; i < call->count; i++) {
+        const node *operand = as_node(call->parts[i]);
+        if (operand->type == NODE_LOCAL && operand->parts[0] == variable) {
+            return register_value(self, base + i);
+        }
+    }
+    return ABSENT;
+}
+
+static value noted_value(const stop *self, const value *note) {
+    if (fixnum_of(note[NOTE_STORAGE]) == STORED_NOWHERE) {
+        return note[NOTE_PLACE];
+    }
+    const value held = captured_value(self, fixnum_of(note[NOTE_PLACE]));
+    if (held == ABSENT) {
+        return operand_value(self, note[NOTE_VARIABLE]);
+    }
+    return fixnum_of(note[NOTE_STORAGE]) == STORED_IN_BOX ? car(held) : held;
+}
+
+static bool is_free(const value *note) {
+    return fixnum_of(note[NOTE_STORAGE]) != STORED_NOWHERE && fixnum_of(note[NOTE_PLACE]) < 0;
+}
+
+static value add_variables(context *cx, const stop *self, bool free, value found) {
+    const value notes = self->liveness.body->variables;
+    const intptr_t offset = (intptr_t)self->site->offset;
+    for (size_t i = 0; is_true(notes) && i < vector_length(notes); i += NOTE_SIZE) {
+        const value *note = &as_vector(notes)->items[i];
+        if (is_free(note) == free && fixnum_of(note[NOTE_START]) <= offset &&
+            offset < fixnum_of(note[NOTE_END])) {
+            const value contents = noted_value(self, note);
+            const value rest = contents != ABSENT ? cons(cx, contents, NIL) : NIL;
+            found = cons(cx, cons(cx, note[NOTE_VARIABLE], rest), found);
+        }
+    }
+    return found;
+}
+
+value frame_variables(context *cx, const frame *which) {
+    const frame_liveness liveness = liveness_of(which);
+    const stop here = {which, liveness, site_at(liveness.body, which->pc - 1)};
+    return add_variables(cx, &here, false, add_variables(cx, &here, true, NIL));
+}

@@ -1,0 +1,11 @@
+/* Reads a frame's variables, for a debugger. */
+#ifndef RUNTIME_VM_INSPECT_LOCALS_H
+#define RUNTIME_VM_INSPECT_LOCALS_H
+
+#include "runtime/vm/stack/frame.h"
+
+/* A new list of those in scope, innermost first: (variable value) for each, or (variable) if it is
+ * no longer live. The frame runs code, and is the calling thread's own. */
+value frame_variables(context *cx, const frame *which);
+
+#endif

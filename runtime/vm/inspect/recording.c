@@ -1,0 +1,176 @@
+/* Folds the cycles of a walk as they come. Of what is still too long, it keeps the two ends. */
+#include "runtime/vm/inspect/recording.h"
+
+#include "runtime/value/work.h"
+
+#include <string.h>
+
+enum {
+    INNER_ITEMS = 64,
+    OUTER_ITEMS = 32,
+    FEWEST_FOLDED = 3, /* fewer frames read better written out */
+    WIDEST_HOST_SPAN = 1 << 25
+};
+
+trace_item host_item(const void *base, const activation *outer) {
+    const uintptr_t low = (uintptr_t)base & ~(uintptr_t)NUMBER_TAG_MASK;
+    const uintptr_t size = outer != NULL ? (uintptr_t)outer->call - low : 0;
+    return make_item(ITEM_HOST, (value)low, size < WIDEST_HOST_SPAN ? size : WIDEST_HOST_SPAN);
+}
+
+static bool is_same(trace_item a, trace_item b) {
+    return a.detail == b.detail && (a.subject == b.subject || kind_of_item(a) == ITEM_HOST);
+}
+
+static size_t frames_in(trace_item item) {
+    switch (kind_of_item(item)) {
+    case ITEM_REPEAT:
+        return (size_t)fixnum_of(item.subject) * number_of_item(item);
+    case ITEM_OMITTED:
+        return (size_t)fixnum_of(item.subject);
+    default:
+        return kind_of_item(item) != ITEM_HOST;
+    }
+}
+
+/* Where the outer end begins, so that no repeat is parted from its cycle. */
+static size_t start_of_outer_end(const recording *self) {
+    const size_t cut = MOST_ITEMS - OUTER_ITEMS;
+    for (size_t i = cut; i < cut + LONGEST_CYCLE; i++) {
+        if (kind_of_item(self->items[i]) == ITEM_REPEAT &&
+            i - number_of_item(self->items[i]) < cut) {
+            return i + 1;
+        }
+    }
+    return cut;
+}
+
+static void omit_middle(recording *self) {
+    const size_t cut = start_of_outer_end(self);
+    size_t omitted = 0;
+    for (size_t i = INNER_ITEMS; i < cut; i++) {
+        omitted += frames_in(self->items[i]);
+    }
+    const size_t resumed = INNER_ITEMS + 1;
+    self->items[INNER_ITEMS] = make_item(ITEM_OMITTED, make_fixnum((intptr_t)omitted), 0);
+    memmove(&self->items[resumed], &self->items[cut], (self->count - cut) * sizeof(trace_item));
+    self->count -= cut - resumed;
+    self->floor = self->floor > cut ? self->floor - (cut - resumed) : resumed;
+}
+
+static inline void append(recording *self, trace_item item) {
+    if (UNLIKELY(self->count == MOST_ITEMS)) {
+        omit_middle(self);
+    }
+    self->items[self->count++] = item;
+}
+
+static void end_cycle(recording *self) {
+    trace_item cycle[LONGEST_CYCLE];
+    const size_t period = self->period;
+    memcpy(cycle, &self->items[self->count - period], period * sizeof(trace_item));
+    size_t unfolded = self->times * period + self->phase;
+    if (self->times > 1 && self->times * period >= FEWEST_FOLDED) {
+        append(self, make_item(ITEM_REPEAT, make_fixnum((intptr_t)self->times), period));
+        self->floor = self->count;
+        unfolded = self->phase;
+    }
+    for (size_t i = 0; i < unfolded; i++) {
+        append(self, cycle[i % period]);
+    }
+    self->period = 0;
+}
+
+static bool ends_twice_with(const recording *self, size_t period) {
+    const trace_item *second = &self->items[self->count - period];
+    const trace_item *first = second - period;
+    for (size_t i = period; i-- > 0;) {
+        if (!is_same(first[i], second[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void look_for_cycle(recording *self) {
+    const size_t half = (self->count - self->floor) / 2;
+    const size_t longest = half < LONGEST_CYCLE ? half : LONGEST_CYCLE;
+    for (size_t period = 1; period <= longest; period++) {
+        if (ends_twice_with(self, period)) {
+            self->count -= period;
+            self->period = period;
+            self->times = 1;
+            self->phase = 0;
+            return;
+        }
+    }
+}
+
+/* Notes the item's number. False only if none before had the same, so that it ends no cycle. */
+static bool may_have_come_before(recording *self, trace_item item) {
+    const uint64_t bit = UINT64_C(1) << number_of_item(item) % 64;
+    const bool known = (self->numbers_seen & bit) != 0;
+    self->numbers_seen |= bit;
+    return known;
+}
+
+static void add_item(recording *self, trace_item item) {
+    if (self->period != 0) {
+        if (is_same(item, self->items[self->count - self->period + self->phase])) {
+            self->phase = self->phase + 1 < self->period ? self->phase + 1 : 0;
+            self->times += self->phase == 0;
+            return;
+        }
+        end_cycle(self);
+    }
+    append(self, item);
+    if (may_have_come_before(self, item)) {
+        look_for_cycle(self);
+    }
+}
+
+static trace_item item_for(const walker *step) {
+    if (step->kind == WALK_FOREIGN) {
+        return make_item(ITEM_FOREIGN, step->callee, 0);
+    }
+    if (step->kind == WALK_ENTRY) {
+        return host_item(step->owner->vm->span_base, step->outer);
+    }
+    return make_item(ITEM_SCHEME, tag_pointer(step->body, TAG_OBJECT),
+                     (size_t)(step->pc - step->body->units));
+}
+
+static bool may_go_on(context *cx) {
+    thread_of(cx)->pins++;
+    yield_to_collector(cx);
+    thread_of(cx)->pins--;
+    const int64_t deadline = vm_of(cx)->current->deadline;
+    return deadline == FOSTER_NEVER || foster_clock() < deadline;
+}
+
+void record_walk(recording *out, walker step, walk_reach reach, context *polling) {
+    out->count = out->floor = out->period = 0;
+    out->numbers_seen = 0;
+    out->entry = NULL;
+    bool placed = false;
+    bool more = walk_next(&step);
+    for (size_t seen = 0; more && seen < (placed ? reach : WALK_WHOLLY); seen++) {
+        if (UNLIKELY(seen % SLICE_LENGTH == SLICE_LENGTH - 1) && polling != NULL &&
+            !may_go_on(polling)) {
+            break;
+        }
+        add_item(out, item_for(&step));
+        if (step.kind == WALK_ENTRY) {
+            out->entry = out->entry != NULL ? out->entry : step.owner;
+        } else if (!placed && step.kind != WALK_FOREIGN) {
+            placed = has_source_file(step.body);
+        }
+        more = walk_next(&step);
+    }
+    if (out->period != 0) {
+        end_cycle(out);
+    }
+    if (more) {
+        append(out, make_item(ITEM_OMITTED, make_fixnum(0), 0));
+    }
+}

@@ -1,0 +1,119 @@
+/* Steps through the frames of an activation, and then through those that enclose it. */
+#include "runtime/vm/inspect/walk.h"
+
+#include "runtime/vm/state/fiber-table.h"
+
+/* Once an entry has closed, `current` may still point to it, and it may have been freed. */
+const vm_entry *innermost_entry(const vm_thread *thread) {
+    const vm_entry *first = next_entry_of(thread, NULL);
+    for (const vm_entry *each = first; each != NULL; each = next_entry_of(thread, each)) {
+        if (each == thread->current) {
+            return each;
+        }
+    }
+    return first;
+}
+
+static const activation *event_loop_around(const vm_entry *vm) {
+    for (const vm_entry *each = vm->on_fiber ? NULL : vm->next; each != NULL; each = each->next) {
+        if (each->current->event_loop &&
+            (uintptr_t)each->current->call > (uintptr_t)vm->span_base) {
+            return each->current;
+        }
+    }
+    return NULL;
+}
+
+static inline bool step_to_caller(walker *self) {
+    if (LIKELY(find_caller(self->at.fp, &self->at))) {
+        return true;
+    }
+    const resume_point rest = self->below;
+    if (rest.segment == NULL) {
+        return false;
+    }
+    self->below = rest.segment->below;
+    return find_caller((value *)rest.segment->slots + rest.top, &self->at);
+}
+
+/* Settles on the frame at hand, or on the next one that runs code. */
+static inline bool give_frame(walker *self) {
+    while (UNLIKELY((self->body = code_of_frame(self->at.fp)) == NULL)) {
+        if (!step_to_caller(self)) {
+            return false;
+        }
+    }
+    self->kind = WALK_SCHEME;
+    self->pc = self->at.pc - 1;
+    return true;
+}
+
+static bool give_top_frame(walker *self) {
+    if (self->owner->fp == NULL) {
+        return false;
+    }
+    self->at = top_frame(self->owner);
+    self->below = self->owner->below;
+    self->note_given = false;
+    return give_frame(self);
+}
+
+static bool give_call(walker *self) {
+    if (self->owner->call == NULL) {
+        return false;
+    }
+    self->kind = WALK_FOREIGN;
+    self->callee = self->owner->window != NULL ? self->owner->window[0] : FALSE_VALUE;
+    return true;
+}
+
+static bool give_note(walker *self) {
+    const tail_note *note = &self->owner->note;
+    if (LIKELY(self->at.fp[-1] != note->callee_return) || note->caller == NULL ||
+        self->note_given || has_source_file(self->body) ||
+        (note->callee_return == (value)UNDERFLOW_ADDRESS && note->below != mark_of(self->below))) {
+        return false;
+    }
+    self->kind = WALK_TAIL;
+    self->body = note->caller;
+    self->pc = note->pc - 1;
+    self->note_given = true;
+    return true;
+}
+
+/* False if no C frame of the host's lies between the activation and its parent. */
+static bool give_entry(walker *self) {
+    const activation *parent = self->owner->parent;
+    if (parent != NULL && parent->call == NULL) {
+        return false;
+    }
+    self->kind = WALK_ENTRY;
+    self->outer = parent != NULL ? parent : event_loop_around(self->owner->vm);
+    return true;
+}
+
+/* The first step of the first activation from `next` outward that has one. */
+static bool begin_activation(walker *self, const activation *next) {
+    for (; next != NULL; next = next->parent) {
+        self->owner = next;
+        if (give_call(self) || give_top_frame(self) || give_entry(self)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool end_activation(walker *self) {
+    return give_entry(self) || begin_activation(self, self->owner->parent);
+}
+
+bool walk_next(walker *self) {
+    if (LIKELY(self->kind == WALK_SCHEME || self->kind == WALK_TAIL)) {
+        return give_note(self) || (step_to_caller(self) && give_frame(self)) ||
+               end_activation(self);
+    }
+    if (self->kind == WALK_FOREIGN) {
+        return give_top_frame(self) || end_activation(self);
+    }
+    return begin_activation(self, self->kind == WALK_ENTRY ? self->outer : self->owner);
+}

@@ -1,0 +1,72 @@
+/* Scans Scheme frames precisely, and a thread's other state word by word. */
+#include "runtime/vm/stack/roots.h"
+
+#include "runtime/vm/stack/stack.h"
+#include "runtime/vm/state/fiber-table.h"
+
+enum { ROOTS_AT_A_TIME = 128 };
+
+typedef struct {
+    value items[ROOTS_AT_A_TIME];
+    size_t count;
+} root_batch;
+
+static void flush(root_batch *batch) {
+    foster_push_roots(batch->items, batch->items + batch->count);
+    batch->count = 0;
+}
+
+static void add_roots(root_batch *batch, const value *slots, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (is_heap_value(slots[i])) {
+            batch->items[batch->count++] = slots[i];
+        }
+        if (batch->count == ROOTS_AT_A_TIME) {
+            flush(batch);
+        }
+    }
+}
+
+/* Its first slot keeps its code alive, and so the return address of its callee. */
+static bool add_frame(const frame *pruned, void *batch) {
+    add_roots(batch, pruned->fp, pruned->size);
+    return true;
+}
+
+static void add_entry(root_batch *batch, const vm_entry *vm) {
+    foster_push_roots(vm, &vm->base);
+    for (const activation *self = vm->current; self != NULL; self = outer_in_entry(self)) {
+        foster_push_roots(self, self + 1);
+        if (self->fp != NULL) {
+            prune_frames(top_frame(self), add_frame, batch);
+        }
+        if (self->window != NULL) {
+            add_roots(batch, self->window, 1 + self->count);
+        }
+    }
+}
+
+void push_thread_roots(const vm_thread *thread) {
+    if (thread->open != NULL && stack_is_oversized(thread->open->current)) {
+        foster_thread_request(thread->record, REQUEST_AFRESH);
+    }
+    foster_push_roots(thread, thread + 1);
+    root_batch batch;
+    batch.count = 0;
+    const vm_entry *const lists[] = {thread->open, thread->dormant};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        for (const vm_entry *each = lists[i]; each != NULL; each = each->next) {
+            add_entry(&batch, each);
+        }
+    }
+    flush(&batch);
+}
+
+void push_fiber_roots(void) {
+    root_batch batch;
+    batch.count = 0;
+    for (const vm_entry *each = NULL; (each = next_fiber_entry(each)) != NULL;) {
+        add_entry(&batch, each);
+    }
+    flush(&batch);
+}

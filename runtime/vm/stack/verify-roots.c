@@ -1,0 +1,164 @@
+/* Walks a thread's roots as the scan does, but trusts nothing that it has not checked. */
+#include "runtime/vm/stack/verify-roots.h"
+
+#include "runtime/vm/stack/frame.h"
+#include "runtime/vm/stack/verify-value.h"
+#include "runtime/vm/state/fiber-table.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    LONGEST_LINE = 300,
+    LONGEST_WORDS = 120,
+    DUMPED_NEIGHBOURS = 16, /* on each side of a bad slot */
+    MOST_REPORTS = 8        /* for a thread, at one collection */
+};
+
+typedef struct {
+    size_t frames; /* those before the present one, in all of the thread's activations */
+    size_t bad;
+} inspection;
+
+/* Slots that are checked together: a frame's registers, or the callee and arguments of its call. */
+typedef struct {
+    const char *name;
+    const value *slots;
+    size_t count;
+    const frame_liveness *liveness; /* NULL if all are roots */
+} slot_row;
+
+__attribute__((format(printf, 1, 2))) static void say(const char *format, ...) {
+    char line[LONGEST_LINE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+    foster_verify_log(line);
+}
+
+/* Whether it is to be reported too. */
+static bool count_bad(inspection *self) {
+    return self->bad++ < MOST_REPORTS;
+}
+
+/* The frame's code, if its first slot and its pc bear each other out. */
+static const code *sound_code(const frame *at) {
+    const value first = at->fp[0];
+    if (fault_of(first) != NULL || !(is_closure(first) || is_kind(first, KIND_CODE))) {
+        return NULL;
+    }
+    const code *body = code_of_frame(at->fp);
+    const size_t offset = (uintptr_t)at->pc - (uintptr_t)body;
+    return at->pc > body->units && offset <= foster_verify_object(body) ? body : NULL;
+}
+
+static void describe_frame(const frame *at, char *text, size_t size) {
+    const code *body = at != NULL ? sound_code(at) : NULL;
+    if (body == NULL) {
+        (void)snprintf(text, size, "of no procedure");
+        return;
+    }
+    const position where = site_at(body, at->pc - 1)->source->position;
+    char name[LONGEST_WORDS / 2] = "a procedure with no name";
+    if (is_true(body->name)) {
+        spell_word(body->name, name, sizeof name);
+    }
+    if (!is_true(where.file)) {
+        (void)snprintf(text, size, "%s, built in", name);
+        return;
+    }
+    char file[LONGEST_WORDS];
+    spell_word(where.file, file, sizeof file);
+    (void)snprintf(text, size, "%s at %s:%" PRIu32 ":%" PRIu32, name, file, where.line,
+                   where.column);
+}
+
+static bool is_root(const slot_row *row, size_t index) {
+    return row->liveness == NULL || index == 0 || holds_value(row->liveness, (uint32_t)index);
+}
+
+static void dump_row(const slot_row *row, size_t bad) {
+    const size_t first = bad > DUMPED_NEIGHBOURS ? bad - DUMPED_NEIGHBOURS : 0;
+    for (size_t i = first; i < row->count && i <= bad + DUMPED_NEIGHBOURS; i++) {
+        char words[LONGEST_WORDS] = "dead";
+        if (is_root(row, i)) {
+            describe_word(row->slots[i], words, sizeof words);
+        }
+        say("%c %3zu  0x%0*" PRIxPTR "  %s", i == bad ? '>' : ' ', i, (int)sizeof(value) * 2,
+            bits_of(row->slots[i]), words);
+    }
+}
+
+static void check_row(inspection *self, const frame *at, slot_row row) {
+    for (size_t i = 0; i < row.count; i++) {
+        const char *fault = is_root(&row, i) ? fault_of(row.slots[i]) : NULL;
+        if (fault != NULL && count_bad(self)) {
+            char place[LONGEST_LINE];
+            describe_frame(at, place, sizeof place);
+            say("frame %zu, %s: %s %zu %s", self->frames, place, row.name, i, fault);
+            dump_row(&row, i);
+        }
+    }
+}
+
+/* False if the walk cannot go on from it. */
+static bool check_frame(inspection *self, const frame *at) {
+    if (at->fp[0] != FALSE_VALUE && sound_code(at) == NULL) {
+        if (count_bad(self)) {
+            say("frame %zu: slot 0 is not the procedure that the frame runs", self->frames);
+            dump_row(&(slot_row){"slot", at->fp, 1, NULL}, 0);
+        }
+        return false;
+    }
+    const frame_liveness liveness = liveness_of(at);
+    check_row(self, at, (slot_row){"slot", at->fp, at->size, &liveness});
+    return true;
+}
+
+static void check_field(inspection *self, const char *name, value v) {
+    if (fault_of(v) != NULL && count_bad(self)) {
+        say("%s, 0x%" PRIxPTR ", %s", name, bits_of(v), fault_of(v));
+    }
+}
+
+static void check_frames(inspection *self, const activation *owner) {
+    frame at = {owner->fp, owner->pc, 1, false};
+    if (sound_code(&at) != NULL) {
+        at = top_frame(owner);
+    }
+    if (owner->window != NULL) {
+        check_row(self, &at, (slot_row){"its call's slot", owner->window, 1 + owner->count, NULL});
+    }
+    for (bool more = true; more; self->frames++) {
+        more = check_frame(self, &at) && find_caller(at.fp, &at);
+    }
+}
+
+static void check_entry(inspection *self, const vm_entry *vm) {
+    check_field(self, "an entry's parameters", vm->cx.parameters);
+    for (const activation *each = vm->current; each != NULL; each = outer_in_entry(each)) {
+        check_field(self, "an activation's list of handlers", each->handlers);
+        check_field(self, "an activation's list of winds", each->winds);
+        check_field(self, "an activation's parameters", each->parameters);
+        check_field(self, "an activation's host frames", each->host_frames);
+        if (each->fp != NULL) {
+            check_frames(self, each);
+        }
+    }
+}
+
+size_t verify_thread_roots(const vm_thread *thread) {
+    inspection self = {0};
+    check_field(&self, "the thread's list of interrupts", thread->thunks);
+    check_field(&self, "what the thread last raised", thread->values.last_raised);
+    check_field(&self, "the trace of that", thread->values.last_trace);
+    for (const vm_entry *each = NULL; (each = next_entry_of(thread, each)) != NULL;) {
+        check_entry(&self, each);
+    }
+    for (const vm_entry *each = thread->dormant; each != NULL; each = each->next) {
+        check_entry(&self, each);
+    }
+    return self.bad;
+}

@@ -1,0 +1,23 @@
+/* Adds up the counts of the threads that there are, and of those that have gone. */
+#include "runtime/vm/state/counters.h"
+
+/* They change only while some thread is managed, and so never during a hold. */
+static _Atomic uint64_t past_entries, past_trace_time;
+
+void keep_counts_of(const vm_thread *thread) {
+    atomic_fetch_add(&past_entries, thread->tally / TALLY_ENTRY);
+    atomic_fetch_add(&past_trace_time, thread->trace_time);
+}
+
+vm_counts read_counts(const context *cx) {
+    foster_thread_hold_others(cx->thread);
+    vm_counts total = {atomic_load(&past_entries), atomic_load(&past_trace_time)};
+    for (const foster_thread *each = foster_thread_next(NULL); each != NULL;
+         each = foster_thread_next(each)) {
+        const vm_thread *thread = each->object;
+        total.entries += thread->tally / TALLY_ENTRY;
+        total.trace_time += thread->trace_time;
+    }
+    foster_thread_release_others(cx->thread);
+    return total;
+}

@@ -1,0 +1,193 @@
+/* Makes thread objects, binds them to the system's threads, lists them, and ends them. */
+#include "runtime/vm/threads/thread.h"
+
+#include "runtime/value/pair.h"
+#include "runtime/value/string.h"
+#include "runtime/vm/state/fiber-table.h"
+#include "runtime/vm/threads/mutex.h"
+
+enum { FEWEST_BETWEEN_SWEEPS = 16 };
+
+/* The threads that are bound, newest first. It has no lock, since an exiting thread walks it. Pairs
+ * are added only at the front, and one whose thread has ended holds #f until it is swept out. */
+struct thread_list {
+    value pairs;
+    atomic_size_t until_sweep;
+};
+
+static thread_list *list_of(const context *cx) {
+    return (thread_list *)root_get(cx, ROOT_THREADS);
+}
+
+bool threads_start(context *cx) {
+    thread_list *list = allocate(cx, sizeof(thread_list));
+    if (list != NULL) {
+        list->pairs = NIL;
+        list->until_sweep = FEWEST_BETWEEN_SWEEPS;
+        /* Aligned memory reads as a fixnum, and the collector still follows it. */
+        root_set(cx, ROOT_THREADS, (value)list);
+    }
+    return list != NULL;
+}
+
+void threads_stop(context *cx) {
+    foster_thread_hold_others(cx->thread);
+    for (const foster_thread *each = foster_thread_next(NULL); each != NULL;
+         each = foster_thread_next(each)) {
+        vm_thread *other = each->object;
+        if (!is_native(other) && (next_entry_of(other, NULL) == NULL || each == cx->thread)) {
+            other->identity = NULL;
+            other->thunks = NIL;
+        }
+    }
+    foster_thread_release_others(cx->thread);
+}
+
+scheme_thread *make_thread(context *cx, value name) {
+    scheme_thread *made = make_named_object(cx, KIND_THREAD, sizeof(scheme_thread), name);
+    const value place = made != NULL ? cons(cx, object_value(made), NIL) : FAILED;
+    if (place == FAILED) {
+        return NULL;
+    }
+    made->thunk = made->failure = made->locals = made->awaited = FALSE_VALUE;
+    made->parameters = made->interrupts = made->due = NIL;
+    made->result = UNSPECIFIED;
+    made->list = list_of(cx);
+    made->place = place;
+    return made;
+}
+
+/* Two sweeps at once may put a dead pair back, but never drop a live one. */
+static void sweep(thread_list *list, value first) {
+    size_t kept = 0;
+    for (value last = first, next = cdr(first); next != NIL; next = cdr(next)) {
+        if (is_thread(car(next))) {
+            last = next;
+            kept++;
+        } else {
+            set_cdr(last, cdr(next));
+        }
+    }
+    list->until_sweep = kept + FEWEST_BETWEEN_SWEEPS;
+}
+
+static void enlist(vm_thread *host, scheme_thread *self) {
+    thread_list *list = self->list;
+    value rest;
+    host->identity = self;
+    do {
+        rest = slot_get(&list->pairs);
+        set_cdr(self->place, rest);
+    } while (!slot_replace(&list->pairs, rest, self->place));
+    if (atomic_fetch_sub(&list->until_sweep, 1) == 1) {
+        sweep(list, self->place);
+    }
+}
+
+static void note_system_thread(scheme_thread *self, const vm_thread *host,
+                               const foster_thread_info *info) {
+    self->os_id = info->os_id;
+    self->stack = info->stack;
+    self->id = host->id;
+}
+
+static foster_thread_info describe(const vm_thread *host) {
+    foster_thread_info info = {.size = sizeof info};
+    foster_thread_describe(host->record, &info);
+    return info;
+}
+
+/* It is bound before the first safepoint, so that no holder takes it for an adopted thread. */
+void become_thread(context *cx, scheme_thread *self) {
+    enlist(thread_of(cx), self);
+    const foster_thread_info info = describe(thread_of(cx));
+    note_system_thread(self, thread_of(cx), &info);
+}
+
+static bool has_identity(const context *cx, const vm_thread *host) {
+    return host->identity != NULL && host->identity->list == list_of(cx);
+}
+
+scheme_thread *identity_of(context *cx, vm_thread *host) {
+    if (LIKELY(has_identity(cx, host))) {
+        return host->identity;
+    }
+    const foster_thread_info info = describe(host);
+    scheme_thread *made = make_thread(cx, string_from_c(cx, info.name));
+    if (made == NULL) {
+        return NULL;
+    }
+    /* Those were safepoints, at which a holder may have done the same. */
+    if (!has_identity(cx, host)) {
+        made->adopted = true;
+        made->stage = THREAD_STARTED;
+        note_system_thread(made, host, &info);
+        enlist(host, made);
+    }
+    return host->identity;
+}
+
+bool belongs_to_world(const context *cx, const vm_thread *host) {
+    const vm_entry *open = next_entry_of(host, NULL);
+    return open != NULL ? open->cx.world == cx->world : host->tally != 0 && !is_native(host);
+}
+
+static bool identify_adopted_threads(context *cx) {
+    bool whole = true;
+    foster_thread_hold_others(cx->thread);
+    for (const foster_thread *each = foster_thread_next(NULL); whole && each != NULL;
+         each = foster_thread_next(each)) {
+        vm_thread *other = each->object;
+        whole = !belongs_to_world(cx, other) || is_native(other) || identity_of(cx, other) != NULL;
+    }
+    foster_thread_release_others(cx->thread);
+    return whole;
+}
+
+value live_threads(context *cx) {
+    value found = identify_adopted_threads(cx) ? NIL : FAILED;
+    for (value rest = slot_get(&list_of(cx)->pairs); rest != NIL; rest = cdr(rest)) {
+        const value each = car(rest);
+        if (is_thread(each) && !has_ended(as_thread(each))) {
+            found = cons(cx, each, found);
+        }
+    }
+    return found;
+}
+
+/* A waiter shows what it awaits, and then reads the owner's stage; this does the reverse. */
+static void wake_heirs(const scheme_thread *self) {
+    for (value rest = __atomic_load_n(&self->list->pairs, __ATOMIC_SEQ_CST); rest != NIL;
+         rest = cdr(rest)) {
+        const value other = car(rest);
+        const value awaited = is_thread(other) ? awaited_by(as_thread(other)) : FALSE_VALUE;
+        if (is_mutex(awaited) && mutex_owner(as_mutex(awaited)) == object_value(self)) {
+            notify_all(&as_mutex(awaited)->freed);
+        }
+    }
+}
+
+static void announce_end(scheme_thread *self) {
+    set_car(self->place, FALSE_VALUE);
+    notify_all(&self->ended);
+    if (self->mutexes != 0) {
+        wake_heirs(self);
+    }
+}
+
+void end_thread(scheme_thread *self, thread_stage how) {
+    if (!has_ended(self)) {
+        self->locals = FALSE_VALUE;
+        self->stage = how;
+        announce_end(self);
+    }
+}
+
+bool end_unstarted_thread(scheme_thread *self) {
+    thread_stage fresh = THREAD_NEW;
+    const bool ended = atomic_compare_exchange_strong(&self->stage, &fresh, THREAD_TERMINATED);
+    if (ended) {
+        announce_end(self);
+    }
+    return ended;
+}

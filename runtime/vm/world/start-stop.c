@@ -1,0 +1,168 @@
+/* Makes the world and publishes it; withdraws it, and waits for its entries to end. */
+#include "runtime/vm/world/start-stop.h"
+
+#include "runtime/value/condition.h"
+#include "runtime/value/symbol.h"
+#include "runtime/vm/deadline/interrupt.h"
+#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/state/fiber-table.h"
+#include "runtime/vm/threads/thread.h"
+#include "runtime/vm/world/embedder.h"
+
+#define MILLISECOND INT64_C(1000000)
+
+/* How long a shutdown waits for the native threads that it has terminated. It is more than their
+ * winds may take, and leaves collections out, so only one that is stuck in C outlasts it. */
+#define NATIVE_PATIENCE (500 * MILLISECOND)
+
+/* Not inlined, so that its locals lie in the span. */
+__attribute__((noinline)) static foster_status build_world(context *cx, activation *entry,
+                                                           size_t max_stack_size,
+                                                           world_task *populate, void *data) {
+    static uint32_t latest_generation;
+    world *made = foster_allocate(cx->thread, sizeof(world));
+    if (made == NULL) {
+        return FOSTER_OUT_OF_MEMORY;
+    }
+    made->generation = ++latest_generation;
+    made->max_stack_size = max_stack_size != 0 ? max_stack_size : DEFAULT_MAX_STACK_SIZE;
+    made->serve_requests = serve_requests;
+    made->deadline = current_deadline;
+    for (size_t i = 0; i < ROOT_COUNT; i++) {
+        made->roots[i] = FALSE_VALUE;
+    }
+    cx->world = made;
+    const foster_status status = conditions_start(cx) && symbols_start(cx) && threads_start(cx)
+                                     ? populate(cx, entry, data)
+                                     : FOSTER_OUT_OF_MEMORY;
+    if (status == FOSTER_OK) {
+        running_world = made;
+    }
+    return status;
+}
+
+foster_status world_start(size_t max_stack_size, world_task *populate, void *data) {
+    foster_thread *record = NULL;
+    foster_status status = foster_threads_embed(&vm_embedder);
+    if (status != FOSTER_OK || (status = foster_thread_adopt(&record)) != FOSTER_OK) {
+        return status;
+    }
+    vm_thread *thread = record->object;
+    foster_thread_enter(record, __builtin_frame_address(0));
+    vm_entry *vm = open_entry(thread, NULL, ENTRY_CALL, record->span_base);
+    if (vm == NULL) {
+        foster_thread_leave(record);
+        return FOSTER_OUT_OF_MEMORY;
+    }
+    vm->cx.world = NULL;
+    need_floating(&vm->base);
+    status = build_world(&vm->cx, &vm->base, max_stack_size, populate, data);
+    host_leave(&vm->cx);
+    return status;
+}
+
+/* What a shutdown does to the threads of one sort that it waits for. */
+typedef enum { AWAIT_ADOPTED, INTERRUPT_ADOPTED, TERMINATE_NATIVE } treatment;
+
+/* Whether a thread of that sort has another entry open in this world. This thread's own are on
+ * parked fibers, so waiting for them is of no use. */
+static bool others_remain(const context *cx, treatment how) {
+    bool found = false;
+    foster_thread_hold_others(cx->thread);
+    for (foster_thread *record = foster_thread_next(NULL); record != NULL;
+         record = foster_thread_next(record)) {
+        const vm_thread *other = record->object;
+        const bool native = is_native(other);
+        if ((record == cx->thread && how != INTERRUPT_ADOPTED) ||
+            native != (how == TERMINATE_NATIVE)) {
+            continue;
+        }
+        for (const vm_entry *each = NULL; (each = next_entry_of(other, each)) != NULL;) {
+            const bool remains = each->cx.world == cx->world && each != vm_of(cx);
+            found = found || remains;
+            if (how == INTERRUPT_ADOPTED && remains) {
+                interrupt_entry(each);
+                foster_thread_request(record, REQUEST_ALARM);
+            }
+        }
+        if (native && doom_thread(other->identity)) {
+            interrupt_held_thread(other);
+        }
+    }
+    foster_thread_release_others(cx->thread);
+    return found;
+}
+
+/* A fiber whose thread has exited may never go on, so nothing waits for it. */
+static void interrupt_stray_fibers(const context *cx) {
+    foster_thread_hold_others(cx->thread);
+    for (const vm_entry *each = NULL; (each = next_fiber_entry(each)) != NULL;) {
+        if (each->cx.world == cx->world && find_thread(each->fiber.thread_id) == NULL) {
+            interrupt_entry(each);
+        }
+    }
+    foster_thread_release_others(cx->thread);
+}
+
+/* False if some remain at the deadline. */
+static bool outwait(context *cx, treatment how, int64_t deadline) {
+    static const _Atomic uint32_t never_changes;
+    while (others_remain(cx, how)) {
+        if (foster_clock() >= deadline) {
+            return false;
+        }
+        foster_thread_wait(cx->thread, &never_changes, 0, foster_clock() + MILLISECOND);
+        foster_thread_safepoint(cx->thread);
+    }
+    return true;
+}
+
+/* Like foster_clock, but it stands still during the collector's pauses. The statistics come first,
+ * since they wait for a collection that is under way. */
+static int64_t unpaused_clock(void) {
+    foster_threads_statistics now = {.size = sizeof now};
+    foster_threads_get_statistics(&now);
+    return foster_clock() - (int64_t)now.pause_total;
+}
+
+static bool terminate_natives(context *cx) {
+    const int64_t end = unpaused_clock() + NATIVE_PATIENCE;
+    for (int64_t left = NATIVE_PATIENCE; left > 0; left = end - unpaused_clock()) {
+        if (outwait(cx, TERMINATE_NATIVE, foster_clock() + left)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The host's calls go first, since they may be waiting for native threads. */
+__attribute__((noinline)) static foster_status drain(context *cx, long timeout_ms,
+                                                     world_drain *first) {
+    const int64_t start = foster_clock();
+    const bool endless = timeout_ms < 0 || timeout_ms > (FOSTER_NEVER - start) / MILLISECOND;
+    const int64_t deadline = endless ? FOSTER_NEVER : start + timeout_ms * MILLISECOND;
+    const bool emptied = first(cx, deadline);
+    running_world = NULL;
+    outwait(cx, AWAIT_ADOPTED, deadline);
+    const bool drained = !others_remain(cx, INTERRUPT_ADOPTED);
+    interrupt_stray_fibers(cx);
+    const bool ended = terminate_natives(cx);
+    return emptied && drained && ended ? FOSTER_OK : FOSTER_TIMED_OUT;
+}
+
+foster_status world_stop(long timeout_ms, world_drain *first, world_task *finish, void *data) {
+    if (inside_entry()) {
+        return FOSTER_CONFLICT;
+    }
+    context *cx = NULL;
+    activation *entry = NULL;
+    foster_status status = host_enter(&cx, &entry, __builtin_frame_address(0), ENTRY_CALL);
+    if (status != FOSTER_OK) {
+        return status;
+    }
+    const foster_status drained = drain(cx, timeout_ms, first);
+    status = finish(cx, entry, data);
+    threads_stop(cx);
+    host_leave(cx);
+    return drained != FOSTER_OK ? drained : status;
+}
