@@ -129,8 +129,8 @@ static bool add_liveness(context *cx, code *made, site *sites) {
     return made->subsets != NULL;
 }
 
-value finish_code(assembler *out, value lambda, value captured, uint32_t frame_size) {
-    if (out->failed || captured == FAILED) {
+value finish_code(assembler *out, procedure_layout layout) {
+    if (out->failed || layout.captured == FAILED) {
         return FAILED;
     }
     context *cx = out->cx;
@@ -145,16 +145,18 @@ value finish_code(assembler *out, value lambda, value captured, uint32_t frame_s
         made == NULL) {
         return FAILED;
     }
-    made->name = as_node(lambda)->parts[LAMBDA_NAME];
-    made->source = lambda;
-    made->captured = captured;
+    made->name = as_node(layout.source)->parts[LAMBDA_NAME];
+    made->source = layout.source;
+    made->captured = layout.captured;
+    made->self = layout.self;
+    made->settled = layout.settled;
     made->constants = constants;
     made->variables = variables;
     made->sites = sites;
     made->site_count = (uint32_t)(out->sites.size / sizeof(site));
     made->clauses = clauses;
     made->clause_count = (uint32_t)(out->clauses.size / sizeof(clause));
-    made->frame_size = frame_size;
+    made->frame_size = layout.frame_size;
     made->arity = clauses[0].has_rest ? NO_SIMPLE_ARITY : clauses[0].required;
     return move_bytes(cx, made->units, out->units.bytes, out->units.size) &&
                    add_liveness(cx, made, sites)

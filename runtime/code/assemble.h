@@ -46,6 +46,13 @@ void note_variable(assembler *out, value variable, variable_storage storage, val
 /* Ends the scopes of those noted since the notes' `innermost` was `outer`. */
 void end_scopes(assembler *out, size_t outer);
 
-value finish_code(assembler *out, value lambda, value captured, uint32_t frame_size);
+/* What a code object records beside its instructions. Each field is described in code.h. */
+typedef struct {
+    value source, captured, self;
+    const map *settled;
+    uint32_t frame_size;
+} procedure_layout;
+
+value finish_code(assembler *out, procedure_layout layout);
 
 #endif

@@ -669,12 +669,11 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
     }
     reveal_captures(&plan);
     const value captured = vector_from_array(plan.out.cx, plan.captured.items, plan.captured.count);
-    const value made = finish_code(&plan.out, lambda, captured, plan.frame_size);
-    if (made != FAILED) {
-        ((code *)object_of(made))->self = self;
-        ((code *)object_of(made))->settled = plan.settled;
-    }
-    return made;
+    return finish_code(&plan.out, (procedure_layout){.source = lambda,
+                                                     .captured = captured,
+                                                     .self = self,
+                                                     .settled = plan.settled,
+                                                     .frame_size = plan.frame_size});
 }
 
 static value lower_outermost(context *cx, value lambda, const map *variables) {

@@ -56,6 +56,12 @@ static inline bool is_hidden_variable(value variable) {
 /* FAILED if any part is. */
 value make_node(context *cx, node_type type, position where, const value *parts, size_t count);
 
+/* The only way to change a node, for the expander and the image loader while they build a tree.
+ * The node must not have been lowered, nor be reachable by another thread. */
+static inline void set_unlowered_part(value unlowered, size_t index, value part) {
+    ((node *)object_of(unlowered))->parts[index] = part;
+}
+
 #define NODE(cx, type, where, ...)                           \
     make_node(cx, type, where, (const value[]){__VA_ARGS__}, \
               COUNT_OF(((const value[]){__VA_ARGS__})))

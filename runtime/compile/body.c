@@ -2,7 +2,7 @@
 #include "runtime/compile/body.h"
 
 #include "runtime/code/lower.h"
-#include "runtime/compile/revise.h"
+#include "runtime/compile/reload.h"
 #include "runtime/value/table.h"
 
 struct body_entry {
@@ -68,7 +68,7 @@ bool declare_keyword(expander *x, body *into, value form, value identifier, valu
     const value old = table_get(as_environment(into->scope)->bindings, identifier);
     if (into->amends_library && is_macro_of(old, into->scope, identifier) &&
         is_macro_of(keyword, into->scope, identifier)) {
-        revise_macro(old, keyword);
+        redefine_macro(old, keyword);
         return true;
     }
     return environment_bind(x->cx, into->scope, identifier, keyword);
@@ -202,9 +202,6 @@ value finish_top_level(expander *x, body *self) {
 
 value evaluate_now(expander *x, value expression) {
     const value procedure = expression == FAILED ? FAILED : lower(x->cx, expression, x->home);
-    if (x->lowered != NULL && !buffer_push(x->cx, x->lowered, procedure)) {
-        return FAILED;
-    }
     return procedure == FAILED ? FAILED : call_from_expander(x, procedure, NULL, 0);
 }
 

@@ -75,7 +75,7 @@ value name_lambda(value expression, value identifier) {
         return expression;
     }
     for (value clause = expression; is_true(clause); clause = as_node(clause)->parts[LAMBDA_NEXT]) {
-        set_part(clause, LAMBDA_NAME, name_of(identifier));
+        set_unlowered_part(clause, LAMBDA_NAME, name_of(identifier));
     }
     return expression;
 }

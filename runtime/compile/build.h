@@ -44,11 +44,6 @@ static inline bool push_pair(expander *x, value_buffer *pairs, value first, valu
 /* A NODE_LAMBDA with no name, which takes the required variables and `rest`, a variable or #f. */
 value build_lambda(expander *x, const value_buffer *required, value rest, value body_node);
 
-/* Sets a part of a node that is not yet lowered. */
-static inline void set_part(value unlowered, size_t index, value part) {
-    ((node *)object_of(unlowered))->parts[index] = part;
-}
-
 /* Gives the identifier's name to an expression that is a lambda with none, and returns it. */
 value name_lambda(value expression, value identifier);
 

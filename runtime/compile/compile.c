@@ -196,7 +196,7 @@ value library_value(context *cx, const char *library_name, const char *name) {
     if (binding == FAILED) {
         return FAILED;
     }
-    const value contents = is_cell(binding) ? slot_get(&as_cell(binding)->contents) : ABSENT;
+    const value contents = is_cell(binding) ? cell_value(binding) : ABSENT;
     return contents != ABSENT ? contents
                               : fail(cx, ERROR_UNBOUND, LIST(cx, wanted),
                                      "%s exports no variable named", library_name);

@@ -62,7 +62,7 @@ value define_cell(context *cx, value environment, value identifier) {
         return own;
     }
     if (is_cell(shadowed)) {
-        slot_set(&as_cell(own)->contents, slot_get(&as_cell(shadowed)->contents));
+        set_cell_value(own, cell_value(shadowed));
     }
     return environment_bind(cx, environment, identifier, own) ? own : FAILED;
 }
@@ -89,6 +89,6 @@ bool environment_define(context *cx, value environment, value name, value conten
     if (own == FAILED) {
         return false;
     }
-    slot_set(&as_cell(own)->contents, contents);
+    set_cell_value(own, contents);
     return true;
 }

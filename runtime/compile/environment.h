@@ -34,7 +34,7 @@ static inline const top_level *as_environment(value v) {
     return object_of(v);
 }
 
-/* The environment that serves for this one, now that its library may have been revised. */
+/* The environment that serves for this one, now that its library may have been reloaded. */
 static inline value latest_environment(value environment) {
     while (is_true(slot_get(&as_environment(environment)->successor))) {
         environment = slot_get(&as_environment(environment)->successor);

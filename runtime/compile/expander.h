@@ -29,7 +29,6 @@ struct expander {
     long places_left;      /* that macros may still add to the source map */
     size_t own_references; /* so far, to top-level variables that are not imported */
     body *scanning;        /* the top level whose define-syntax is being expanded, or NULL */
-    value_buffer *lowered; /* gathers what evaluate_now lowers, unless it is NULL */
     map assigned;          /* the cells that built-in code assigns */
     map include_depths;    /* by the name of each included file */
 };

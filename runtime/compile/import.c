@@ -188,12 +188,12 @@ static bool check_agreement(expander *x, value environment, value name, value bi
 /* Code that used the name before it had any binding gets the imported value. */
 static bool fill_awaited_cell(context *cx, value environment, value name, value binding) {
     const value own = table_get(as_environment(environment)->cells, name);
-    if (own == ABSENT || slot_get(&as_cell(own)->contents) != ABSENT) {
+    if (own == ABSENT || cell_value(own) != ABSENT) {
         return true;
     }
     const value imported = force_binding(cx, binding);
     if (is_cell(imported)) {
-        slot_replace(&as_cell(own)->contents, ABSENT, slot_get(&as_cell(imported)->contents));
+        slot_replace(&resolve_cell(own)->contents, ABSENT, cell_value(imported));
     }
     return imported != FAILED;
 }

@@ -50,7 +50,7 @@ value expand_procedure(expander *x, value form, value formals, value forms, valu
     const value made =
         build_lambda(x, &taken.required, taken.rest, expand_body(x, form, forms, inner));
     if (made != FAILED) {
-        set_part(made, LAMBDA_DOCUMENTATION, documentation);
+        set_unlowered_part(made, LAMBDA_DOCUMENTATION, documentation);
     }
     return made;
 }
@@ -81,14 +81,14 @@ static value expand_case_lambda(expander *x, value form, value scope) {
     value last = first;
     for (clauses = cdr(clauses); last != FAILED && is_pair(clauses); clauses = cdr(clauses)) {
         const value next = expand_clause(x, form, clauses, scope);
-        set_part(last, LAMBDA_NEXT, next);
+        set_unlowered_part(last, LAMBDA_NEXT, next);
         last = next;
     }
     if (last == FAILED) {
         return FAILED;
     }
     if (is_true(documentation)) {
-        set_part(first, LAMBDA_DOCUMENTATION, documentation);
+        set_unlowered_part(first, LAMBDA_DOCUMENTATION, documentation);
     }
     return first;
 }

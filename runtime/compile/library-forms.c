@@ -6,7 +6,7 @@
 #include "runtime/compile/forms.h"
 #include "runtime/compile/import.h"
 #include "runtime/compile/inclusion-forms.h"
-#include "runtime/compile/revise.h"
+#include "runtime/compile/reload.h"
 #include "runtime/compile/state.h"
 #include "runtime/text/source.h"
 #include "runtime/value/c-text.h"
@@ -151,16 +151,13 @@ static bool instantiate(expander *x, value form, value which) {
     return true;
 }
 
+/* Loads the form as a draft, and commits that as the new version of the loaded library `which`. */
 static bool instantiate_anew(expander *x, value form, value which) {
     const value draft = make_library(x->cx, as_library(which)->name, FALSE_VALUE);
-    value_buffer lowered = {0};
-    x->lowered = &lowered;
-    const bool drafted = draft != FAILED && instantiate(x, form, draft);
-    x->lowered = NULL;
-    return drafted && revise_library(x->cx, which, draft, &lowered);
+    return draft != FAILED && instantiate(x, form, draft) && commit_reload(x->cx, which, draft);
 }
 
-/* A user's library of that name that has been loaded is revised. `file` may be #f. */
+/* If a user's library of that name is already loaded, this reloads it. `file` may be #f. */
 static bool define_library(expander *x, value form, value file) {
     context *cx = x->cx;
     /* A macro may have written the form, but a library sees only what it imports. */

@@ -8,7 +8,7 @@
 /* Loads a library that is built in, or was found on the library path. */
 library_loader load_library_source;
 
-/* Reads a user's library from its file again, and revises it; or loads it for the first time. */
+/* Reloads a user's library from its file, or loads it if this is the first time. */
 bool reload_library(context *cx, value which);
 
 void set_body_loader(body_loader *loader);

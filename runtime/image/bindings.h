@@ -14,7 +14,7 @@ void put_binding(image_writer *out, value identifier, value binding);
 /* The cell, macro or promise that the three parts stand for; or FAILED. */
 value binding_from(image_reader *in, const value *parts);
 
-/* Like put, but the environment of a library that has been revised gives way to the latest. */
+/* Like put, but for an old environment of a reloaded library it saves the current one. */
 void put_scope(image_writer *out, value scope);
 
 #endif

@@ -41,7 +41,7 @@ static void save_lambda(image_writer *out, value object) {
 static value make_lambda(image_reader *in, stored_object stored) {
     const value made = make_stored_node(in, stored);
     for (size_t i = 0; made != FAILED && i < COUNT_OF(lambda_parts); i++) {
-        ((node *)object_of(made))->parts[lambda_parts[i]] = stored.parts[POSITION_PARTS + i];
+        set_unlowered_part(made, lambda_parts[i], stored.parts[POSITION_PARTS + i]);
     }
     return made;
 }

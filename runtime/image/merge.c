@@ -4,7 +4,7 @@
 #include "runtime/code/node.h"
 #include "runtime/compile/environment.h"
 #include "runtime/compile/library.h"
-#include "runtime/compile/revise.h"
+#include "runtime/compile/reload.h"
 #include "runtime/compile/state.h"
 #include "runtime/value/table.h"
 
@@ -46,8 +46,7 @@ static bool copy_environment(const image_reader *in, value environment, value in
 
 static bool redirect(const image_reader *in, value object) {
     if (is_kind(object, KIND_NODE)) {
-        node *form = object_of(object);
-        form->parts[0] = running_counterpart(in, form->parts[0]);
+        set_unlowered_part(object, 0, running_counterpart(in, as_node(object)->parts[0]));
     } else if (is_kind(object, KIND_LIBRARY) && !is_builtin_library(object)) {
         return copy_bindings(in, library_exports(object), library_exports(object));
     } else if (is_environment(object) && object != in->home) {
@@ -77,8 +76,8 @@ static void move_contents(const image_reader *in) {
     foster_thread_hold_others(in->cx->thread);
     for (size_t i = 0; i < in->counterparts.capacity; i++) {
         const map_entry each = in->counterparts.entries[i];
-        if (is_cell(each.key) && as_cell(each.key)->contents != ABSENT) {
-            slot_set(&as_cell(each.item)->contents, as_cell(each.key)->contents);
+        if (is_cell(each.key) && cell_value(each.key) != ABSENT) {
+            set_cell_value(each.item, cell_value(each.key));
         }
     }
     foster_thread_release_others(in->cx->thread);

@@ -1,5 +1,6 @@
 /* Joins an image's variables and libraries to those that the running world already has. Callbacks,
- * importers and old code hold the running cells, so those stay, and take the image's contents. */
+ * importers and old code point to the running cells, so those stay, and take the image's contents.
+ */
 #ifndef RUNTIME_IMAGE_MERGE_H
 #define RUNTIME_IMAGE_MERGE_H
 

@@ -163,6 +163,9 @@ void put(image_writer *out, value part) {
         put_flonum(out, flonum_of(part));
     } else if (is_kind(part, KIND_BIGNUM) && integer_to_int64(part, &number) && fits_part(number)) {
         put_integer(out, number);
+    } else if (is_kind(part, KIND_CELL)) {
+        /* The format has no forwarding, so one variable must be saved as one cell. */
+        put_as(out, object_value(resolve_cell(part)), ANY_CODE);
     } else {
         put_as(out, part, ANY_CODE);
     }

@@ -65,12 +65,12 @@ PRIMITIVE(binding, "(%binding environment name)",
     if (is_macro(found)) {
         return LIST(cx, intern_c(cx, "syntax"), found, library_of(as_macro(found)->scope));
     }
-    const value contents = is_cell(found) ? slot_get(&as_cell(found)->contents) : found;
+    const value contents = is_cell(found) ? cell_value(found) : found;
     if (contents == ABSENT || contents == FAILED) {
         return contents == ABSENT ? FALSE_VALUE : FAILED;
     }
     return LIST(cx, intern_c(cx, "variable"), contents,
-                library_of(slot_get(&as_cell(found)->home)));
+                library_of(slot_get(&resolve_cell(found)->home)));
 }
 
 PRIMITIVE(exporter, "(%exporter name)", "The name of a built-in library that exports it, or #f.") {

@@ -1,4 +1,4 @@
-/* Makes cells. */
+/* Makes cells, and forwards them. */
 #include "runtime/value/cell.h"
 
 value make_cell(context *cx, value name, value home) {
@@ -7,4 +7,9 @@ value make_cell(context *cx, value name, value home) {
         *made = (cell){made->header, name, ABSENT, home, FALSE_VALUE, false};
     }
     return object_value(made);
+}
+
+void forward_cell(value from, value to) {
+    slot_set(&as_cell(from)->forward, to);
+    slot_set(&as_cell(from)->contents, ABSENT);
 }

@@ -189,6 +189,43 @@ static void load_over_running_code(void) {
     must(foster_shutdown(-1));
 }
 
+/* ---- A save after reloads ---- */
+
+static void define_stock(void) {
+    must(foster_eval("(define-library (stock) (export level get put!) (import (scheme base))"
+                     "  (begin (define level 1) (define (get) level)"
+                     "         (define (put! n) (set! level n))))"
+                     "(import (stock))",
+                     NULL));
+}
+
+static void check_one_variable(const char *when) {
+    tap_int(integer_of("level"), 5, "%s, a reloaded library's variable has its value", when);
+    tap_int(integer_of("(set! level 6) (+ (get) (older-get))"), 12,
+            "the code of each version sees an importer's set!");
+    tap_int(integer_of("(put! 7) level"), 7, "and an importer sees the library's");
+}
+
+static void save_after_reloads(void) {
+    must(foster_init(NULL));
+    define_stock();
+    define_stock();
+    must(foster_eval("(define older-get get)", NULL));
+    define_stock();
+    must(foster_eval("(put! 5)", NULL));
+    must(foster_save_image(temporary("reloaded.image"), FOSTER_NONE));
+    must(foster_eval("(put! 0) (define running-get get)", NULL));
+    must(foster_load_image(temporary("reloaded.image")));
+    check_one_variable("in the world that saved it");
+    tap_int(integer_of("(running-get)"), 7, "as does reloaded code from before the load");
+    must(foster_shutdown(-1));
+
+    must(foster_init(NULL));
+    must(foster_load_image(temporary("reloaded.image")));
+    check_one_variable("in a new world");
+    must(foster_shutdown(-1));
+}
+
 /* ---- A save that is cut off ---- */
 
 #if IS_POSIX
@@ -250,6 +287,7 @@ int main(void) {
     refuse_spoiled();
     miss_host_procedure();
     load_over_running_code();
+    save_after_reloads();
     cut_saves_off();
     return tap_done();
 }
