@@ -12,7 +12,7 @@ value make_environment(context *cx, environment_kind kind, value name) {
         return FAILED;
     }
     made->name = name;
-    made->successor = FALSE_VALUE;
+    made->replaced_in = FALSE_VALUE;
     made->kind = kind;
     made->bindings = make_weak_table(cx, WEAK_KEYS);
     made->cells = make_weak_table(cx, WEAK_NAMES);
@@ -26,6 +26,13 @@ value make_environment(context *cx, environment_kind kind, value name) {
         }
     }
     return object_value(made);
+}
+
+/* An old environment points to its library, and not to the next version's environment, so that
+ * keeping one old procedure does not keep every later version alive. */
+value latest_environment(value environment) {
+    const value which = slot_get(&as_environment(environment)->replaced_in);
+    return is_true(which) ? slot_get(&as_library(which)->environment) : environment;
 }
 
 value force_binding(context *cx, value binding) {

@@ -18,11 +18,11 @@ typedef enum {
  * of a cell that is not in `bindings` once no code uses it. */
 typedef struct {
     object_header header;
-    value name;      /* its library's, or #f */
-    value bindings;  /* a table by identifier, as the next two are */
-    value cells;     /* its own, among them those that were used before any definition */
-    value announced; /* names that are about to be defined */
-    value successor; /* that of its library's next version, or #f */
+    value name;        /* its library's, or #f */
+    value bindings;    /* a table by identifier, as the next two are */
+    value cells;       /* its own, among them those that were used before any definition */
+    value announced;   /* names that are about to be defined */
+    value replaced_in; /* #f, or the library in which a reload has replaced it */
     environment_kind kind;
 } top_level;
 
@@ -34,13 +34,8 @@ static inline const top_level *as_environment(value v) {
     return object_of(v);
 }
 
-/* The environment that serves for this one, now that its library may have been reloaded. */
-static inline value latest_environment(value environment) {
-    while (is_true(slot_get(&as_environment(environment)->successor))) {
-        environment = slot_get(&as_environment(environment)->successor);
-    }
-    return environment;
-}
+/* The environment itself, or if a reload has replaced it, its library's current one. */
+value latest_environment(value environment);
 
 static inline bool is_cell(value v) {
     return is_kind(v, KIND_CELL);

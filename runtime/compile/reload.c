@@ -180,7 +180,7 @@ static bool commit(const reload_plan *self, value which, value draft) {
     const bool first = target->environment == self->old;
     if (first) {
         apply_plan(self);
-        slot_set(&((top_level *)object_of(self->old))->successor, self->draft);
+        slot_set(&((top_level *)object_of(self->old))->replaced_in, which);
         slot_set(&target->environment, self->draft);
         slot_set(&target->exports, library_exports(draft));
     }

@@ -1,7 +1,7 @@
 ;;; After a reload, each of a library's variables is still one variable, whichever version's code
 ;;; or importer names it.
 (import (scheme base) (scheme eval) (scheme repl)
-        (srfi 1) (srfi 18) (foster threads) (support tap))
+        (srfi 1) (srfi 18) (foster gc) (foster threads) (support tap))
 
 (define (run . forms)
   (fold (lambda (form result) (eval form (interaction-environment))) #f forms))
@@ -76,5 +76,25 @@
 (test-error "a body may fail" "car" (load-version 9 '(channel-send! outbox put!) '(car level)))
 ((channel-receive! outbox) 'stray)
 (test "and then what it made has variables of its own" '(before before) (run '(list level (get))))
+
+;;; Space
+
+;; Only its version's environment reaches the marker, through a macro that no other version has.
+(define (load-marked-version number)
+  (let ((marker (vector number))
+        (name (string->symbol (string-append "macro-" (number->string number)))))
+    (load-version number `(define-syntax ,name (syntax-rules () ((_) ',marker))))
+    (cons (make-weak-reference marker) (make-weak-reference (run 'get)))))
+
+;; The collector is conservative, so a few dead objects may stay.
+(let ((versions (map-in-order load-marked-version (iota 100))))
+  (collect-garbage)
+  (collect-garbage)
+  (test-assert "the procedures of old versions are freed"
+               (< (count weak-reference-ref (map cdr versions)) 20))
+  (test-assert "and so are their environments, though an older procedure is kept"
+               (< (count weak-reference-ref (map car versions)) 20)))
+(run '(put! 'last))
+(test "which still shares the variable" 'last ((car getters)))
 
 (test-end)
