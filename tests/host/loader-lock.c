@@ -9,7 +9,7 @@
 #include <gc/gc.h>
 
 #if defined(__GLIBC__) && defined(__linux__)
-#include <link.h>
+#include "tests/host/loader.h"
 
 static long *volatile held;
 static void *volatile weak_link;
@@ -44,18 +44,9 @@ static void use_statics(void) {
     GC_general_register_disappearing_link((void **)&weak_link, weak_link);
 }
 
-static void use_statics_registered(void *data) {
-    (void)data;
-    use_statics();
-}
-
-static void use_statics_elsewhere(void) {
-    REQUIRE(foster_thread_call(use_statics_registered, NULL) == FOSTER_OK);
-}
-
 static void with_static_data(void) {
-    start_collecting(&(foster_options){.size = sizeof(foster_options), .share_collector = 1});
-    on_threads(1, use_statics_elsewhere);
+    start_collecting(&sharing);
+    on_registered_thread(use_statics);
     on_threads(2, need_collections);
     need_collections();
     stop_collecting();
@@ -81,7 +72,7 @@ static void hear_log(const char *line, void *data) {
 
 static void wait_for_another_thread(void) {
     REQUIRE(foster_set_log_hook(hear_log, NULL) == FOSTER_OK);
-    start_foster(&(foster_options){.size = sizeof(foster_options), .share_collector = 1});
+    start_foster(&sharing);
     SUCCEEDS(foster_eval("(import (srfi 18))"
                          "(define (work)"
                          "  (do ((i 0 (+ i 1))) ((= i 40)) (make-bytevector 1000000))"
@@ -94,22 +85,16 @@ static void wait_for_another_thread(void) {
     REQUIRE(collections() > before);
 }
 
-static int ignore_module(struct dl_phdr_info *module, size_t size, void *data) {
-    (void)module;
-    (void)size;
-    return data != NULL;
-}
-
-static void list_modules(void) {
+static void use_loader_and_foster(void) {
     limit_time(20);
-    dl_iterate_phdr(ignore_module, NULL);
+    list_modules();
     works();
 }
 
 static void fork_often(void) {
     start_collecting(NULL);
     for (int i = 0; i < 50; i++) {
-        REQUIRE(succeeds_apart(list_modules));
+        REQUIRE(succeeds_apart(use_loader_and_foster));
     }
     stop_collecting();
 }

@@ -10,8 +10,9 @@
 #include <gc/gc_mark.h>
 
 #if defined(__GLIBC__) && defined(__linux__) && !UNDER_TSAN
+#include "tests/host/loader.h"
+
 #include <dlfcn.h>
-#include <link.h>
 
 typedef enum { NO_STEP, REGISTERING, ADDING_ROOTS, STARTING, REMOVING_ROOTS } step;
 
@@ -57,7 +58,7 @@ static void GC_CALLBACK on_event(GC_EventType event) {
 static void arrange(step when, void (*what)(void)) {
     *(void **)&add_roots = dlsym(RTLD_NEXT, "GC_add_roots");
     *(void **)&remove_roots = dlsym(RTLD_NEXT, "GC_remove_roots");
-    start_foster(&(foster_options){.size = sizeof(foster_options), .share_collector = 1});
+    start_foster(&sharing);
     chained_event_hook = GC_get_on_collection_event();
     GC_set_on_collection_event(on_event);
     action = what;
@@ -96,34 +97,24 @@ static void slow_to_start(void) {
 static void *volatile held;
 static void **weak_link;
 
-static void collect_registered(void *data) {
-    (void)data;
+static void collect_as_host(void) {
     GC_gcollect();
 }
 
-static void collect_as_host(void) {
-    REQUIRE(foster_thread_call(collect_registered, NULL) == FOSTER_OK);
-}
-
 static void await_hosts_collection(void) {
-    on_threads(1, collect_as_host);
+    on_registered_thread(collect_as_host);
 }
 
-static void fill_static_data(void *data) {
-    (void)data;
+static void fill_static_data(void) {
     weak_link = malloc(sizeof *weak_link);
     REQUIRE(weak_link != NULL);
     held = *weak_link = GC_MALLOC(1000);
     GC_general_register_disappearing_link(weak_link, held);
 }
 
-static void fill_static_data_elsewhere(void) {
-    REQUIRE(foster_thread_call(fill_static_data, NULL) == FOSTER_OK);
-}
-
 static void host_collects_first(void) {
     arrange(NO_STEP, await_hosts_collection);
-    on_threads(1, fill_static_data_elsewhere);
+    on_registered_thread(fill_static_data);
     awaited_step = ADDING_ROOTS;
     dl_iterate_phdr(collect_in_callback, NULL);
     REQUIRE(*weak_link != NULL);
@@ -134,7 +125,7 @@ static team unloader;
 
 static void unload_and_collect(void) {
     REQUIRE(dlclose(module) == 0);
-    collect_as_host();
+    call_registered(collect_as_host);
 }
 
 static void begin_unloading(void) {
@@ -151,16 +142,6 @@ static void host_unloads_and_collects(void) {
     arrange(REMOVING_ROOTS, begin_unloading);
     collect();
     join(&unloader);
-}
-
-static int ignore_module(struct dl_phdr_info *ignored, size_t size, void *data) {
-    (void)ignored;
-    (void)size;
-    return data != NULL;
-}
-
-static void list_modules(void) {
-    dl_iterate_phdr(ignore_module, NULL);
 }
 
 static void hook_uses_loader(void) {
