@@ -1,9 +1,13 @@
 /* The counters, in C and in Scheme. */
 #include "tests/api/check.h"
 
+#include <stdatomic.h>
+
 enum { THREADS = 4, CALLS = 1000 };
 
 static long (*callback)(long);
+static atomic_int paused;
+static atomic_bool resumed;
 
 static foster_counters counters(void) {
     foster_counters now = {.size = sizeof now};
@@ -11,14 +15,24 @@ static foster_counters counters(void) {
     return now;
 }
 
+/* Reading the counters is itself an entry. This leaves out the reading that it makes. */
 static intmax_t entries_since(foster_counters before) {
     return (intmax_t)(counters().entries - before.entries) - 1;
 }
 
-static void *call_often(void *unused) {
+static void call_often(void) {
     for (int i = 0; i < CALLS; i++) {
         callback(i);
     }
+}
+
+static void *call_before_and_after_pause(void *unused) {
+    call_often();
+    paused++;
+    while (!resumed) {
+        nap();
+    }
+    call_often();
     return unused;
 }
 
@@ -29,15 +43,21 @@ static void count_threads_that_go(void) {
     const foster_counters before = counters();
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++) {
-        pthread_create(&threads[i], NULL, call_often, NULL);
+        threads[i] = start_thread(call_before_and_after_pause, NULL);
     }
-    const intmax_t midway = entries_since(before);
+    while (paused < THREADS) {
+        nap();
+    }
+    const intmax_t half = (intmax_t)THREADS * CALLS;
+    tap_int(entries_since(before), half, "the entries of live threads are counted");
+    resumed = true;
+    const intmax_t rising = entries_since(before) - 1;
     for (int i = 0; i < THREADS; i++) {
         pthread_join(threads[i], NULL);
     }
     MUST(foster_threads_get_statistics(&last));
-    tap_ok(midway >= 0 && midway <= (intmax_t)THREADS * CALLS, "entries can be read as they rise");
-    tap_int(entries_since(before) - 1, (intmax_t)THREADS * CALLS, "and outlast their threads");
+    tap_ok(half <= rising && rising <= 2 * half, "they can be read as they rise");
+    tap_int(entries_since(before) - 2, 2 * half, "and outlast their threads");
     tap_int((intmax_t)(last.adoptions - first.adoptions), THREADS, "each of which is an adoption");
 }
 
@@ -49,7 +69,7 @@ int main(void) {
 
     callback = (long (*)(long))function_of("(lambda (n) (reset (+ n 1)))", "long(long)");
     foster_counters before = counters();
-    call_often(NULL);
+    call_often();
     tap_int(entries_since(before), CALLS, "each callback is an entry, and a reset is none");
     count_threads_that_go();
 
