@@ -102,7 +102,7 @@
 (test "an operand that C does not evaluate may be faulty" 3 (c-constant "UNTAKEN"))
 (refuses "#define TAKEN (0 ? 2 : 1 / 0)" "divides by zero")
 (cond-expand
-  (windows)
+  (windows (test-skip "POSIX's types are known" "Windows lacks them"))
   (else (spells "int(dev_t, ino_t, nfds_t, sa_family_t)" "int f(dev_t, ino_t, nfds_t, sa_family_t)")))
 (refuses "#ifdef X\n#endif" "#ifdef is not supported")
 (refuses "#define MAX(a, b) a" "MAX has parameters")

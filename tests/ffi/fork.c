@@ -16,6 +16,8 @@
 #include <unistd.h>
 
 #if defined(__linux__) && defined(__LP64__) && !defined(__s390x__) && !UNDER_SANITIZER
+enum { FORBIDS_WRITABLE_CODE = true };
+
 /* A double of a system that forbids writable code, which makes libffi map a file twice. */
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 void *mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {
@@ -25,6 +27,8 @@ void *mmap(void *address, size_t size, int protection, int flags, int file, off_
     }
     return (void *)syscall(SYS_mmap, address, size, protection, flags, file, offset);
 }
+#else
+enum { FORBIDS_WRITABLE_CODE = false };
 #endif
 
 typedef int constant(void);
@@ -87,5 +91,9 @@ int main(void) {
     waitpid(child, &status, 0);
     tap_int(status, 0, "the child's are its own, and its old one works");
     tap_int(old(), 42, "what the child released still works in the parent");
+    if (!FORBIDS_WRITABLE_CODE) {
+        tap_skip("callbacks stay apart where libffi shares its pages",
+                 "the double of mmap needs 64-bit Linux, not on s390x, and no sanitizer");
+    }
     return tap_done();
 }

@@ -67,6 +67,8 @@ static void check_floating_point(void) {
     const double infinite = divide(1, 0);
     fesetenv(FE_DFL_ENV);
     tap_ok(infinite > 1e308, "the host's traps do not fire in Scheme");
+#else
+    tap_skip("the host's traps do not fire in Scheme", "feenableexcept is glibc's");
 #endif
 }
 

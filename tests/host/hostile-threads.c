@@ -100,7 +100,6 @@ static void fills_heap_together(void) {
 }
 
 int main(void) {
-    const char *no_fibers = "the C library has no makecontext, or a sanitizer cannot follow it";
     const char *no_check = "Foster does not ask the unwinder here which frames still live";
     survives_unless(!IS_POSIX, "Windows has no signals",
                     "a thread blocks every signal, before or after its first call", blocks_signals);
@@ -108,16 +107,19 @@ int main(void) {
     survives_unless(UNDER_TSAN, "ThreadSanitizer enlarges stacks",
                     "a tiny or a nearly used stack is a status", has_little_stack);
     survives("endless recursion between C and Scheme is a status", recurses_through_c);
-    survives_unless(!HAS_FIBERS, no_fibers, "fibers take turns in their foreign calls",
+    survives_unless(!HAS_FIBERS, WHY_NO_FIBERS, "fibers take turns in their foreign calls",
                     runs_fibers);
-    survives_unless(!HAS_FIBERS || !checks_frames(), HAS_FIBERS ? no_check : no_fibers,
+    survives_unless(!HAS_FIBERS || !checks_frames(), HAS_FIBERS ? no_check : WHY_NO_FIBERS,
                     "so do fibers inside the thread's own stack", runs_fibers_in_own_stack);
-    claim_unless(!HAS_FIBERS, no_fibers, "a shutdown interrupts its own thread's parked fiber",
+    claim_unless(!HAS_FIBERS, WHY_NO_FIBERS, "a shutdown interrupts its own thread's parked fiber",
                  shuts_down_over_fiber);
     survives_unless(UNDER_TSAN, "ThreadSanitizer ends a thread before the last round",
                     "key destructors call in every round", calls_from_destructors);
     survives("a thread exits or is cancelled in a foreign call", ends_in_foreign_call);
     survives("a thread longjmps out of a foreign call", jumps_out);
+    if (!checks_frames()) {
+        tap_skip("the frames that a longjmp left intact are seen to be dead", no_check);
+    }
     survives_unless(UNDER_SANITIZER, "a sanitizer keeps freed memory",
                     "abandoned calls do not grow the process", jump_many_times);
     claim_unless(!checks_frames(), no_check,

@@ -34,6 +34,8 @@ if command -v gdb >/dev/null && gdb -nx -batch -ex 'python import gdb' 2>/dev/nu
         -iex "add-auto-load-safe-path $prefix/share" -ex 'tbreak main' -ex run -ex 'foster threads' \
         "$prefix/bin/foster"
     tap_contains "and gdb loads it with the library" "Scheme frame" "$out$err"
+else
+    tap_skip "gdb finds the installed extension" "no gdb with Python"
 fi
 strict="-Wall -Wextra -Wpedantic -Werror"
 

@@ -44,14 +44,21 @@ run_scheme() (
     cd "$TEST_TMPDIR" && "$FOSTER" "$FOSTER_SOURCE/tests/support/run-page.scm" example.scm
 )
 
+found_scheme=no found_c=no
 for page in README.md doc/*.md; do
     extract "$page"
-    [ ! -f "$TEST_TMPDIR/example.scm" ] || tap_ok "$page's Scheme does what it says" run_scheme
+    if [ -f "$TEST_TMPDIR/example.scm" ]; then
+        found_scheme=yes
+        tap_ok "$page's Scheme does what it says" run_scheme
+    fi
     for example in "$TEST_TMPDIR"/example*.c; do
-        [ ! -f "$example" ] || check_c "$page" "$example"
+        [ -f "$example" ] || continue
+        found_c=yes
+        check_c "$page" "$example"
     done
     tap_is "$page's links lead to files" "" "$(dead_links "$page")"
 done
+tap_is "examples were found in Scheme and in C" "yes yes" "$found_scheme $found_c"
 
 for example in doc/examples/*; do
     name=$(basename "$example")

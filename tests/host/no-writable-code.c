@@ -1,6 +1,6 @@
 /* Callbacks work where libffi gets no memory that is both writable and executable, as on OpenBSD.
  */
-/* posix: a program's function that takes the place of a library's */
+/* posix: way for a program to replace a library's function */
 /* link: -rdynamic */
 #include "tests/api/check.h"
 

@@ -113,6 +113,8 @@ static inline void recurses_through_c(void) {
 
 /* ---- Fibers ---- */
 
+#define WHY_NO_FIBERS "the C library has no makecontext, or a sanitizer cannot follow it"
+
 #ifdef __GLIBC__
 #include <ucontext.h>
 

@@ -34,12 +34,16 @@ static void play(void) {
     }
 }
 
+static bool can_fork(void) {
+    return IS_POSIX && !UNDER_SANITIZER && !under_emulator("qemu");
+}
+
 static void play_round(void) {
     team players;
     limit_time(100);
     start(&players, PLAYERS, play);
 #if IS_POSIX
-    if (!UNDER_SANITIZER && !under_emulator("qemu") && choose(4) == 0) {
+    if (can_fork() && choose(4) == 0) {
         const pid_t child = fork();
         if (child == 0) {
             limit_time(100);
@@ -58,6 +62,9 @@ static void play_round(void) {
     }
 }
 
+/* How many KiB the process grew by, after the first quarter of the time. */
+static long growth;
+
 static void soak(void) {
     const int64_t start = foster_clock();
     long settled = 0;
@@ -70,13 +77,35 @@ static void soak(void) {
     tap_note("%ld plays, %llu collections; %ld KiB resident after a quarter of the time, and %ld "
              "at its end",
              (long)plays, (unsigned long long)collections(), settled, resident_size());
-    REQUIRE(keeps_dead_threads() || resident_size() - settled < ALLOWED_GROWTH_KIB);
+    growth = resident_size() - settled;
+}
+
+static void soak_in_bounded_memory(void) {
+    soak();
+    REQUIRE(growth < ALLOWED_GROWTH_KIB);
 }
 
 int main(int argc, char **argv) {
     seconds = argc > 1 ? strtod(argv[1], NULL) : seconds;
     state = argc > 2 ? strtoull(argv[2], NULL, 10) : state;
-    survives_unless(UNDER_TSAN, "ThreadSanitizer cannot follow small stacks or late destructors",
-                    "no wrong result, hang or growth", soak);
+    if (UNDER_TSAN) {
+        tap_skip("the soak", "ThreadSanitizer cannot follow small stacks or late destructors");
+        return tap_done();
+    }
+    if (keeps_dead_threads()) {
+        survives("no wrong result or hang", soak);
+        tap_skip("no growth", WHY_GROWTH_IS_UNKNOWN);
+    } else {
+        survives("no wrong result, hang or growth", soak_in_bounded_memory);
+    }
+    if (!can_fork()) {
+        tap_skip("forks are part of the soak", "no fork among threads here");
+    }
+    if (!HAS_FIBERS) {
+        tap_skip("fibers are part of the soak", WHY_NO_FIBERS);
+    }
+    if (!IS_POSIX) {
+        tap_skip("blocked signals are part of the soak", "Windows has no signals");
+    }
     return tap_done();
 }

@@ -134,6 +134,8 @@ static void other_users(void) {
     if (mapped != NULL) {
         hang_up(mapped);
         tap_ok(as_user(STRANGER, by_mapped_ipv6, is_refused), "by a mapped address too");
+    } else {
+        tap_skip("another user is refused at a mapped address", "this system has none");
     }
     MUST(foster_serve_nrepl(SOCKET));
     if (chmod(SOCKET, 0666) != 0) {
@@ -233,6 +235,10 @@ int main(void) {
     if (is_root) { /* these fork before any thread starts, as ThreadSanitizer requires */
         closed_peer();
         silent_system();
+    } else {
+        tap_skip("a client that has closed is not taken for root's",
+                 "only root can be another user");
+        tap_skip("a system that will not say", "only root can hide /proc");
     }
     if (UNDER_SANITIZER || !CAN_JOIN_FIRST_THREAD) {
         tap_skip("a host whose main thread has exited",

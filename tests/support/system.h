@@ -29,7 +29,9 @@ static inline bool under_emulator(const char *name) {
     return emulator != NULL && strcmp(emulator, name) == 0;
 }
 
-/* A sanitizer and qemu each keep memory of their own for a thread that has ended. */
+#define WHY_GROWTH_IS_UNKNOWN "a sanitizer or qemu keeps memory for each thread that has ended"
+
+/* Where this is true, a claim about the growth of a process that starts many threads is skipped. */
 static inline bool keeps_dead_threads(void) {
     return UNDER_SANITIZER || under_emulator("qemu");
 }

@@ -2,12 +2,12 @@
 #include "tests/threads/tiny.h"
 
 static void make_calls(void) {
-    uint64_t goal = statistics().collections + 50;
+    uint64_t goal = statistics().collections + (UNDER_TSAN ? 1 : 50);
     do {
         for (int i = 0; i < 1000000 / 16; i++) {
             call(work);
         }
-    } while (!UNDER_TSAN && statistics().collections < goal);
+    } while (statistics().collections < goal);
 }
 
 static void million_calls(void) {

@@ -53,7 +53,8 @@ static void churn_4000(void) {
     }
 }
 
-static void short_lived_threads(void) {
+/* Returns how many KiB the process grew by, after a first round to warm it up. */
+static long run_short_lived_threads(void) {
     while_creating = build_large;
     start_tiny(0);
     churn_4000();
@@ -64,7 +65,15 @@ static void short_lived_threads(void) {
     foster_threads_statistics after = statistics();
     REQUIRE(after.adoptions == (UNDER_SANITIZER ? 2000 : 20000) && after.live_threads == 0);
     REQUIRE(destroyed == created && after.heap_size < 48 * MIB);
-    REQUIRE(keeps_dead_threads() || size() - before < 16L * 1024);
+    return size() - before;
+}
+
+static void churn_is_collected(void) {
+    run_short_lived_threads();
+}
+
+static void churn_is_collected_in_bounded_memory(void) {
+    REQUIRE(run_short_lived_threads() < 16L * 1024);
 }
 
 static void allocate_inhibited(foster_thread *thread) {
@@ -143,8 +152,13 @@ static void holder_waits_for_newcomer(void) {
 
 int main(void) {
     claim("no collection starts while a thread's object is being built", none_while_building);
-    claim("20,000 short-lived threads neither starve the collector nor grow the process",
-          short_lived_threads);
+    if (keeps_dead_threads()) {
+        claim("short-lived threads do not starve the collector", churn_is_collected);
+        tap_skip("short-lived threads do not grow the process", WHY_GROWTH_IS_UNKNOWN);
+    } else {
+        claim("20,000 short-lived threads neither starve the collector nor grow the process",
+              churn_is_collected_in_bounded_memory);
+    }
     claim("bindings nest, the heap grows under them, and the last unbinding collects", nesting);
     claim("holders that always overlap do not starve the collector", overlapping_holders);
     claim("a holder that waits for a new thread does not deadlock", holder_waits_for_newcomer);

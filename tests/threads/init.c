@@ -149,6 +149,11 @@ int main(void) {
     claim("the thread that started bdwgc may exit while it is registered", init_and_exit);
     claim("a failure to build the object undoes the adoption", failed_creation);
     claim("hooks hear of a spawned thread and its collection", hooks);
+#ifndef SIGRTMIN
+    tap_skip(IS_POSIX ? "a spawned thread blocks real-time signals"
+                      : "a spawned thread blocks signals",
+             "this system has none");
+#endif
     tap_string(foster_status_name(FOSTER_STALE), "FOSTER_STALE", "a status has its name");
     tap_contains(foster_status_text(FOSTER_STATUS_MAX), "no status", "any number has a text");
     return tap_done();

@@ -85,8 +85,12 @@ int main(int argc, char **argv) {
         return run_filtered(strcmp(argv[1], "fence") == 0);
     }
     program = argv[0];
-    if (!was_built("threads/os/barrier-linux.o") || !succeeds_apart(installs_filter)) {
-        tap_skip("seccomp filters", "this build has no barrier, or this system no filters");
+    if (!was_built("threads/os/barrier-linux.o")) {
+        tap_skip("seccomp filters", "this build has no barrier");
+        return tap_done();
+    }
+    if (!succeeds_apart(installs_filter)) {
+        tap_skip("seccomp filters", "this system lets no filter be installed");
         return tap_done();
     }
 #ifndef __GLIBC__

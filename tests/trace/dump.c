@@ -110,6 +110,9 @@ static void as_data(const foster_thread_report *reports) {
            "each is adopted, and has the system's number");
 #ifdef __linux__
     tap_string(visitor->name, "visitor", "and the system's name");
+#else
+    tap_skip("a report has the system's name for its thread",
+             "the test names threads on Linux only");
 #endif
     const uintptr_t high = (uintptr_t)visitor->stack.high;
     const uintptr_t local = actors[VISITOR].on_stack;

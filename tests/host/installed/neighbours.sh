@@ -109,7 +109,9 @@ prints_42 "a static host that uses bdwgc loses nothing, with no option" ./static
 echo 'int main(void) { return 0; }' >empty.c
 for compiler in "$CC" clang-19; do
     claim="a host that $compiler builds with ThreadSanitizer runs clean"
-    if $compiler -fsanitize=thread -o empty empty.c 2>/dev/null && ./empty 2>/dev/null; then
+    if ! $compiler -fsanitize=thread -o empty empty.c 2>/dev/null; then
+        tap_skip "$claim" "that compiler or its sanitizer is not installed"
+    elif ./empty 2>/dev/null; then
         run $compiler -fsanitize=thread -pthread -o threaded threaded.c \
             $($PKG_CONFIG --cflags --libs foster)
         prints_42 "$claim" ./threaded

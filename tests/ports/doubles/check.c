@@ -40,6 +40,8 @@ static void check_stacks(void) {
     check_stack("a supplied stack", 2 * MIB, (true_stack){.supplied = true});
     if (STACK_QUERY_CAN_FAIL) {
         check_stack("a query that fails", MIB, (true_stack){.query_fails = true});
+    } else {
+        tap_skip("no bounds are made up for a query that fails", "this system's query cannot fail");
     }
 }
 
@@ -122,6 +124,8 @@ int main(void) {
     claim("a sleep lasts until its deadline, or not at all if the word differs", times_out);
     if (KNOWS_THREADS) {
         claim("a thread has an id and a name until it is gone", identifies);
+    } else {
+        tap_skip("a thread has an id and a name until it is gone", "this system tells neither");
     }
     return tap_done();
 }
