@@ -72,10 +72,12 @@ test-programs: $(call programs_of,$(chosen_tests)) \
 
 examples: $(call programs_of,$(example_sources))
 
+# Each test's TAP output stays in generated/tap/, for the table of ports and for CI.
 JOBS = 2
 check: test-programs
 	$(if $(chosen_tests),,$(error no test matches TESTS='$(TESTS)'))
-	@cd $(srcdir) && $(test_environment) prove $(if $(verbose),--verbose,--failures --comments) \
+	@cd $(srcdir) && $(test_environment) $(SHELL) tests/support/harness \
+	    '$(abs_builddir)/generated/tap' $(if $(verbose),--verbose,--failures --comments) \
 	    --jobs $(JOBS) --exec '$(SHELL) tests/support/run' $(chosen_tests)
 
 check-ports: $(if $(scheme),build-aux/make-boot$(EXE))

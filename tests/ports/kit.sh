@@ -222,9 +222,7 @@ build() {
     make --keep-going -j "$jobs" CXX="$CXX" JOBS="$jobs" "$@"
 }
 
-# prove keeps each test's report there, for the table.
-export PERL_TEST_HARNESS_DUMP_TAP="$PWD/tap"
-
+# A port's own `check` must leave its TAP reports in generated/tap/, as `make check` does.
 check() {
     build check ${TESTS:+"TESTS=$TESTS"}
 }

@@ -19,26 +19,20 @@ check_port() (
 )
 
 claims() {
-    find "$port/tap" -type f -exec cat {} + | grep -c "$1"
+    find "$port/generated/tap" -type f -exec cat {} + | grep -c "$1"
 }
 
 row() {
     printf '%-18s %-10s %6s %6s %7s  %s\n' "$@"
 }
 
-print_row() {
-    skipped=$(claims '# SKIP')
-    row "$port" "$(cat "$port/level")" $(($(claims '^ok') - $(claims '^ok.*# SKIP'))) \
-        "$(claims '^not ok')" "$skipped" "$(cat "$port/result")"
+skips() {
+    sh "$FOSTER_SOURCE/tests/support/list-skips" "$port/generated/tap"
 }
 
-# Each skip is told once, with all the ports that make it.
-print_skips() {
-    grep -r '# SKIP' "$@" |
-        sed -E 's,^([^/]*)/tap/([^:]*):(1\.\.0|ok [0-9]+) (- )?(.*)# SKIP *(.*),\1\t\2: \5(\6),' |
-        awk -F '\t' '{ ports[$2] = ports[$2] " " $1 }
-            END { for (skip in ports) print skip "\t" ports[skip] }' |
-        sort | sed 's/^/  /; s/\t/\n      on/'
+print_row() {
+    row "$port" "$(cat "$port/level")" $(($(claims '^ok') - $(claims '^ok.*# SKIP'))) \
+        "$(claims '^not ok')" "$(skips | grep -c .)" "$(cat "$port/result")"
 }
 
 # shellcheck disable=SC2046
@@ -54,7 +48,7 @@ mkdir -p "$FOSTER_BUILD/ports" && cd "$FOSTER_BUILD/ports" || exit
 status=0
 for port; do
     echo "$(date +%T) $port: see $PWD/$port/log"
-    rm -rf "$port/tap" && mkdir -p "$port/tap" || exit
+    rm -rf "$port/generated/tap" && mkdir -p "$port/generated/tap" || exit
     # As the condition of an `if`, it would run with `set -e` ignored.
     (cd "$port" || exit; check_port) >"$port/log" 2>&1 </dev/null
     # shellcheck disable=SC2181
@@ -67,12 +61,13 @@ for port; do
     fi
 done
 
+for port; do
+    skips | awk -v port="$port" 'NR == 1 { print "\nSkipped on " port ":" } { print "  " $0 }'
+done
+
 echo
 row port level passed failed skipped result
 for port; do
     print_row
 done
-printf '\nSkipped:\n'
-# shellcheck disable=SC2046
-print_skips $(printf '%s/tap\n' "$@")
 exit $status

@@ -56,6 +56,6 @@ check() {
             tap_contains "configure takes $file.c" "/$file.c" "$(grep ^OS_CHOSEN= config.log)" || :
         done
         tap_done
-    ) | tee tap/build
-    ! grep -q '^not ok' tap/build
+    ) | tee generated/tap/build
+    ! grep -q '^not ok' generated/tap/build
 }

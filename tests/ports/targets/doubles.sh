@@ -39,5 +39,6 @@ check() {
     done
     cp "$doubles/configure.sh" .
     # shellcheck disable=SC2046,SC2086
-    prove --failures --comments --exec 'timeout 300' $(printf './%s\n' $systems configure.sh)
+    sh "$FOSTER_SOURCE/tests/support/harness" generated/tap --failures --comments \
+        --exec 'timeout 300' $(printf './%s\n' $systems configure.sh)
 }
