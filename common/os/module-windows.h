@@ -36,10 +36,10 @@ static inline void *module_search(void *(*ask)(HMODULE module, const void *data)
     void *answer = NULL;
     if (modules != NULL && K32EnumProcessModules(GetCurrentProcess(), modules, size, &needed)) {
         for (size_t i = 0; answer == NULL && i < size / sizeof *modules; i++) {
-            const HMODULE held = modules[i] != NULL ? module_at(modules[i], 0) : NULL;
-            if (held != NULL) {
-                answer = ask(held, data);
-                FreeLibrary(held);
+            const HMODULE referenced = modules[i] != NULL ? module_at(modules[i], 0) : NULL;
+            if (referenced != NULL) {
+                answer = ask(referenced, data);
+                FreeLibrary(referenced);
             }
         }
     }

@@ -1,7 +1,7 @@
 """Reads the process through the tables in which Foster's libraries describe their own layouts.
 
 A table is found by its first name, in a data section, so it needs no symbol and no debug
-information. threads/layout.c and lisp/layout.c hold the two.
+information. threads/inspect/gdb-layout.c and lisp/layout.c hold the two.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-/* A model of threads/roster.c, collector.c, door.c and hold.c, for spin, while the library is
+/* A model of threads/safepoint/handshake.c, collector.c, door.c and hold.c, for spin, while the library is
  * bdwgc's only user. Each thread enters, does one thing and leaves, for ever or until it ends. The
  * patience that bounds a wait at the gate is left out, so no deadlock here is hidden by a timeout.
  *

@@ -16,7 +16,7 @@ static bool needs_registered_child(void) {
 }
 
 /* A host's bdwgc may have hooks of its own, which run in the child before these. Otherwise the
- * parent's thread is left alone: see sharing_spares. */
+ * parent's thread is left alone: see sharing_must_not_unregister. */
 static bool registers_in_parent(void) {
     return needs_registered_child() && !library_started_bdwgc;
 }

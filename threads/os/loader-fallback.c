@@ -4,6 +4,6 @@
 void sys_find_loader_lock(void) {
 }
 
-bool sys_holds_loader_lock(void) {
+bool sys_owns_loader_lock(void) {
     return false;
 }

@@ -73,6 +73,6 @@ void sys_find_loader_lock(void) {
     dl_iterate_phdr(search_if_loader, NULL);
 }
 
-bool sys_holds_loader_lock(void) {
+bool sys_owns_loader_lock(void) {
     return loader_lock != NULL && is_owned_by(loader_lock, sys_thread_id());
 }

@@ -68,7 +68,7 @@ bool sys_static_data_can_wait(void);
 /* The second says whether the caller is known to hold the lock of dl_iterate_phdr, and never waits.
  * It is always false unless the first, which takes that lock, has been called. */
 void sys_find_loader_lock(void);
-bool sys_holds_loader_lock(void);
+bool sys_owns_loader_lock(void);
 
 /* segments-*.c */
 
@@ -179,7 +179,7 @@ size_t sys_memory_size(void);
 
 /* In a secure process, removes the environment variables with that prefix, as the loader does with
  * its own. It is for those that another library reads without asking. */
-void sys_distrust_variables(const char *prefix);
+void sys_unset_if_secure(const char *prefix);
 
 /* Whether the system would give the process that much more memory just now. */
 bool sys_has_memory(size_t bytes);

@@ -65,7 +65,7 @@ static bool find_variable(const char *prefix, char *name, size_t size) {
     return false;
 }
 
-void sys_distrust_variables(const char *prefix) {
+void sys_unset_if_secure(const char *prefix) {
     char name[128];
     while (foster_threads_is_secure() && find_variable(prefix, name, sizeof name) &&
            unsetenv(name) == 0) {

@@ -28,7 +28,7 @@ size_t sys_memory_size(void) {
     return (size_t)(usable < memory.ullTotalVirtual ? usable : memory.ullTotalVirtual);
 }
 
-void sys_distrust_variables(const char *prefix) {
+void sys_unset_if_secure(const char *prefix) {
     (void)prefix; /* no process is secure here */
 }
 

@@ -9,7 +9,7 @@
 
 /* Sleepers beyond the berths look again every millisecond. sem_timedwait goes by the calendar's
  * clock, so a step back of that lengthens one sleep. */
-enum { BERTHS = 1024, POLL_NANOSECONDS = 1000000 };
+enum { SLOTS = 1024, POLL_NANOSECONDS = 1000000 };
 
 typedef struct {
     atomic_bool taken;
@@ -17,52 +17,53 @@ typedef struct {
     _Atomic(const void *) label;
     _Atomic pid_t process; /* a fork's child inherits the berths of sleepers that it lacks */
     sem_t semaphore;
-} berth;
+} sleep_slot;
 
-static berth berths[BERTHS];
-static atomic_size_t berths_used;
+static sleep_slot slots[SLOTS];
+static atomic_size_t slots_used;
 
-static berth *take_berth(void) {
-    for (size_t i = 0; i < BERTHS; i++) {
-        berth *b = &berths[i];
-        if (atomic_load(&b->taken) || atomic_exchange(&b->taken, true)) {
+static sleep_slot *take_slot(void) {
+    for (size_t i = 0; i < SLOTS; i++) {
+        sleep_slot *slot = &slots[i];
+        if (atomic_load(&slot->taken) || atomic_exchange(&slot->taken, true)) {
             continue;
         }
-        b->has_semaphore = b->has_semaphore || sem_init(&b->semaphore, 0, 0) == 0;
-        if (!b->has_semaphore) {
-            atomic_store(&b->taken, false);
+        slot->has_semaphore = slot->has_semaphore || sem_init(&slot->semaphore, 0, 0) == 0;
+        if (!slot->has_semaphore) {
+            atomic_store(&slot->taken, false);
             return NULL;
         }
-        size_t used = atomic_load(&berths_used);
-        while (used <= i && !atomic_compare_exchange_weak(&berths_used, &used, i + 1)) {
+        size_t used = atomic_load(&slots_used);
+        while (used <= i && !atomic_compare_exchange_weak(&slots_used, &used, i + 1)) {
         }
-        return b;
+        return slot;
     }
     return NULL;
 }
 
 /* This stores the label and then loads the word; a waker does the reverse. A post that comes too
  * late only wakes the berth's next sleeper for no reason. */
-static void sleep_in(berth *b, const _Atomic uint32_t *word, uint32_t expected, int64_t deadline) {
-    atomic_store(&b->process, getpid());
-    atomic_store(&b->label, (const void *)word);
+static void sleep_in(sleep_slot *slot, const _Atomic uint32_t *word, uint32_t expected,
+                     int64_t deadline) {
+    atomic_store(&slot->process, getpid());
+    atomic_store(&slot->label, (const void *)word);
     if (atomic_load(word) == expected) {
         struct timespec now = {0};
         clock_gettime(CLOCK_REALTIME, &now);
         struct timespec end = as_timespec(now.tv_nsec + nanoseconds_until(deadline, LONGEST_SLEEP));
         end.tv_sec += now.tv_sec;
-        sem_timedwait(&b->semaphore, &end);
+        sem_timedwait(&slot->semaphore, &end);
     }
-    atomic_store(&b->label, NULL);
-    atomic_store(&b->taken, false);
+    atomic_store(&slot->label, NULL);
+    atomic_store(&slot->taken, false);
 }
 
 void sys_wait(const _Atomic uint32_t *word, uint32_t expected, int64_t deadline) {
     int saved = errno;
     int cancellation = sys_cancellation_defer();
-    berth *b = take_berth();
-    if (b != NULL) {
-        sleep_in(b, word, expected, deadline);
+    sleep_slot *slot = take_slot();
+    if (slot != NULL) {
+        sleep_in(slot, word, expected, deadline);
     } else {
         nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
     }
@@ -74,11 +75,11 @@ void sys_wait(const _Atomic uint32_t *word, uint32_t expected, int64_t deadline)
 static void wake(const _Atomic uint32_t *word, size_t count) {
     int saved = errno;
     atomic_thread_fence(memory_order_seq_cst);
-    for (size_t i = 0, used = atomic_load(&berths_used); i < used && count > 0; i++) {
+    for (size_t i = 0, used = atomic_load(&slots_used); i < used && count > 0; i++) {
         const void *label = (const void *)word;
-        if (atomic_load(&berths[i].label) == label && atomic_load(&berths[i].process) == getpid() &&
-            atomic_compare_exchange_strong(&berths[i].label, &label, NULL)) {
-            sem_post(&berths[i].semaphore);
+        if (atomic_load(&slots[i].label) == label && atomic_load(&slots[i].process) == getpid() &&
+            atomic_compare_exchange_strong(&slots[i].label, &label, NULL)) {
+            sem_post(&slots[i].semaphore);
             count--;
         }
     }
@@ -90,5 +91,5 @@ void sys_wake_one(const _Atomic uint32_t *word) {
 }
 
 void sys_wake_all(const _Atomic uint32_t *word) {
-    wake(word, BERTHS);
+    wake(word, SLOTS);
 }

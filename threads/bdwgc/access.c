@@ -1,0 +1,122 @@
+/* Lets threads in to bdwgc: one at a time, or registered once it is shared. */
+#include "threads/bdwgc/access.h"
+
+#include "threads/bdwgc/registration.h"
+#include "threads/bdwgc/sharing.h"
+#include "threads/os/bdwgc.h"
+#include "threads/os/registers.h"
+#include "threads/safepoint/lock.h"
+#include "threads/safepoint/span.h"
+
+/* A refill takes less than this, and a sleep and a wake take more. */
+enum { SPIN_TIME = 20 * MICROSECOND };
+
+static foster_lock lock;
+static atomic_uint demand;
+
+/* Guarded by the lock. bdwgc's own pace is suspended while any registered visit lasts: a collection
+ * that began within one would wait for the loader's lock while it held bdwgc's. */
+static unsigned registered_accesses;
+static int host_suspended_pace;
+
+void access_lock(void) {
+    if (lock_try(&lock)) {
+        return;
+    }
+    for (const int64_t end = sys_clock() + SPIN_TIME; sys_clock() < end;) {
+        if (lock_try(&lock)) {
+            return;
+        }
+    }
+    lock_acquire_outside(&lock);
+}
+
+void access_unlock(void) {
+    foster_lock_release(&lock);
+}
+
+void access_start_alone(thread_record *starter) {
+    sharing_start_alone(starter, &lock);
+}
+
+bool access_is_in_demand(void) {
+    return atomic_load_explicit(&demand, memory_order_relaxed) > 0;
+}
+
+void access_begin(thread_record *r, void *bottom) {
+    atomic_fetch_add_explicit(&demand, 1, memory_order_relaxed);
+    r->access_depth++;
+    access_lock();
+    sharing_update(r);
+    if (sharing_has_begun()) {
+        if (registered_accesses++ == 0) {
+            host_suspended_pace = GC_get_disable_automatic_collection();
+            GC_set_disable_automatic_collection(1);
+        }
+        access_unlock();
+        registration_begin(r, bottom);
+    }
+}
+
+void access_end(thread_record *r) {
+    if (sharing_has_begun()) {
+        registration_end(r);
+        access_lock();
+        if (--registered_accesses == 0) {
+            GC_set_disable_automatic_collection(host_suspended_pace);
+        }
+    }
+    access_unlock();
+    r->access_depth--;
+    atomic_fetch_sub_explicit(&demand, 1, memory_order_relaxed);
+}
+
+__attribute__((noinline)) void access_run(thread_record *r, void (*body)(void *), void *data) {
+    access_begin(r, __builtin_frame_address(0));
+    sys_forget_scratch_registers();
+    body(data);
+    access_end(r);
+}
+
+typedef struct {
+    thread_record *record;
+    void (*body)(void *);
+    void *data;
+} access_call;
+
+static void run_outside(void *data) {
+    const access_call *call = data;
+    access_run(call->record, call->body, call->data);
+}
+
+void access_run_from_managed(thread_record *r, void (*body)(void *), void *data) {
+    span_outside(r, run_outside, &(access_call){r, body, data});
+}
+
+void access_register_if_expected(thread_record *r) {
+    access_lock();
+    sharing_update(r);
+    access_unlock();
+}
+
+static void invoke_finalizers(void *data) {
+    (void)data;
+    GC_invoke_finalizers();
+}
+
+/* A finalizer that collects leaves the rest to the loop that called it. */
+void access_run_host_finalizers(thread_record *r) {
+    if (sharing_has_begun() && r->access_depth == 0 && !GC_get_finalize_on_demand() &&
+        GC_should_invoke_finalizers()) {
+        access_run(r, invoke_finalizers, NULL);
+    }
+}
+
+void access_after_fork(void) {
+    const unsigned own = this_record != NULL ? this_record->access_depth : 0;
+    if (registered_accesses > 0 && own == 0) {
+        GC_set_disable_automatic_collection(host_suspended_pace);
+    }
+    registered_accesses = own;
+    atomic_store(&demand, own);
+}

@@ -1,0 +1,66 @@
+/* Makes a conservative collector work under AddressSanitizer and ThreadSanitizer. */
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE /* for SIGSYS */
+#endif
+#include "threads/bdwgc/sanitizers.h"
+
+#include "common/os/sanitizers.h"
+#include "threads/os/bdwgc.h"
+
+#include <signal.h>
+
+#if UNDER_ASAN
+/* Instrumented code reads this as each function begins. */
+extern int __asan_option_detect_stack_use_after_return;
+
+/* That check moves locals off the stack, where no scan finds them. __asan_default_options would not
+ * do: the sanitizer's own weak definition may come first. */
+__attribute__((constructor)) static void keep_locals_on_stack(void) {
+    __asan_option_detect_stack_use_after_return = 0;
+}
+#endif
+
+#if UNDER_TSAN
+#include <pthread.h>
+
+static void *exit_at_once(void *result) {
+    pthread_exit(result);
+}
+
+/* The first pthread_exit or cancellation loads the unwinder. Registered threads that came to it
+ * together would wait for the loader's lock, where ThreadSanitizer lets no signal reach them, while
+ * the collector had already stopped its holder. */
+static void load_unwinder(void) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, exit_at_once, NULL) == 0) {
+        pthread_join(thread, NULL);
+    }
+}
+
+/* ThreadSanitizer never holds SIGSYS back. */
+void sanitizer_prepare_collector(void) {
+#if TSAN_SIGNALS_WAITERS
+    /* It would run one held signal's handler inside the other's, and lose the thread's mask. */
+    GC_set_thr_restart_signal(SIGSYS);
+#else
+    /* No other signal would reach a thread that waits for bdwgc's lock. */
+    GC_set_suspend_signal(SIGSYS);
+#endif
+    load_unwinder();
+}
+#else
+void sanitizer_prepare_collector(void) {
+}
+#endif
+
+#ifdef __ELF__
+__attribute__((weak, visibility("default"))) void __tsan_acquire(void *address);
+
+bool sanitizer_watches_threads(void) {
+    return __tsan_acquire != NULL;
+}
+#else
+bool sanitizer_watches_threads(void) {
+    return UNDER_TSAN;
+}
+#endif

@@ -1,0 +1,210 @@
+/* Passes the modules' writable segments from a thread that holds the loader's lock to bdwgc.
+ *
+ * An offer is provisional at first, and lapses if nobody confirms it, since whatever delays the
+ * collector thread may be waiting for the loader. That thread confirms it under bdwgc's lock, and
+ * in the same step has bdwgc skip the modules. From then until the collector thread ends the offer,
+ * every collection uses its list, the host's too, and bdwgc has no need of the loader. */
+#include "threads/bdwgc/static-data.h"
+
+#include "threads/bdwgc/sanitizers.h"
+#include "threads/os/sys.h"
+
+#include <stdlib.h>
+
+enum { PROVISIONAL_TIME = 250 * MILLISECOND };
+
+/* Even a confirmed offer lapses in the end, since a hook of the host's, or a thread that is slow to
+ * reach a safepoint, may be waiting for the loader. The time is counted in naps, so that a pause of
+ * the whole process counts for little. */
+enum { CHECK_INTERVAL = 100 * MILLISECOND, MOST_CHECKS = 10 };
+
+/* The state of a confirmed offer. It never lapses while bdwgc is marking. */
+typedef enum { ENDED, CONFIRMED, MARKING } lease_state;
+
+static sys_segments *_Atomic granted_list;      /* owned by whoever takes it out */
+static const sys_segments *_Atomic provisional; /* cleared once, by a lapse or a confirmation */
+static _Atomic lease_state state;
+static event_count released;
+
+static sys_segments *in_use;           /* the collecting thread's */
+static bool skips_modules;             /* guarded by bdwgc's lock */
+static bool roots_are_added;           /* changed only under that lock */
+static atomic_bool bdwgc_wants_loader; /* a collection is about to list the modules for itself */
+
+void static_data_enable(void) {
+    if (!skips_modules) {
+        GC_set_no_dls(0);
+    }
+}
+
+/* ThreadSanitizer passes no signal to a thread that waits for the loader's lock. */
+bool static_data_needs_lease(void) {
+    return sys_loader_lock_nests() && !GC_get_no_dls() && !sanitizer_watches_threads();
+}
+
+uint32_t static_data_release_count(void) {
+    return atomic_load(&released.count);
+}
+
+void static_data_release(void) {
+    event_count_signal(&released);
+}
+
+static bool change_state(lease_state from, lease_state to) {
+    return atomic_compare_exchange_strong(&state, &from, to);
+}
+
+static void await_release(uint32_t releases, int64_t deadline) {
+    while (static_data_release_count() == releases && sys_clock() < deadline) {
+        event_count_wait(&released, releases, deadline);
+    }
+}
+
+static void await_end(void) {
+    unsigned checks = 0;
+    int64_t next_check = sys_clock() + CHECK_INTERVAL;
+    for (uint32_t releases = static_data_release_count(); state != ENDED;
+         releases = static_data_release_count()) {
+        await_release(releases, next_check);
+        if (sys_clock() >= next_check) {
+            next_check = sys_clock() + CHECK_INTERVAL;
+            checks = state == MARKING ? 0 : checks + 1;
+        }
+        if (checks >= MOST_CHECKS) {
+            change_state(CONFIRMED, ENDED);
+        }
+    }
+}
+
+typedef struct {
+    uint32_t releases;
+    event_count *granted;
+} grant;
+
+/* It takes no lock, since the holder of any may be waiting for bdwgc's. */
+static void keep_lease(sys_segments *segments, void *data) {
+    const grant *g = data;
+    atomic_store(&provisional, segments);
+    atomic_store(&granted_list, segments);
+    event_count_signal(g->granted);
+    if (!bdwgc_wants_loader) {
+        await_release(g->releases, sys_clock() + PROVISIONAL_TIME);
+    }
+    if (atomic_exchange(&provisional, NULL) == NULL) {
+        await_end();
+    }
+    free(atomic_exchange(&granted_list, NULL));
+}
+
+/* A collection that is abandoned early says nothing, so whoever next gets bdwgc's lock tidies. */
+static void *GC_CALLBACK note_loader_unwanted(void *data) {
+    bdwgc_wants_loader = false;
+    return data;
+}
+
+bool static_data_grant_lease(uint32_t releases, event_count *granted) {
+    if (bdwgc_wants_loader) {
+        GC_call_with_alloc_lock(note_loader_unwanted, NULL);
+    }
+    return sys_with_segments(keep_lease, &(grant){releases, granted});
+}
+
+bool static_data_take_lease(void) {
+    in_use = atomic_exchange(&granted_list, NULL);
+    return in_use != NULL;
+}
+
+static void for_each_segment(void(GC_CALL *change)(void *, void *)) {
+    for (size_t i = 0; i < in_use->count; i++) {
+        change(in_use->ranges[i].low, in_use->ranges[i].high);
+    }
+}
+
+/* Returns `segments`, or NULL if their offer has lapsed. */
+static void *GC_CALLBACK confirm_lease(void *segments) {
+    const sys_segments *expected = segments;
+    state = CONFIRMED; /* first, since the offering thread reads it once it sees the confirmation */
+    if (!atomic_compare_exchange_strong(&provisional, &expected, NULL)) {
+        state = ENDED;
+        return NULL;
+    }
+    skips_modules = true;
+    GC_set_no_dls(1);
+    return segments;
+}
+
+static void *GC_CALLBACK end_lease(void *data) {
+    if (skips_modules) {
+        skips_modules = false;
+        GC_set_no_dls(0);
+        state = ENDED;
+        static_data_release();
+    }
+    return data;
+}
+
+static void *GC_CALLBACK set_roots_are_added(void *value) {
+    roots_are_added = *(const bool *)value;
+    return NULL;
+}
+
+bool static_data_add_roots(void) {
+    if (in_use == NULL) {
+        return true;
+    }
+    if (GC_call_with_alloc_lock(confirm_lease, in_use) == NULL) {
+        return false;
+    }
+    for_each_segment(GC_add_roots);
+    GC_call_with_alloc_lock(set_roots_are_added, &(bool){true});
+    return true;
+}
+
+/* The roots go before the offer does: a dlclose may be waiting to unmap one. */
+void static_data_remove_roots(void) {
+    if (roots_are_added) {
+        GC_call_with_alloc_lock(set_roots_are_added, &(bool){false});
+        for_each_segment(GC_remove_roots);
+        GC_call_with_alloc_lock(end_lease, NULL);
+    }
+    free(in_use);
+    in_use = NULL;
+}
+
+/* A collection of the host's may come while the roots are being added or removed. It scans whole
+ * segments, since only added roots get the benefit of GC_exclude_static_roots. */
+void static_data_push_roots(void) {
+    if (skips_modules && !roots_are_added) {
+        for_each_segment(GC_push_all_eager);
+    }
+}
+
+void static_data_note_marking(void) {
+    change_state(CONFIRMED, MARKING);
+}
+
+static void begin_collection(void) {
+    if (state == ENDED) {
+        end_lease(NULL); /* it may have lapsed, and the modules changed since */
+    }
+    if (static_data_needs_lease()) {
+        bdwgc_wants_loader = true;
+        static_data_release();
+    }
+}
+
+void static_data_note_event(GC_EventType event) {
+    if (event == GC_EVENT_START) {
+        begin_collection();
+    } else if (event == GC_EVENT_PRE_STOP_WORLD) {
+        bdwgc_wants_loader = false;
+    } else if (event == GC_EVENT_MARK_END || event == GC_EVENT_POST_START_WORLD) {
+        change_state(MARKING, CONFIRMED);
+    }
+}
+
+/* The collector thread is not between its two calls at a fork, but it may have been offered to. */
+void static_data_after_fork(void) {
+    atomic_store(&provisional, NULL);
+    free(atomic_exchange(&granted_list, NULL));
+}

@@ -1,0 +1,174 @@
+/* Tells an embedder which objects are in use, and reports the bad roots that it finds. */
+#include "threads/check/gc-verify.h"
+
+#include "common/os/wipe-stack.h"
+#include "threads/base/hooks.h"
+#include "threads/base/status.h"
+#include "threads/heap/limit.h"
+#include "threads/heap/statistics.h"
+#include "threads/os/bdwgc.h"
+#include "threads/safepoint/handshake.h"
+#include "threads/safepoint/span.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { NOTED_GRANULES = 1 << 19, MOST_QUARANTINED = 4096 };
+
+static _Atomic foster_verify_mode mode; /* changes under bdwgc's lock, which guards the rest */
+static bool marks_are_valid;
+static bool found_bad_root; /* as this collection began; it is not reported twice */
+
+/* A bit for each object that was in use as the latest collection began. Distant ones share it. */
+static unsigned char recent[NOTED_GRANULES / CHAR_BIT];
+static size_t quarantine_budget, quarantined_bytes;
+
+static const thread_record *unnamed; /* is being checked, and no line has been logged about it */
+
+bool verify_is_on(void) {
+    return atomic_load(&mode) != FOSTER_VERIFY_OFF;
+}
+
+static void *GC_CALLBACK store_mode(void *wanted) {
+    atomic_store(&mode, *(const foster_verify_mode *)wanted);
+    marks_are_valid = marks_are_valid && verify_is_on();
+    return NULL;
+}
+
+static void set_mode_outside(void *wanted) {
+    GC_call_with_alloc_lock(store_mode, wanted);
+}
+
+foster_status foster_threads_set_verify(foster_verify_mode wanted) {
+    if ((unsigned)wanted > FOSTER_VERIFY_TRAP) {
+        return refuse_with(FOSTER_INVALID_ARGUMENT,
+                           "foster_threads_set_verify needs a foster_verify_mode");
+    }
+    foster_status status = library_check();
+    if (status == FOSTER_OK) {
+        span_outside_if_managed(set_mode_outside, &wanted);
+    }
+    return status;
+}
+
+/* The object's block has been swept, so bdwgc will not read the bit before it clears them all. */
+void verify_note_object(const void *object, bool in_use) {
+    (in_use ? GC_set_mark_bit : GC_clear_mark_bit)(object);
+}
+
+void verify_note_batch(void *const *batch, bool in_use) {
+    for (; batch != NULL; batch = *batch) {
+        verify_note_object(batch, in_use);
+    }
+}
+
+static size_t granule_of(const void *object) {
+    return (uintptr_t)object / FOSTER_GRANULE % NOTED_GRANULES;
+}
+
+static void GC_CALLBACK note_as_recent(void *object, size_t size, void *data) {
+    (void)size;
+    (void)data;
+    recent[granule_of(object) / CHAR_BIT] |= 1U << granule_of(object) % CHAR_BIT;
+}
+
+static bool was_recent(const void *object) {
+    return (recent[granule_of(object) / CHAR_BIT] >> granule_of(object) % CHAR_BIT & 1) != 0;
+}
+
+/* With more, a nearly full heap could give nothing but quarantined objects, and never run out. */
+static size_t most_quarantined_bytes(void) {
+    const size_t used = heap_in_use_after_collection() + heap_charged();
+    return used < heap_limit() ? (heap_limit() - used) / 8 : 0;
+}
+
+void **verify_quarantine(void **batch) {
+    void *first = batch;
+    const size_t size = GC_size(batch);
+    const size_t most = most_quarantined_bytes();
+    for (void **link = &first;
+         *link != NULL && quarantine_budget > 0 && quarantined_bytes + size <= most;) {
+        if (was_recent(*link)) {
+            *link = *(void **)*link;
+            quarantine_budget--;
+            quarantined_bytes += size;
+        } else {
+            link = *link;
+        }
+    }
+    return first;
+}
+
+bool verify_is_due(void) {
+    bool due = marks_are_valid;
+    marks_are_valid = false;
+    return due;
+}
+
+size_t foster_verify_object(const void *address) {
+    bool in_use = address != NULL && GC_base((void *)address) == address && GC_is_marked(address);
+    return in_use ? GC_size(address) : 0;
+}
+
+static void name_thread(const thread_record *r) {
+    foster_thread_info info;
+    record_describe(r, &info);
+    char line[LOG_LINE_SIZE];
+    (void)snprintf(line, sizeof line, "verify: a bad root on thread %" PRIu64 " \"%s\"", info.os_id,
+                   info.name);
+    hooks_log(line);
+}
+
+void foster_verify_log(const char *line) {
+    if (unnamed != NULL) {
+        name_thread(unnamed);
+        unnamed = NULL;
+    }
+    char indented[LOG_LINE_SIZE];
+    (void)snprintf(indented, sizeof indented, "verify:   %s", line);
+    hooks_log(indented);
+}
+
+/* Wipe the stack afterwards: a stale copy of a missing root would keep its object alive. */
+__attribute__((noinline)) static void verify_roots(void) {
+    const foster_embedder *embedder = atomic_load(&the_embedder);
+    size_t total = 0;
+    for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
+        unnamed = r;
+        size_t bad = r->stage == STAGE_BUILT ? embedder->verify_thread_roots(&r->head) : 0;
+        if (bad > 0 && unnamed != NULL) {
+            name_thread(r);
+        }
+        total += bad;
+    }
+    unnamed = NULL;
+    statistics_count_bad_roots(total);
+    found_bad_root = total > 0;
+    if (total > 0 && atomic_load(&mode) == FOSTER_VERIFY_TRAP) {
+        __builtin_trap();
+    }
+}
+
+void verify_before_collection(void) {
+    verify_roots();
+    memset(recent, 0, sizeof recent);
+    GC_enumerate_reachable_objects_inner(note_as_recent, NULL);
+    quarantine_budget = MOST_QUARANTINED;
+    quarantined_bytes = 0;
+    sys_wipe_stack();
+}
+
+void verify_after_collection(void) {
+    const foster_embedder *embedder = atomic_load(&the_embedder);
+    marks_are_valid = verify_is_on() && embedder != NULL && embedder->verify_thread_roots != NULL;
+    if (marks_are_valid) {
+        statistics_count_verification();
+    }
+    if (marks_are_valid && !found_bad_root) {
+        verify_roots();
+        sys_wipe_stack();
+    }
+    found_bad_root = false;
+}

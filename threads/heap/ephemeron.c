@@ -1,0 +1,274 @@
+/* Ephemerons, which bdwgc lacks.
+ *
+ * An ephemeron is a scanned object whose words are complemented, so bdwgc's marking passes them by.
+ * All that are not broken are on one list, through which a collection finishes that marking. */
+#include "threads/heap/ephemeron.h"
+
+#include "threads/heap/marker.h"
+#include "threads/os/bdwgc.h"
+
+#include <foster/threads-inline.h>
+#include <stdlib.h>
+
+/* The low bits of a link are about the ephemeron that has it. */
+enum {
+    IS_PHANTOM = 1,
+    KEY_IN_DOUBT = 2, /* a phantom's word that only the marking for finalizers can still save */
+    VALUE_IN_DOUBT = 4,
+    FLAGS = 7
+};
+
+static _Atomic uintptr_t first_link = ~(uintptr_t)0;
+static _Atomic size_t breakages;
+
+/* Guarded by bdwgc's lock, and empty between collections. */
+static struct {
+    foster_ephemeron **buckets; /* lists, by the unmarked object that each ephemeron waits for */
+    size_t bucket_count;
+    foster_ephemeron *woken; /* those to look at again, since an object of their bucket is marked */
+    foster_ephemeron *doubtful;  /* marked phantoms with a word in doubt */
+    foster_ephemeron *kept;      /* those that stay on the list */
+    foster_ephemeron **unmarked; /* in malloc memory, since the sweep may overwrite their links */
+    size_t unmarked_count, broken_count;
+} current;
+
+static foster_ephemeron *next_of(const foster_ephemeron *self) {
+    return (foster_ephemeron *)(~self->link & ~(uintptr_t)FLAGS);
+}
+
+static bool has_flag(const foster_ephemeron *self, uintptr_t flag) {
+    return (self->link & flag) != 0;
+}
+
+static void set_next(foster_ephemeron *self, uintptr_t link) {
+    self->link = (link & ~(uintptr_t)FLAGS) | (self->link & FLAGS);
+}
+
+static void push(foster_ephemeron **list, foster_ephemeron *self) {
+    set_next(self, ~(uintptr_t)*list);
+    *list = self;
+}
+
+static foster_ephemeron *pop(foster_ephemeron **list) {
+    foster_ephemeron *self = *list;
+    *list = next_of(self);
+    return self;
+}
+
+static void store(_Atomic uintptr_t *word, uintptr_t bits) {
+    atomic_store_explicit(word, bits, memory_order_relaxed);
+}
+
+/* Nothing is taken off the list while a thread is managed, so there is no ABA problem. */
+foster_ephemeron *foster_allocate_ephemeron(foster_thread *thread, void *key, void *item,
+                                            bool is_phantom) {
+    foster_ephemeron *made = foster_allocate(thread, sizeof *made);
+    if (made != NULL) {
+        store(&made->key, ~(uintptr_t)key);
+        store(&made->value, ~(uintptr_t)item);
+        made->link = is_phantom ? IS_PHANTOM : 0;
+        uintptr_t next = atomic_load(&first_link);
+        do {
+            set_next(made, next);
+        } while (!atomic_compare_exchange_weak(&first_link, &next, ~(uintptr_t)made));
+    }
+    GC_reachable_here(key);
+    GC_reachable_here(item);
+    return made;
+}
+
+size_t foster_ephemeron_breakages(void) {
+    return atomic_load_explicit(&breakages, memory_order_relaxed);
+}
+
+static void *key_of(const foster_ephemeron *self) {
+    return foster_ephemeron_read(&self->key);
+}
+
+static void *value_of(const foster_ephemeron *self) {
+    return foster_ephemeron_read(&self->value);
+}
+
+static foster_ephemeron *first_listed(void) {
+    return (foster_ephemeron *)~atomic_load(&first_link);
+}
+
+void ephemerons_push_roots(void) {
+    for (foster_ephemeron *each = first_listed(); each != NULL; each = next_of(each)) {
+        void *const roots[] = {each, key_of(each), value_of(each)};
+        foster_push_roots((const void *)roots, (const void *)(roots + 3));
+    }
+}
+
+static foster_ephemeron **bucket_of(const void *object) {
+    const uint64_t scattered = (uint64_t)(uintptr_t)object * UINT64_C(0x9e3779b97f4a7c15);
+    return &current.buckets[(size_t)(scattered >> 32) & (current.bucket_count - 1)];
+}
+
+static void wake_bucket(const void *marked) {
+    if (current.buckets != NULL) {
+        for (foster_ephemeron **bucket = bucket_of(marked); *bucket != NULL;) {
+            push(&current.woken, pop(bucket));
+        }
+    }
+}
+
+/* Marks the value if the ephemeron and its key are marked. Otherwise returns one that is not. */
+static const void *try_to_keep(marker *tracer, foster_ephemeron *self) {
+    const void *awaited = GC_is_marked(self) ? unmarked_object(key_of(self)) : self;
+    if (awaited == NULL) {
+        push(&current.kept, self);
+        marker_add(tracer, value_of(self));
+        marker_drain(tracer);
+    }
+    return awaited;
+}
+
+/* Each of the woken waits in a bucket until it can be kept, so a chain of them, each value leading
+ * to the next key, takes linear time. Returns those that wait in vain. */
+static foster_ephemeron *keep_chains(marker *tracer, size_t count) {
+    for (current.bucket_count = 1; current.bucket_count < count;) {
+        current.bucket_count *= 2;
+    }
+    foster_ephemeron **buckets =
+        (foster_ephemeron **)calloc(current.bucket_count, sizeof(foster_ephemeron *));
+    foster_ephemeron *only_bucket = NULL;
+    current.buckets = buckets != NULL ? buckets : &only_bucket;
+    current.bucket_count = buckets != NULL ? current.bucket_count : 1;
+    while (current.woken != NULL) {
+        foster_ephemeron *each = pop(&current.woken);
+        const void *awaited = try_to_keep(tracer, each);
+        if (awaited != NULL) {
+            push(bucket_of(awaited), each);
+        }
+    }
+    foster_ephemeron *left = NULL;
+    for (size_t i = 0; i < current.bucket_count; i++) {
+        while (current.buckets[i] != NULL) {
+            push(&left, pop(&current.buckets[i]));
+        }
+    }
+    current.buckets = NULL;
+    free((void *)buckets);
+    return left;
+}
+
+static void break_ephemeron(foster_ephemeron *self) {
+    store(&self->key, ~(uintptr_t)0);
+    store(&self->value, ~(uintptr_t)0);
+    current.broken_count++;
+}
+
+static void complement_words(foster_ephemeron *self) {
+    store(&self->key, (uintptr_t)key_of(self));
+    store(&self->value, (uintptr_t)value_of(self));
+}
+
+/* An unmarked ephemeron is garbage, unless an object to finalize leads to it. No thread can read it
+ * meanwhile, so its words are laid bare for bdwgc's marking from those objects. Without memory to
+ * note them in, all live until the next collection. */
+static void note_unmarked(marker *tracer, foster_ephemeron *list, size_t count) {
+    current.unmarked =
+        count != 0 ? (foster_ephemeron **)malloc(count * sizeof(foster_ephemeron *)) : NULL;
+    while (list != NULL) {
+        foster_ephemeron *each = pop(&list);
+        if (current.unmarked == NULL) {
+            marker_add(tracer, each);
+            marker_add(tracer, key_of(each));
+            marker_add(tracer, value_of(each));
+            marker_drain(tracer);
+            push(&current.kept, each);
+        } else {
+            current.unmarked[current.unmarked_count++] = each;
+            if (!has_flag(each, IS_PHANTOM)) {
+                complement_words(each);
+            }
+        }
+    }
+}
+
+/* After the sweep has begun, a freed object cannot be told from a pointer outside the heap. */
+static bool note_doubts(foster_ephemeron *phantom) {
+    phantom->link = (phantom->link & ~(uintptr_t)(KEY_IN_DOUBT | VALUE_IN_DOUBT)) |
+                    (unmarked_object(key_of(phantom)) != NULL ? KEY_IN_DOUBT : 0) |
+                    (unmarked_object(value_of(phantom)) != NULL ? VALUE_IN_DOUBT : 0);
+    return has_flag(phantom, KEY_IN_DOUBT | VALUE_IN_DOUBT);
+}
+
+/* Sorts a list of phantoms and of ephemerons that could not be kept. */
+static void sort_out(marker *tracer, foster_ephemeron *list) {
+    foster_ephemeron *unmarked = NULL;
+    size_t count = 0;
+    while (list != NULL) {
+        foster_ephemeron *each = pop(&list);
+        const bool in_doubt = has_flag(each, IS_PHANTOM) && note_doubts(each);
+        if (!GC_is_marked(each)) {
+            push(&unmarked, each);
+            count++;
+        } else if (has_flag(each, IS_PHANTOM)) {
+            push(in_doubt ? &current.doubtful : &current.kept, each);
+        } else {
+            break_ephemeron(each);
+        }
+    }
+    note_unmarked(tracer, unmarked, count);
+}
+
+void ephemerons_resolve(void) {
+    marker tracer = {.on_marked = wake_bucket};
+    foster_ephemeron *others = NULL;
+    size_t waiting = 0;
+    for (foster_ephemeron *list = first_listed(); list != NULL;) {
+        foster_ephemeron *each = pop(&list);
+        if (has_flag(each, IS_PHANTOM)) {
+            push(GC_is_marked(each) && !note_doubts(each) ? &current.kept : &others, each);
+        } else if (try_to_keep(&tracer, each) != NULL) {
+            push(&current.woken, each);
+            waiting++;
+        }
+    }
+    for (foster_ephemeron *left = keep_chains(&tracer, waiting); left != NULL;) {
+        push(&others, pop(&left));
+    }
+    sort_out(&tracer, others);
+    marker_free(&tracer);
+}
+
+/* The sweep has by now freed the blocks that hold no marked object, and GC_base knows of those. */
+static bool has_survived(void *pointer) {
+    const void *object = GC_base(pointer);
+    return object != NULL && GC_is_marked(object);
+}
+
+static void settle_phantom(foster_ephemeron *self) {
+    if ((has_flag(self, KEY_IN_DOUBT) && !has_survived(key_of(self))) ||
+        (has_flag(self, VALUE_IN_DOUBT) && !has_survived(value_of(self)))) {
+        break_ephemeron(self);
+    } else {
+        push(&current.kept, self);
+    }
+}
+
+void ephemerons_finish(void) {
+    while (current.doubtful != NULL) {
+        settle_phantom(pop(&current.doubtful));
+    }
+    for (; current.unmarked_count > 0; current.unmarked_count--) {
+        foster_ephemeron *each = current.unmarked[current.unmarked_count - 1];
+        if (!has_survived(each)) {
+            continue;
+        }
+        if (has_flag(each, IS_PHANTOM)) {
+            settle_phantom(each);
+        } else {
+            complement_words(each);
+            push(&current.kept, each);
+        }
+    }
+    atomic_store(&first_link, ~(uintptr_t)current.kept);
+    atomic_fetch_add(&breakages, current.broken_count);
+    free((void *)current.unmarked);
+    current.unmarked = NULL;
+    current.kept = NULL;
+    current.broken_count = 0;
+}

@@ -1,0 +1,124 @@
+/* Weak links, and the queue of objects to finalize.
+ *
+ * bdwgc has one set of finalizer settings for the process, which are the host's. So the finalizer
+ * that it is given here only queues the object, and may run wherever bdwgc likes. */
+#include "threads/heap/finalizer.h"
+
+#include "threads/bdwgc/access.h"
+#include "threads/bdwgc/allocation-audit.h"
+#include "threads/os/bdwgc.h"
+
+/* A scanned object. Until it is queued it is a root, so it holds no pointer to its object. */
+typedef struct finalizer_entry {
+    struct finalizer_entry *next; /* in the queue */
+    struct finalizer_entry *also; /* an earlier one for the same object */
+    void *data;
+    char *object;
+    size_t offset; /* of the embedder's pointer, which may be tagged */
+} finalizer_entry;
+
+/* A notice is queued once, and not reused while a thread can see it, so there is no ABA problem. */
+static finalizer_entry *_Atomic queued;
+static _Atomic uint32_t arrivals;
+
+void finalizers_push_roots(void) {
+    GC_push_all_eager((void *)&queued, (void *)(&queued + 1));
+}
+
+typedef struct {
+    void **link;
+    void *target;
+    bool done;
+} link_call;
+
+static void link_inside(void *data) {
+    static audited_table links = {.entry_size = 4 * sizeof(void *)};
+    link_call *call = data;
+    void *base = GC_base(call->target);
+    GC_unregister_disappearing_link(call->link);
+    call->done =
+        base == NULL || GC_general_register_disappearing_link(call->link, base) != GC_NO_MEMORY;
+    audit_note_entry(&links);
+}
+
+bool foster_weak_link(foster_thread *thread, void **link, const void *target) {
+    link_call call = {link, (void *)target, false};
+    access_run_from_managed(record_of(thread), link_inside, &call);
+    return call.done;
+}
+
+static void link_phantom_inside(void *data) {
+    static audited_table links = {.entry_size = 4 * sizeof(void *)};
+    link_call *call = data;
+    void *base = GC_base(call->target);
+    GC_unregister_long_link(call->link);
+    call->done = base == NULL || GC_register_long_link(call->link, base) != GC_NO_MEMORY;
+    audit_note_entry(&links);
+}
+
+bool foster_phantom_link(foster_thread *thread, void **link, const void *target) {
+    link_call call = {link, (void *)target, false};
+    access_run_from_managed(record_of(thread), link_phantom_inside, &call);
+    return call.done;
+}
+
+static void GC_CALLBACK queue_entries(void *base, void *latest) {
+    for (finalizer_entry *entry = latest, *earlier = NULL; entry != NULL; entry = earlier) {
+        earlier = entry->also;
+        entry->also = NULL;
+        entry->object = (char *)base + entry->offset;
+        entry->next = atomic_load(&queued);
+        while (!atomic_compare_exchange_weak(&queued, &entry->next, entry)) {
+        }
+    }
+    atomic_fetch_add(&arrivals, 1);
+    foster_wake_all(&arrivals);
+}
+
+typedef struct {
+    char *object;
+    finalizer_entry *entry;
+    bool done;
+} add_call;
+
+static void add_inside(void *data) {
+    static audited_table finalizers = {.entry_size = 8 * sizeof(void *)};
+    add_call *call = data;
+    char *base = GC_base(call->object);
+    if (base == NULL) {
+        return;
+    }
+    call->entry->offset = (size_t)(call->object - base);
+    /* bdwgc stores the earlier notice under its lock, and stores nothing if it has no memory. */
+    void *earlier = call;
+    GC_register_finalizer_no_order(base, queue_entries, call->entry, NULL, &earlier);
+    audit_note_entry(&finalizers);
+    call->done = earlier != call;
+    call->entry->also = call->done ? earlier : NULL;
+}
+
+bool foster_finalizer_add(foster_thread *thread, void *object, void *data) {
+    add_call call = {object, foster_allocate(thread, sizeof(finalizer_entry)), false};
+    if (call.entry != NULL) {
+        call.entry->data = data;
+        access_run_from_managed(record_of(thread), add_inside, &call);
+    }
+    return call.done;
+}
+
+bool foster_finalizer_take(void **object, void **data) {
+    finalizer_entry *entry = atomic_load(&queued);
+    while (entry != NULL && !atomic_compare_exchange_weak(&queued, &entry, entry->next)) {
+    }
+    if (entry != NULL) {
+        *object = entry->object;
+        *data = entry->data;
+    }
+    return entry != NULL;
+}
+
+foster_wait_result foster_finalizer_wait(foster_thread *thread, int64_t deadline) {
+    uint32_t seen = atomic_load(&arrivals);
+    return atomic_load(&queued) != NULL ? FOSTER_WAIT_WOKEN
+                                        : foster_thread_wait(thread, &arrivals, seen, deadline);
+}

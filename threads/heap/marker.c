@@ -1,0 +1,71 @@
+/* A depth-first marker, made of bdwgc's calls that read and set one object's mark. */
+#include "threads/heap/marker.h"
+
+#include "threads/os/bdwgc.h"
+
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 1024 };
+
+const void *unmarked_object(const void *pointer) {
+    const void *object = GC_base((void *)pointer);
+    return object != NULL && !GC_is_marked(object) ? object : NULL;
+}
+
+static bool grow(marker *self) {
+    const size_t capacity = self->capacity == 0 ? FIRST_CAPACITY : self->capacity * 2;
+    const void **larger =
+        (const void **)realloc((void *)self->unscanned, capacity * sizeof *larger);
+    if (larger != NULL) {
+        self->unscanned = larger;
+        self->capacity = capacity;
+    }
+    return larger != NULL;
+}
+
+void marker_add(marker *self, const void *pointer) {
+    const void *object = unmarked_object(pointer);
+    if (object == NULL) {
+        return;
+    }
+    GC_set_mark_bit(object);
+    self->on_marked(object);
+    if (self->count < self->capacity || grow(self)) {
+        self->unscanned[self->count++] = object;
+    } else {
+        self->overflowed = true;
+    }
+}
+
+static void scan(marker *self, const void *object) {
+    size_t size;
+    if (GC_get_kind_and_size(object, &size) != GC_I_PTRFREE) {
+        /* From last to first, so that a list's element is scanned before its tail. */
+        for (size_t i = size / sizeof(void *); i > 0; i--) {
+            marker_add(self, ((void *const *)object)[i - 1]);
+        }
+    }
+}
+
+static void empty_stack(marker *self) {
+    while (self->count > 0) {
+        scan(self, self->unscanned[--self->count]);
+    }
+}
+
+static void GC_CALLBACK scan_again(void *object, size_t size __attribute__((unused)), void *self) {
+    scan(self, object);
+    empty_stack(self);
+}
+
+void marker_drain(marker *self) {
+    empty_stack(self);
+    while (self->overflowed) {
+        self->overflowed = false;
+        GC_enumerate_reachable_objects_inner(scan_again, self);
+    }
+}
+
+void marker_free(marker *self) {
+    free((void *)self->unscanned);
+}

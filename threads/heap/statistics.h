@@ -1,0 +1,20 @@
+/* The counts behind foster_threads_get_statistics. */
+#ifndef THREADS_HEAP_STATISTICS_H
+#define THREADS_HEAP_STATISTICS_H
+
+#include <foster/threads.h>
+
+#include <stdbool.h>
+
+/* These five are called under bdwgc's lock. */
+void statistics_count_collection(int64_t time_to_safepoint);
+void statistics_count_pause(int64_t pause);
+void statistics_count_verification(void);
+void statistics_count_bad_roots(size_t count);
+foster_threads_statistics statistics_read(void);
+
+void statistics_count_adoption(void);
+void statistics_count_exit(void);
+void statistics_count_trace(bool unique);
+
+#endif

@@ -1,0 +1,31 @@
+/* Describes the thread records to the gdb extension, which finds this table by its first name. */
+#include "threads/safepoint/handshake.h"
+
+/* gdb/foster_gdb/memory.py reads these. A change to their form needs a new first name. */
+typedef struct {
+    char name[48];
+    uintptr_t value, size;
+} fact;
+
+/* clang-format off */
+#define FACT(constant) {#constant, (uintptr_t)(constant), 0}
+#define FIELD(type, member) {#type "." #member, offsetof(type, member), sizeof(((type *)0)->member)}
+/* clang-format on */
+
+/* It is not const, so that it lies in the data section. */
+__attribute__((used)) static fact layout[] = {
+    {"libfoster-threads layout 1", 0, 0},
+    {"&roster_first", (uintptr_t)&thread_list_first, 0},
+    FIELD(thread_record, head.managed),
+    FIELD(thread_record, head.object), /* NOLINT(bugprone-sizeof-expression) */
+    FIELD(thread_record, stage),
+    FIELD(thread_record, os_id),
+    FIELD(thread_record, outside_state),
+    FIELD(thread_record, next), /* NOLINT(bugprone-sizeof-expression) */
+    FACT(STAGE_BUILT),
+    FACT(FOSTER_THREAD_OUTSIDE),
+    FACT(FOSTER_THREAD_REGISTERED),
+    FACT(FOSTER_THREAD_WAITING),
+    FACT(FOSTER_THREAD_STOPPED),
+    {"", 0, 0},
+};

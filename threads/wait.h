@@ -1,8 +1,0 @@
-/* Waits that a request can end. */
-#ifndef THREADS_WAIT_H
-#define THREADS_WAIT_H
-
-/* In the child of a fork, where every waiter has vanished. */
-void wait_after_fork(void);
-
-#endif
