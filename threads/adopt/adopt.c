@@ -1,108 +1,24 @@
-/* Adopts a thread on its first call, and lets go of it when it ends. */
-#include "threads/adopt/adopt.h"
-
-#include "threads/allocate/slow-path.h"
+/* Adoption: makes a foreign thread known to the library and to the runtime, on its first call. The
+ * file reads from the innermost step to the outermost. */
+#include "common/os/wipe-stack.h"
+#include "threads/adopt/thread-exit.h"
 #include "threads/base/hooks.h"
+#include "threads/base/host-state.h"
+#include "threads/base/library.h"
+#include "threads/base/stack-bounds.h"
 #include "threads/base/status.h"
 #include "threads/bdwgc/access.h"
 #include "threads/bdwgc/registration.h"
 #include "threads/bdwgc/sharing.h"
-#include "threads/collector/collector-thread.h"
 #include "threads/collector/gc-inhibit.h"
+#include "threads/heap/batches.h"
+#include "threads/heap/limit.h"
 #include "threads/heap/statistics.h"
-#include "threads/inspect/hold-others.h"
-#include "threads/safepoint/handshake.h"
-#include "threads/safepoint/lock.h"
+#include "threads/os/bdwgc.h"
+#include "threads/safepoint/thread-list.h"
 
-enum { FIRST_SEARCH = 16 };
-
-static void destroy_object(thread_record *r) {
-    const foster_embedder *embedder = atomic_load(&the_embedder);
-    foster_thread_enter(&r->head, __builtin_frame_address(0));
-    if (embedder->destroy_thread != NULL) {
-        embedder->destroy_thread(&r->head);
-    }
-    r->stage = STAGE_UNADOPTED;
-    r->span = (span){0};
-    foster_thread_leave(&r->head);
-    statistics_count_exit();
-}
-
-void thread_exit_reap(thread_record *r) {
-    if (r->stage == STAGE_BUILT) {
-        destroy_object(r);
-    }
-    thread_list_remove(r);
-    record_free(r);
-}
-
-static void report_and_reap(thread_record *r) {
-    if (r->stage == STAGE_BUILT) {
-        hooks_report_thread(FOSTER_THREAD_ENDED, r);
-    }
-    thread_exit_reap(r);
-}
-
-static void end_registration(thread_record *r) {
-    if (r->is_primary || r->registrations > 0) {
-        access_lock();
-        sharing_note_exit(r);
-        registration_end_at_exit(r);
-        access_unlock();
-    }
-}
-
-/* The thread may have come here from anywhere, by pthread_exit or cancellation. */
-void thread_exit_hook(void *record) {
-    thread_record *r = this_record = record;
-    saved_host_state saved = host_state_save();
-    sys_signal_mask mask;
-    sys_signals_defer(bdwgc_signals(), &mask);
-    foster_thread_leave(&r->head);
-    if (r->holds > 0) {
-        hold_end(r);
-    }
-    while (r->inhibits > 0) {
-        inhibit_unbind(r);
-    }
-    end_registration(r);
-    if (r->stage == STAGE_UNADOPTED) {
-        record_free(r);
-    } else {
-        report_and_reap(r);
-    }
-    this_record = NULL;
-    sys_signals_restore(&mask);
-    host_state_restore(saved);
-}
-
-/* A thread that calls in from its last round of key destructors leaves with no exit hook. Such
- * records are sought whenever the roster has doubled, which adds a constant to each adoption. */
-static void thread_exit_reap_vanished(void) {
-    static size_t search_at = FIRST_SEARCH; /* guarded by thread_list_lock */
-    thread_record *vanished = NULL;
-    lock_acquire_outside(&thread_list_lock);
-    if (thread_list_length >= search_at) {
-        search_at = FIRST_SEARCH;
-        for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
-            if (!r->is_being_reaped && sys_thread_is_gone(r->os_id)) {
-                r->is_being_reaped = true;
-                r->next_waiter = vanished;
-                vanished = r;
-            } else {
-                search_at += 2;
-            }
-        }
-    }
-    foster_lock_release(&thread_list_lock);
-    while (vanished != NULL) {
-        thread_record *r = vanished;
-        vanished = r->next_waiter;
-        report_and_reap(r);
-    }
-}
-
-/* It is managed as well, so that a hold or a fork never finds an object half built and moving. */
+/* The thread is managed while create_thread runs, so that a hold or a fork never sees an object
+ * that is half built and still changing. */
 static foster_status build_object(thread_record *r, const foster_embedder *embedder) {
     foster_thread_enter(&r->head, __builtin_frame_address(0));
     r->stage = STAGE_BUILDING;
@@ -120,7 +36,8 @@ static foster_status build_object(thread_record *r, const foster_embedder *embed
     return status;
 }
 
-/* GC-inhibit covers all of the registration that the door does not, so no collection signals it. */
+/* No collection can signal the thread: for as long as it is registered, it is either within an
+ * access to bdwgc or binds GC-inhibit. */
 static foster_status build_registered(thread_record *r, const foster_embedder *embedder) {
     void *const bottom = registration_bottom(r, __builtin_frame_address(0));
     inhibit_begin_adoption(r);
@@ -160,6 +77,7 @@ static foster_status adopt(thread_record *r, const foster_embedder *embedder) {
     return status;
 }
 
+/* Kept out of line, so that the fast path needs no frame of its own for it. */
 __attribute__((noinline)) static foster_status adopt_slowly(foster_thread **out) {
     const foster_embedder *embedder = atomic_load(&the_embedder);
     if (embedder == NULL) {

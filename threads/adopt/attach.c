@@ -1,4 +1,8 @@
 /* Registration at the host's request, for C code that uses bdwgc itself. */
+#include "common/os/wipe-stack.h"
+#include "threads/base/host-state.h"
+#include "threads/base/library.h"
+#include "threads/base/stack-bounds.h"
 #include "threads/base/status.h"
 #include "threads/bdwgc/access.h"
 #include "threads/bdwgc/registration.h"

@@ -1,14 +1,16 @@
 /* Brings every other thread to a safepoint for a fork, and clears them away in the child. */
 #include "threads/adopt/fork.h"
 
-#include "threads/adopt/adopt.h"
-#include "threads/allocate/slow-path.h"
-#include "threads/base/status.h"
+#include "threads/adopt/thread-exit.h"
+#include "threads/allocate/fetch.h"
+#include "threads/base/host-state.h"
+#include "threads/base/library.h"
 #include "threads/bdwgc/access.h"
 #include "threads/bdwgc/sharing.h"
-#include "threads/collector/collector-thread.h"
+#include "threads/collector/schedule.h"
 #include "threads/safepoint/handshake.h"
 #include "threads/safepoint/lock.h"
+#include "threads/safepoint/thread-list.h"
 #include "threads/safepoint/wait.h"
 
 static bool is_holding_others(void) {

@@ -2,6 +2,7 @@
  * threads suspended. So a function and its data form a binding that never changes or goes away. */
 #include "threads/base/hooks.h"
 
+#include "threads/base/host-state.h"
 #include "threads/base/status.h"
 
 #include <stdio.h>

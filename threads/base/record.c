@@ -1,22 +1,16 @@
-/* Makes and describes a thread's record, and answers questions about its stack. */
+/* Creates, finds, describes and frees a thread's record. */
 #include "threads/base/record.h"
 
+#include "threads/base/library.h"
+#include "threads/base/stack-bounds.h"
 #include "threads/base/status.h"
 
 #include <stdlib.h>
 
 SYS_THREAD_LOCAL thread_record *this_record;
-atomic_bool library_running;
-const foster_embedder *_Atomic the_embedder;
 
-static uint64_t forker; /* its id in the child; zero in a process that is no child */
-
-foster_status library_check(void) {
-    if (!atomic_load_explicit(&library_running, memory_order_acquire)) {
-        return refuse_with(FOSTER_NOT_RUNNING, "foster_threads_init has not been called");
-    }
-    return FOSTER_OK;
-}
+/* In the child of a fork, the id of the thread that forked. Otherwise zero. */
+static uint64_t forker;
 
 thread_record *record_current(void) {
     if (this_record == NULL && atomic_load_explicit(&library_running, memory_order_acquire)) {
@@ -84,31 +78,4 @@ void record_describe(const thread_record *r, foster_thread_info *out) {
                      ? FOSTER_THREAD_MANAGED
                      : atomic_load_explicit(&r->outside_state, memory_order_relaxed);
     sys_thread_name(r->os_id, out->name, sizeof out->name);
-}
-
-foster_status foster_stack_bounds(foster_stack *out) {
-    if (out == NULL) {
-        return refuse_with(FOSTER_INVALID_ARGUMENT, "foster_stack_bounds was given NULL");
-    }
-    saved_host_state saved = host_state_save();
-    bool found = sys_stack_bounds(out);
-    host_state_restore(saved);
-    if (!found) {
-        *out = (foster_stack){NULL, NULL};
-        return refuse_with(FOSTER_SYSTEM_ERROR, "the system would not say where the stack is");
-    }
-    return FOSTER_OK;
-}
-
-size_t foster_thread_room(const foster_thread *thread) {
-    const void *frame = __builtin_frame_address(0);
-    if (record_stack_contains((const thread_record *)thread, frame)) {
-        return (uintptr_t)frame - (uintptr_t)thread->stack.low;
-    }
-    const size_t known = sys_fiber_room(frame);
-    if (known != SYS_UNKNOWN_ROOM) {
-        return known;
-    }
-    size_t used = (uintptr_t)thread->span_base - (uintptr_t)frame;
-    return used < FOSTER_ASSUMED_ROOM ? FOSTER_ASSUMED_ROOM - used : 0;
 }

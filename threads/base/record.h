@@ -1,37 +1,38 @@
-/* What the library knows of one thread. */
+/* The thread record: everything that the library knows of one thread. */
 #ifndef THREADS_BASE_RECORD_H
 #define THREADS_BASE_RECORD_H
 
-#include "common/os/fiber-stack.h"
 #include "threads/os/sys.h"
 
 #include <foster/threads-inline.h>
 
-/* The library's request bits, beside FOSTER_REQUEST_FENCE. */
+/* The library's bits of the request word, beside FOSTER_REQUEST_FENCE. */
 enum {
     REQUEST_COLLECT = 2,
     REQUEST_HOLD = 4,
     REQUEST_STOP = REQUEST_COLLECT | REQUEST_HOLD,
-    REQUEST_REGISTER = 8 /* pass through it, to be registered; see sharing.h */
+    REQUEST_REGISTER = 8 /* another user of bdwgc expects this thread to be registered */
 };
 #define EMBEDDER_REQUESTS (~(uint32_t)(FOSTER_REQUEST_USER - 1))
 
-/* The runtime's C frames, while their thread is outside and sure to come back to them. */
+/* The range of C stack that contains the runtime's frames and spilled registers. A thread publishes
+ * it as a root while it is outside and certain to return to those frames. */
 typedef struct span {
     const char *low, *high; /* NULL when there is none */
     const struct span *outer;
 } span;
 
-/* The size classes: those that the inline path serves, and then some wider ones. */
+/* The size classes: those that the inline allocator serves, followed by some wider ones. */
 enum { WIDE_CLASSES = 8, SIZE_CLASSES = FOSTER_BATCH_CLASSES + WIDE_CLASSES };
 
-/* What a thread has in store of one size and kind. A batch is linked through first words. */
+/* A thread's free objects of one size class and kind; see heap/batches.h. */
 typedef struct {
-    void *batch;             /* for a wide class, or under stress; otherwise foster_thread has it */
-    void *spares;            /* more batches, linked through the second word of each one's head */
-    unsigned batches_wanted; /* how many batches the latest refill asked for */
+    void *batch;  /* the current one for a wide class or under stress; else see foster_thread */
+    void *spares; /* more batches, linked through the second word of each one's first object */
+    unsigned batches_wanted; /* how many the latest refill asked for */
 } batch_cache;
 
+/* How far the runtime's create_thread hook has got with the thread's object. */
 typedef enum { STAGE_UNADOPTED, STAGE_BUILDING, STAGE_BUILT } adoption_stage;
 
 typedef struct thread_record {
@@ -40,47 +41,46 @@ typedef struct thread_record {
     /* Changed only while the thread is managed, or by a collector that has stopped it. */
     adoption_stage stage;
     span span;
-    bool has_batches; /* some batch or supply may be in use */
-    batch_cache batch_caches[2][SIZE_CLASSES];
+    bool has_batches;                          /* if false, every batch and every cache is empty */
+    batch_cache batch_caches[2][SIZE_CLASSES]; /* pointer-free objects first, then scanned ones */
 
-    /* The thread's own. */
-    size_t headroom; /* the bytes that it may yet take beyond the heap limit */
-    unsigned inhibits, holds, attachments;
-    unsigned access_depth;      /* how deeply access_begin is nested */
-    unsigned registrations;     /* and registration_begin */
-    bool owns_registration;     /* the outermost one was no duplicate */
-    bool stays_registered;      /* as GC_INIT leaves a thread */
-    bool has_unblocked;         /* bdwgc's signals, for this registration */
+    /* Used only by the thread itself. */
+    size_t headroom; /* the bytes that it may still take beyond the heap limit */
+    unsigned inhibits, holds, attachments; /* how deeply each is nested */
+    unsigned access_depth;                 /* the nesting of access_begin */
+    unsigned registrations;                /* the nesting of registration_begin */
+    bool owns_registration;     /* the outermost of those found the thread unregistered */
+    bool stays_registered;      /* until it exits, as after GC_INIT */
+    bool has_unblocked;         /* the current registration has unblocked bdwgc's signals */
     sys_stop_signals unblocked; /* those of them that had been blocked */
-    struct known_chain *chains; /* malloc'd; see callers.c */
+    struct known_chain *chains; /* malloc'd; see check/backtrace-hash.c */
 
-    /* For any thread to read. */
+    /* Any thread may read these fields. */
     uint64_t os_id;
-    bool is_first;   /* in the process */
-    bool is_primary; /* see sharing.h */
-    _Atomic foster_thread_state outside_state;
-    _Atomic uint32_t ticks; /* see tick.c */
+    bool is_first;                             /* the process began with this thread */
+    bool is_primary;                           /* see bdwgc/sharing.h */
+    _Atomic foster_thread_state outside_state; /* what to report while it is not managed */
+    _Atomic uint32_t ticks;                    /* see inspect/profiler-ticks.c */
 
-    /* See roster.h. */
+    /* See safepoint/thread-list.h. */
     struct thread_record *next, *previous;
-    bool is_being_reaped; /* its thread is gone, and another has undertaken to free it */
+    bool is_being_reaped; /* the thread has vanished, and another is about to free this record */
 
-    /* See wait.c. */
+    /* See safepoint/wait.c. */
     _Atomic uint32_t wait_state;
     const void *awaited;
     struct thread_record *next_waiter, *previous_waiter;
 } thread_record;
 
-/* NULL until the calling thread first needs one. macOS, and any emulated thread-local storage, also
- * clear it before a host's key destructors run, so a call that comes from outside uses
- * record_current, which restores it from the thread's key. */
+/* The calling thread's record, or NULL until it first needs one. */
 extern SYS_THREAD_LOCAL thread_record *this_record;
+
+/* Returns this_record, after restoring it from the thread's key if need be. A call that comes from
+ * the host must use this function, since macOS and any emulated thread-local storage clear the
+ * variable before the host's key destructors run. */
 thread_record *record_current(void);
 
-/* Set once init has succeeded, and once there is an embedder. */
-extern atomic_bool library_running;
-extern const foster_embedder *_Atomic the_embedder;
-
+/* The whole record of which `thread` is the public part. */
 static inline thread_record *record_of(foster_thread *thread) {
     return (thread_record *)thread;
 }
@@ -89,46 +89,27 @@ static inline bool record_is_managed(const thread_record *r) {
     return atomic_load_explicit(&r->head.managed, memory_order_relaxed) != 0;
 }
 
-/* Returns the state that it replaces. Only the record's own thread calls it. */
+/* Sets the state that is reported for the thread while it is not managed, and returns the previous
+ * one. Only the record's own thread calls it. */
 static inline foster_thread_state record_set_state(thread_record *r, foster_thread_state state) {
     foster_thread_state before = atomic_load_explicit(&r->outside_state, memory_order_relaxed);
     atomic_store_explicit(&r->outside_state, state, memory_order_relaxed);
     return before;
 }
 
-/* False for an address on a fiber or a signal stack, and where the bounds are unknown. */
-static inline bool record_stack_contains(const thread_record *r, const void *address) {
-    uintptr_t low = (uintptr_t)r->head.stack.low;
-    return (uintptr_t)address - low < (uintptr_t)r->head.stack.high - low;
-}
-
-enum { COLLECTOR_STACK = 30 * 1024 }; /* bdwgc uses about 26 KB */
-
-/* Whether `frame` is known to lie within `room` of its stack's end. Off the thread's own, the
- * difference wraps or is large. */
-static inline bool record_lacks_room(const thread_record *r, const void *frame, size_t room) {
-    if (!record_stack_contains(r, frame) && sys_fiber_room(frame) < room) {
-        return true;
-    }
-    return (uintptr_t)frame - (uintptr_t)r->head.stack.low < room &&
-           record_stack_contains(r, frame);
-}
-
-/* FOSTER_NOT_RUNNING until init has succeeded. */
-foster_status library_check(void);
-
-/* Sets this_record if need be, with the exit hook armed, and checks that bdwgc would have room. */
+/* Gives the calling thread a record if it has none, which finds its stack and arms its exit hook.
+ * Then checks that the stack has room for bdwgc. */
 foster_status record_prepare(void);
 
-/* Whether the thread has one of the embedder's requests_to_give_up. */
+/* Whether one of the embedder's requests_to_give_up is set for the thread. */
 bool record_should_give_up(const thread_record *r);
 
-/* In the child of a fork, whose first thread is the caller. */
+/* In the child of a fork: makes the caller the process's first thread. */
 void record_after_fork(void);
 
 void record_free(thread_record *r);
 
-/* Fills all of `out`. It makes system calls. */
+/* Fills all of `out` with the thread's id, state, stack and name. It makes system calls. */
 void record_describe(const thread_record *r, foster_thread_info *out);
 
 #endif

@@ -1,11 +1,22 @@
-/* Starts the threads that a runtime makes for itself. */
+/* Starts the threads that the library and a runtime make for themselves. */
+#include "threads/base/spawn.h"
+
+#include "threads/base/host-state.h"
 #include "threads/base/status.h"
-#include "threads/bdwgc/registration.h"
+#include "threads/os/bdwgc.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 enum { DEFAULT_STACK = 2 << 20 };
+
+bool spawn_with_signals_blocked(sys_stop_signals spared, size_t stack_size, sys_start *start) {
+    sys_signal_mask mask;
+    sys_signals_defer(spared, &mask);
+    const bool started = sys_spawn(stack_size, start);
+    sys_signals_restore(&mask);
+    return started;
+}
 
 typedef struct {
     sys_start start;
@@ -23,19 +34,14 @@ static void run_thread(sys_start *start) {
     own.body(own.data);
 }
 
-/* The thread inherits its mask, so there is no moment at which it could take the host's signals. */
 static foster_status start_thread(const thread_start *plan, size_t stack_size) {
-    thread_start *own = malloc(sizeof *own);
-    if (own == NULL) {
+    thread_start *copy = malloc(sizeof *copy);
+    if (copy == NULL) {
         return refuse_with(FOSTER_OUT_OF_MEMORY, "there is no memory to start a thread");
     }
-    *own = *plan;
-    sys_signal_mask mask;
-    sys_signals_defer(bdwgc_signals(), &mask);
-    bool started = sys_spawn(stack_size, &own->start);
-    sys_signals_restore(&mask);
-    if (!started) {
-        free(own);
+    *copy = *plan;
+    if (!spawn_with_signals_blocked(bdwgc_signals(), stack_size, &copy->start)) {
+        free(copy);
         return refuse_with(FOSTER_SYSTEM_ERROR,
                            "the system would not start a thread with that stack");
     }

@@ -1,6 +1,8 @@
 /* The names and texts of statuses, and each thread's latest cause of one. */
 #include "threads/base/status.h"
 
+#include "threads/os/sys.h"
+
 #include <string.h>
 
 static SYS_THREAD_LOCAL const char *last_error;

@@ -1,6 +1,8 @@
 /* Lets threads in to bdwgc: one at a time, or registered once it is shared. */
 #include "threads/bdwgc/access.h"
 
+#include "common/os/wipe-stack.h"
+#include "threads/base/clock.h"
 #include "threads/bdwgc/registration.h"
 #include "threads/bdwgc/sharing.h"
 #include "threads/os/bdwgc.h"

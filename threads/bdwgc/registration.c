@@ -1,14 +1,11 @@
 /* Registers and unregisters threads with bdwgc, with its signals unblocked in between. */
 #include "threads/bdwgc/registration.h"
 
+#include "threads/base/stack-bounds.h"
 #include "threads/bdwgc/allocation-audit.h"
 #include "threads/os/bdwgc.h"
 
 static atomic_bool uses_signals;
-
-sys_stop_signals bdwgc_signals(void) {
-    return (sys_stop_signals){GC_get_suspend_signal(), GC_get_thr_restart_signal()};
-}
 
 int foster_threads_use_signal(int number) {
     const sys_stop_signals used = bdwgc_signals();

@@ -4,8 +4,6 @@
 
 #include "threads/base/record.h"
 
-sys_stop_signals bdwgc_signals(void);
-
 /* From now on bdwgc may signal a registered thread, so registering unblocks its signals. */
 void registration_use_signals(void);
 

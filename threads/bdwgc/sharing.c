@@ -2,12 +2,13 @@
 #include "threads/bdwgc/sharing.h"
 
 #include "threads/base/hooks.h"
+#include "threads/base/library.h"
 #include "threads/bdwgc/allocation-audit.h"
 #include "threads/bdwgc/registration.h"
 #include "threads/bdwgc/static-data.h"
 #include "threads/os/bdwgc.h"
-#include "threads/safepoint/handshake.h"
 #include "threads/safepoint/lock.h"
+#include "threads/safepoint/thread-list.h"
 
 static atomic_bool begun;
 

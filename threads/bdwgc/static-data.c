@@ -6,8 +6,8 @@
  * every collection uses its list, the host's too, and bdwgc has no need of the loader. */
 #include "threads/bdwgc/static-data.h"
 
+#include "threads/base/clock.h"
 #include "threads/bdwgc/sanitizers.h"
-#include "threads/os/sys.h"
 
 #include <stdlib.h>
 
@@ -60,7 +60,7 @@ static void await_release(uint32_t releases, int64_t deadline) {
     }
 }
 
-static void await_end(void) {
+static void await_lease_end(void) {
     unsigned checks = 0;
     int64_t next_check = sys_clock() + CHECK_INTERVAL;
     for (uint32_t releases = static_data_release_count(); state != ENDED;
@@ -91,7 +91,7 @@ static void keep_lease(sys_segments *segments, void *data) {
         await_release(g->releases, sys_clock() + PROVISIONAL_TIME);
     }
     if (atomic_exchange(&provisional, NULL) == NULL) {
-        await_end();
+        await_lease_end();
     }
     free(atomic_exchange(&granted_list, NULL));
 }

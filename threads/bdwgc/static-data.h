@@ -9,8 +9,8 @@
 #ifndef THREADS_BDWGC_STATIC_DATA_H
 #define THREADS_BDWGC_STATIC_DATA_H
 
+#include "threads/base/event-count.h"
 #include "threads/os/bdwgc.h"
-#include "threads/safepoint/lock.h"
 
 /* Has static data scanned from now on. Call it under bdwgc's lock. */
 void static_data_enable(void);

@@ -1,20 +1,21 @@
-/* Remembers the backtraces at which a collection has run, and collects at the others. */
+/* Remembers the backtraces at which a collection has run, and collects at all others. */
 #include "threads/check/gc-stress.h"
 
+#include "threads/base/host-state.h"
+#include "threads/base/library.h"
+#include "threads/base/stack-bounds.h"
 #include "threads/base/status.h"
 #include "threads/check/backtrace-hash.h"
-#include "threads/collector/collector-thread.h"
 #include "threads/heap/statistics.h"
-#include "threads/safepoint/span.h"
 
 #include <stdlib.h>
 
-/* A hash lies in one of a few slots in a row. When all are taken it replaces the first, so that
- * memory is bounded, at the price of a trace's seeming new again. */
+/* A hash may lie in any of a few consecutive slots. When all are taken it replaces the first. That
+ * bounds the table's size, at the price that the evicted backtrace seems new again. */
 enum { SLOTS = 1 << 20, SLOTS_IN_A_ROW = 8 };
 
 static atomic_size_t *_Atomic known; /* set before `depth` is, and never freed */
-static atomic_uint depth;
+static atomic_uint depth;            /* how many frames to hash; zero while stress is off */
 
 bool stress_is_on(void) {
     return atomic_load_explicit(&depth, memory_order_acquire) != 0;
@@ -49,7 +50,7 @@ foster_status foster_threads_set_stress(unsigned frames) {
     return FOSTER_OK;
 }
 
-/* The slot that holds the hash, or else the one that should. */
+/* The slot that contains the hash, or else the one in which to store it. */
 static atomic_size_t *slot_for(size_t hash) {
     atomic_size_t *row = atomic_load(&known) + hash / 2 % SLOTS;
     for (size_t i = 0; i < SLOTS_IN_A_ROW; i++) {
@@ -61,16 +62,13 @@ static atomic_size_t *slot_for(size_t hash) {
     return row;
 }
 
-static void collect_outside(void *ran) {
-    *(bool *)ran = collector_collect(this_record, COLLECT_UNLESS_INHIBITED);
-}
-
 static bool may_collect(const thread_record *r, const void *frame) {
     return r->inhibits == 0 && !record_lacks_room(r, frame, COLLECTOR_STACK);
 }
 
-/* An allocation at which no collection can run is not counted, and its trace stays new. */
-void stress_before_allocation(thread_record *r, const void *frame, const void *return_address) {
+/* An allocation at which no collection can run is not counted, and its backtrace stays new. */
+void stress_before_allocation(thread_record *r, const void *frame, const void *return_address,
+                              bool (*collect)(thread_record *)) {
     if (!may_collect(r, frame)) {
         return;
     }
@@ -82,9 +80,7 @@ void stress_before_allocation(thread_record *r, const void *frame, const void *r
         statistics_count_trace(false);
         return;
     }
-    bool ran = false;
-    span_outside(r, collect_outside, &ran);
-    if (ran) {
+    if (collect(r)) {
         statistics_count_trace(atomic_exchange(slot_for(hash), hash) != hash);
     }
 }

@@ -1,13 +1,16 @@
-/* The stress mode: a collection at each allocation whose backtrace is new. */
+/* gc-stress: a collection at each allocation whose backtrace is new. */
 #ifndef THREADS_CHECK_GC_STRESS_H
 #define THREADS_CHECK_GC_STRESS_H
 
 #include "threads/base/record.h"
 
+/* While stress is on, every allocation must take the slow path. */
 bool stress_is_on(void);
 
-/* For managed code, and a safepoint. `frame` and `return_address` are those of the library's
- * function that the runtime called. */
-void stress_before_allocation(thread_record *r, const void *frame, const void *return_address);
+/* Calls `collect` if the allocation's backtrace is new. That returns whether a collection ran.
+ * `frame` and `return_address` are those of the library function that the runtime called. For
+ * managed code; a safepoint. */
+void stress_before_allocation(thread_record *r, const void *frame, const void *return_address,
+                              bool (*collect)(thread_record *));
 
 #endif

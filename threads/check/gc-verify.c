@@ -3,12 +3,16 @@
 
 #include "common/os/wipe-stack.h"
 #include "threads/base/hooks.h"
+#include "threads/base/library.h"
 #include "threads/base/status.h"
+#include "threads/heap/batches.h"
 #include "threads/heap/limit.h"
 #include "threads/heap/statistics.h"
+#include "threads/heap/usage.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/handshake.h"
 #include "threads/safepoint/span.h"
+#include "threads/safepoint/thread-list.h"
 
 #include <inttypes.h>
 #include <limits.h>
@@ -17,15 +21,18 @@
 
 enum { NOTED_GRANULES = 1 << 19, MOST_QUARANTINED = 4096 };
 
-static _Atomic foster_verify_mode mode; /* changes under bdwgc's lock, which guards the rest */
+/* bdwgc's lock guards every variable here, though `mode` may be read without it. */
+static _Atomic foster_verify_mode mode;
 static bool marks_are_valid;
-static bool found_bad_root; /* as this collection began; it is not reported twice */
+static bool found_bad_root; /* as this collection began, so it is not reported again at the end */
 
-/* A bit for each object that was in use as the latest collection began. Distant ones share it. */
+/* A bit for each object that was in use as the latest collection began. It is indexed by address,
+ * so objects that are far apart may share a bit. */
 static unsigned char recent[NOTED_GRANULES / CHAR_BIT];
 static size_t quarantine_budget, quarantined_bytes;
 
-static const thread_record *unnamed; /* is being checked, and no line has been logged about it */
+/* The thread whose roots are being checked, until a line of the log has named it. */
+static const thread_record *unnamed;
 
 bool verify_is_on(void) {
     return atomic_load(&mode) != FOSTER_VERIFY_OFF;
@@ -53,14 +60,16 @@ foster_status foster_threads_set_verify(foster_verify_mode wanted) {
     return status;
 }
 
-/* The object's block has been swept, so bdwgc will not read the bit before it clears them all. */
-void verify_note_object(const void *object, bool in_use) {
-    (in_use ? GC_set_mark_bit : GC_clear_mark_bit)(object);
+/* ---- Allocation ---- */
+
+/* The object's block has been swept, so bdwgc will not read the bit before it clears all marks. */
+void verify_admit_object(const void *object) {
+    GC_set_mark_bit(object);
 }
 
-void verify_note_batch(void *const *batch, bool in_use) {
+static void mark_batch_as_free(void *const *batch) {
     for (; batch != NULL; batch = *batch) {
-        verify_note_object(batch, in_use);
+        GC_clear_mark_bit(batch);
     }
 }
 
@@ -78,13 +87,15 @@ static bool was_recent(const void *object) {
     return (recent[granule_of(object) / CHAR_BIT] >> granule_of(object) % CHAR_BIT & 1) != 0;
 }
 
-/* With more, a nearly full heap could give nothing but quarantined objects, and never run out. */
+/* Without this bound, a nearly full heap could yield nothing but quarantined objects, and
+ * allocation would retry for ever instead of failing. */
 static size_t most_quarantined_bytes(void) {
     const size_t used = heap_in_use_after_collection() + heap_charged();
     return used < heap_limit() ? (heap_limit() - used) / 8 : 0;
 }
 
-void **verify_quarantine(void **batch) {
+/* Returns the batch without the objects that must not be reused before the next collection. */
+static void **quarantine(void **batch) {
     void *first = batch;
     const size_t size = GC_size(batch);
     const size_t most = most_quarantined_bytes();
@@ -101,11 +112,15 @@ void **verify_quarantine(void **batch) {
     return first;
 }
 
-bool verify_is_due(void) {
-    bool due = marks_are_valid;
-    marks_are_valid = false;
-    return due;
+void **verify_admit_batch(void **batch) {
+    void **const admitted = quarantine(batch);
+    for (void **object = admitted; object != NULL; object = *object) {
+        verify_admit_object(object);
+    }
+    return admitted;
 }
+
+/* ---- Checking roots ---- */
 
 size_t foster_verify_object(const void *address) {
     bool in_use = address != NULL && GC_base((void *)address) == address && GC_is_marked(address);
@@ -131,7 +146,8 @@ void foster_verify_log(const char *line) {
     hooks_log(indented);
 }
 
-/* Wipe the stack afterwards: a stale copy of a missing root would keep its object alive. */
+/* The caller must wipe the stack afterwards, or a stale copy of a missing root would keep its
+ * object alive. The function is not inlined, so that its frame lies in the part that is wiped. */
 __attribute__((noinline)) static void verify_roots(void) {
     const foster_embedder *embedder = atomic_load(&the_embedder);
     size_t total = 0;
@@ -151,13 +167,24 @@ __attribute__((noinline)) static void verify_roots(void) {
     }
 }
 
+/* It stops the threads itself, since bdwgc may yet abandon the collection and send no event. */
 void verify_before_collection(void) {
+    if (!marks_are_valid) {
+        return;
+    }
+    marks_are_valid = false;
+    const int64_t start = sys_clock();
+    handshake_stop(REQUEST_COLLECT, NULL);
+    batches_for_each(mark_batch_as_free);
     verify_roots();
     memset(recent, 0, sizeof recent);
     GC_enumerate_reachable_objects_inner(note_as_recent, NULL);
     quarantine_budget = MOST_QUARANTINED;
     quarantined_bytes = 0;
     sys_wipe_stack();
+    batches_drop_all();
+    statistics_count_pause(sys_clock() - start);
+    handshake_resume(REQUEST_COLLECT);
 }
 
 void verify_after_collection(void) {

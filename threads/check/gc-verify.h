@@ -1,5 +1,6 @@
-/* The verify mode. It keeps bdwgc's mark bits true between collections: set on what is in use. So a
- * root can be seen to point at an object that the latest collection freed. */
+/* gc-verify: has the runtime check its roots around each collection. Between collections it keeps
+ * bdwgc's mark bits valid, set on exactly the objects in use. So a root that points to an object
+ * which the latest collection freed can be recognised. */
 #ifndef THREADS_CHECK_GC_VERIFY_H
 #define THREADS_CHECK_GC_VERIFY_H
 
@@ -7,23 +8,23 @@
 
 bool verify_is_on(void);
 
-/* The rest are called under bdwgc's lock. */
+/* ---- Called under bdwgc's lock ---- */
 
-void verify_note_object(const void *object, bool in_use);
+/* Marks a newly allocated object as in use. */
+void verify_admit_object(const void *object);
 
-/* For each object of a batch, which may be NULL. */
-void verify_note_batch(void *const *batch, bool in_use);
+/* Marks the objects of a new batch as in use, and returns the batch, or NULL if none is left of it.
+ * Up to a budget, objects that the latest collection freed are first removed, since a stale pointer
+ * would look sound again if its object were reused at once. */
+void **verify_admit_batch(void **batch);
 
-/* A stale pointer would look sound again if its object were used again at once. So this gives a new
- * batch without those that the latest collection freed, up to a budget. NULL if none is left. */
-void **verify_quarantine(void **batch);
-
-/* Call it as each collection begins. Whether the mode is on, and the marks can be trusted. */
-bool verify_is_due(void);
-
-/* These two have the embedder check every thread's roots, while none is managed: first for what
- * earlier collections freed, if that is due, and then for what this one has. */
+/* As a collection starts, before bdwgc clears its marks: stops the threads, and has the embedder
+ * check their roots for objects that earlier collections freed. It does nothing unless the mode has
+ * been on since the previous collection. */
 void verify_before_collection(void);
+
+/* As a collection ends, with the threads still stopped: has the embedder check their roots for
+ * objects that this collection freed. */
 void verify_after_collection(void);
 
 #endif

@@ -1,8 +1,44 @@
-/* How a runtime holds collection off, and asks for one. */
+/* Binds and unbinds GC-inhibit.
+ *
+ * An inhibiting thread may need bdwgc's lock to allocate, so a collection that had begun could not
+ * wait for it. Instead bdwgc is disabled from the first binding in the process to the last
+ * unbinding. Overlapping bindings could keep it disabled for ever, so while a collection is
+ * pending, a thread waits for that before it binds. */
 #include "threads/collector/gc-inhibit.h"
 
-#include "threads/collector/collector-thread.h"
+#include "threads/base/clock.h"
+#include "threads/base/event-count.h"
+#include "threads/base/hooks.h"
+#include "threads/bdwgc/static-data.h"
+#include "threads/collector/await.h"
+#include "threads/collector/request.h"
+#include "threads/collector/schedule.h"
+#include "threads/os/bdwgc.h"
+#include "threads/safepoint/lock.h"
 #include "threads/safepoint/span.h"
+
+static void add_inhibitor(void) {
+    lock_acquire_outside(&schedule.lock);
+    schedule.bindings++;
+    if (schedule.inhibitors++ == 0) {
+        static_data_release();
+        GC_disable();
+    }
+    foster_lock_release(&schedule.lock);
+}
+
+static void remove_inhibitor(void) {
+    lock_acquire_outside(&schedule.lock);
+    if (--schedule.inhibitors == 0) {
+        GC_enable();
+        schedule_if_due();
+    }
+    if (schedule_may_begin()) {
+        event_count_signal(&schedule.wanted);
+        event_count_signal(&schedule.changed);
+    }
+    foster_lock_release(&schedule.lock);
+}
 
 void inhibit_bind(thread_record *r) {
     if (r->inhibits++ == 0) {
@@ -14,6 +50,44 @@ void inhibit_unbind(thread_record *r) {
     if (--r->inhibits == 0) {
         remove_inhibitor();
     }
+}
+
+/* An adoption waits only while every inhibitor may be another adoption, since those are brief. The
+ * call that is being adopted may have a deadline. */
+static bool should_wait(const thread_record *r) {
+    return r->stage == STAGE_BUILT ? !record_should_give_up(r)
+                                   : schedule.inhibitors <= schedule.adoptions;
+}
+
+/* Lets a collection that is due run before the caller binds. The wait is bounded, since one of the
+ * present inhibitors may be waiting for the caller. */
+static void await_due_collection(thread_record *r) {
+    collection_wait wait = await_begin(r, 0);
+    if (schedule.inhibitors > 0) {
+        schedule_if_due();
+    }
+    const int64_t deadline = schedule.pending ? sys_clock() + STALL_TIME : 0;
+    bool overdue = false;
+    while (await_is_unserved(&wait) && !overdue && should_wait(r) && await_step(&wait)) {
+        overdue = await_is_unserved(&wait) && schedule.inhibitors > 0 && sys_clock() >= deadline;
+    }
+    await_end();
+    if (overdue) {
+        hooks_log("a collection has been due for seconds, but a thread still holds GC-inhibit");
+    }
+}
+
+void inhibit_begin_adoption(thread_record *r) {
+    await_due_collection(r);
+    lock_acquire_outside(&schedule.lock);
+    schedule.adoptions++;
+    foster_lock_release(&schedule.lock);
+}
+
+void inhibit_end_adoption(void) {
+    lock_acquire_outside(&schedule.lock);
+    schedule.adoptions--;
+    foster_lock_release(&schedule.lock);
 }
 
 static void bind_outside(void *r) {
@@ -42,14 +116,4 @@ void foster_thread_uninhibit(foster_thread *thread) {
     } else if (r->inhibits == 1) {
         span_outside(r, unbind_outside, r);
     }
-}
-
-static void collect_outside(void *ran) {
-    *(bool *)ran = collector_collect(this_record, COLLECT_ON_REQUEST);
-}
-
-bool foster_thread_collect(foster_thread *thread) {
-    bool ran = false;
-    span_outside(record_of(thread), collect_outside, &ran);
-    return ran;
 }

@@ -1,42 +1,44 @@
-/* The hooks through which each of bdwgc's collections stops managed threads and finds their roots.
- * All here runs under bdwgc's lock, on whichever thread collects.
+/* The phases of a collection: the hooks by which bdwgc has the library stop managed threads, push
+ * roots, resolve ephemerons, and resume the threads. on_event gives their order. The hooks run
+ * under bdwgc's lock on whichever thread collects, which may be one of the host's.
  *
- * Threads stay stopped until the sweep has been set up, which is a little longer than bdwgc stops
- * its own. They could not refill a batch any sooner, and so no managed thread ever sees a weak link
- * between marking and its clearing. */
+ * Managed threads stay stopped until the sweep has been set up, a little longer than bdwgc stops
+ * registered ones. They could not refill a batch any sooner, and this way none of them can read a
+ * weak link between the end of marking and the clearing of that link. */
 #include "threads/collector/phases.h"
 
-#include "threads/allocate/slow-path.h"
+#include "threads/base/event-count.h"
 #include "threads/base/hooks.h"
-#include "threads/base/status.h"
-#include "threads/bdwgc/registration.h"
+#include "threads/base/host-state.h"
 #include "threads/bdwgc/sharing.h"
 #include "threads/bdwgc/static-data.h"
+#include "threads/bdwgc/warnings.h"
 #include "threads/check/gc-verify.h"
+#include "threads/collector/roots.h"
+#include "threads/heap/batches.h"
 #include "threads/heap/ephemeron.h"
-#include "threads/heap/finalizer.h"
-#include "threads/heap/limit.h"
 #include "threads/heap/statistics.h"
+#include "threads/heap/usage.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/handshake.h"
-#include "threads/safepoint/lock.h"
 
-#include <stdio.h>
-#include <string.h>
-
+/* The hooks that bdwgc had before the library's. */
 static struct {
     GC_on_collection_event_proc on_event;
     GC_push_other_roots_proc push_roots;
-    GC_warn_proc warn;
 } chained;
 
+/* The collection that is under way. */
 static struct {
     bool stopped, pushed, marked;
+    bool has_events; /* bdwgc's events reach on_event, so ephemerons will be resolved */
     int64_t start, time_to_safepoint;
-    GC_push_other_roots_proc hosts_push; /* what the host has since put in this library's place */
-    bool push_was_lost;
-    bool has_events; /* its events come, so ephemerons will be resolved */
+    GC_push_other_roots_proc hosts_push; /* the hook that was set as the collection began */
+    bool is_in_hosts_push;
+    bool push_was_lost; /* the host's hook has failed to chain to the library's */
 } current;
+
+static event_count collections_ended;
 
 static void log_once(bool *said, const char *line) {
     if (!*said) {
@@ -54,15 +56,6 @@ static void stop_threads(void) {
     batches_drop_all();
 }
 
-static event_count collections_ended;
-
-uint32_t foster_collections_ended(uint32_t seen, int64_t deadline) {
-    if (sys_clock() < deadline) {
-        event_count_wait(&collections_ended, seen, deadline);
-    }
-    return atomic_load(&collections_ended.count);
-}
-
 static void resume_threads(void) {
     current.stopped = current.has_events = false;
     statistics_count_collection(current.time_to_safepoint);
@@ -74,6 +67,15 @@ static void resume_threads(void) {
     hooks_report_collection(FOSTER_COLLECTION_ENDED, &now);
 }
 
+uint32_t foster_collections_ended(uint32_t seen, int64_t deadline) {
+    if (sys_clock() < deadline) {
+        event_count_wait(&collections_ended, seen, deadline);
+    }
+    return atomic_load(&collections_ended.count);
+}
+
+/* ---- Roots ---- */
+
 static void *GC_CALLBACK end_eventless_collection(void *data) {
     static bool said;
     handshake_set_recovery(NULL);
@@ -84,81 +86,57 @@ static void *GC_CALLBACK end_eventless_collection(void *data) {
     return data;
 }
 
-/* Whoever gets bdwgc's lock knows that the collection is over. */
+/* Run by a stopped thread when the collection has no events. Getting bdwgc's lock proves that the
+ * collection is over. */
 static void recover(void) {
     saved_host_state saved = host_state_save();
     GC_call_with_alloc_lock(end_eventless_collection, NULL);
     host_state_restore(saved);
 }
 
-void foster_push_roots(const void *low, const void *high) {
-    if ((uintptr_t)low < (uintptr_t)high) {
-        GC_push_all_eager((void *)low, (void *)high);
-    }
-}
-
-static void push_thread(thread_record *r, const foster_embedder *embedder) {
-    for (const span *s = &r->span; s != NULL; s = s->outer) {
-        foster_push_roots(s->low, s->high);
-    }
-    if (r->stage == STAGE_BUILT && embedder->push_thread_roots != NULL) {
-        embedder->push_thread_roots(&r->head);
-    }
-}
-
-static void GC_CALLBACK push_roots(void) {
-    if (!current.stopped) { /* no event came */
+static void push_own_roots(void) {
+    if (!current.stopped) { /* the host has replaced the event hook without chaining */
         stop_threads();
         handshake_set_recovery(recover);
     }
     current.pushed = true;
-    static_data_push_roots();
-    const foster_embedder *embedder = atomic_load(&the_embedder);
-    if (embedder != NULL) {
-        for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
-            push_thread(r, embedder);
-        }
-        if (embedder->push_global_roots != NULL) {
-            embedder->push_global_roots();
-        }
-        finalizers_push_roots();
-        if (!current.has_events) {
-            ephemerons_push_roots();
-        }
-    }
+    roots_push(!current.has_events);
     if (chained.push_roots != NULL) {
         chained.push_roots();
     }
-    if (!current.has_events || current.hosts_push == push_roots) {
-        static_data_note_marking();
-    }
 }
 
-/* Stands in for the host's hook during one collection, in case that does not chain. */
-static void GC_CALLBACK push_roots_after_host(void) {
+/* Calls the hook that the host set in the library's place. That should chain to on_push_roots; if
+ * it does not, the library's roots are pushed here. */
+static void push_through_hosts_hook(void) {
     current.pushed = false;
     if (current.hosts_push != NULL) {
+        current.is_in_hosts_push = true;
         current.hosts_push();
+        current.is_in_hosts_push = false;
     }
     if (!current.pushed) {
         current.push_was_lost = true;
-        push_roots();
+        push_own_roots();
+    }
+}
+
+/* bdwgc's hook for other roots. before_marking puts it ahead of any hook of the host's, which then
+ * calls it a second time by chaining. Marking begins when the outer call returns. */
+static void GC_CALLBACK on_push_roots(void) {
+    if (current.is_in_hosts_push) {
+        push_own_roots();
+        return;
+    }
+    if (current.has_events && current.hosts_push != on_push_roots) {
+        push_through_hosts_hook();
+    } else {
+        push_own_roots();
     }
     static_data_note_marking();
 }
 
-/* It makes a stop of its own, since bdwgc may yet give up this collection and not say so. */
-static void before_clearing_marks(void) {
-    if (verify_is_due()) {
-        const int64_t start = sys_clock();
-        handshake_stop(REQUEST_COLLECT, NULL);
-        allocate_note_unused_batches();
-        verify_before_collection();
-        batches_drop_all();
-        statistics_count_pause(sys_clock() - start);
-        handshake_resume(REQUEST_COLLECT);
-    }
-}
+/* ---- Events ---- */
 
 static void before_marking(void) {
     static bool said;
@@ -170,8 +148,8 @@ static void before_marking(void) {
     stop_threads();
     current.has_events = true;
     current.hosts_push = GC_get_push_other_roots();
-    if (current.hosts_push != push_roots) {
-        GC_set_push_other_roots(push_roots_after_host);
+    if (current.hosts_push != on_push_roots) {
+        GC_set_push_other_roots(on_push_roots);
     }
     sys_handlers_renew();
     sys_handlers_expect(bdwgc_signals().suspend);
@@ -188,6 +166,7 @@ static void after_marking(void) {
     }
 }
 
+/* Tells the signal relay (os/handlers-posix.c) which signal bdwgc is about to send, if any. */
 static void expect_signal(GC_EventType event) {
     if (event == GC_EVENT_PRE_START_WORLD) {
         sys_handlers_expect(bdwgc_signals().restart);
@@ -201,7 +180,7 @@ static void GC_CALLBACK on_event(GC_EventType event) {
     static_data_note_event(event);
     if (event == GC_EVENT_START) {
         sharing_note_collection();
-        before_clearing_marks();
+        verify_before_collection();
     } else if (event == GC_EVENT_PRE_STOP_WORLD) {
         before_marking();
     } else if (event == GC_EVENT_MARK_END) {
@@ -222,27 +201,9 @@ static void GC_CALLBACK on_event(GC_EventType event) {
     }
 }
 
-#if GC_VERSION_MAJOR * 100 + GC_VERSION_MINOR > 802
-typedef const char *warning_format;
-#else
-typedef char *warning_format;
-#endif
-
-static void GC_CALLBACK on_warning(warning_format format, GC_word argument) {
-    char line[LOG_LINE_SIZE];
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wformat-nonliteral" /* it is one of bdwgc's own */
-    (void)snprintf(line, sizeof line, format, argument);
-#pragma GCC diagnostic pop
-    line[strcspn(line, "\n")] = '\0';
-    if (!hooks_try_log(line) && !GC_get_no_dls()) {
-        chained.warn(format, argument);
-    }
-}
-
 static void *GC_CALLBACK install_push_hook(void *data) {
     chained.push_roots = GC_get_push_other_roots();
-    GC_set_push_other_roots(push_roots);
+    GC_set_push_other_roots(on_push_roots);
     return data;
 }
 
@@ -251,7 +212,6 @@ void phases_install_hooks(void) {
     GC_call_with_alloc_lock(install_push_hook, NULL);
     chained.on_event = GC_get_on_collection_event();
     GC_set_on_collection_event(on_event);
-    chained.warn = GC_get_warn_proc();
-    GC_set_warn_proc(on_warning);
+    warnings_install_hook();
     GC_enable();
 }

@@ -1,23 +1,24 @@
-/* Weak links, and the queue of objects to finalize.
+/* Finalizers: a queue of unreachable objects, from which a thread of the runtime's takes them.
  *
- * bdwgc has one set of finalizer settings for the process, which are the host's. So the finalizer
- * that it is given here only queues the object, and may run wherever bdwgc likes. */
+ * bdwgc has one set of finalizer settings for the whole process, and those belong to the host. So
+ * the finalizer that bdwgc is given only queues the object, and may run wherever bdwgc likes. */
 #include "threads/heap/finalizer.h"
 
 #include "threads/bdwgc/access.h"
 #include "threads/bdwgc/allocation-audit.h"
 #include "threads/os/bdwgc.h"
 
-/* A scanned object. Until it is queued it is a root, so it holds no pointer to its object. */
+/* One call of foster_finalizer_add, as a scanned heap object. bdwgc treats it as a root, so it must
+ * not point to the object that it watches until it is queued. */
 typedef struct finalizer_entry {
     struct finalizer_entry *next; /* in the queue */
-    struct finalizer_entry *also; /* an earlier one for the same object */
+    struct finalizer_entry *also; /* an earlier entry for the same object */
     void *data;
-    char *object;
-    size_t offset; /* of the embedder's pointer, which may be tagged */
+    char *object;  /* NULL until the entry is queued */
+    size_t offset; /* from the object's start to the embedder's pointer, which may be tagged */
 } finalizer_entry;
 
-/* A notice is queued once, and not reused while a thread can see it, so there is no ABA problem. */
+/* An entry is queued once, and not reused while a thread can see it, so there is no ABA problem. */
 static finalizer_entry *_Atomic queued;
 static _Atomic uint32_t arrivals;
 
@@ -25,43 +26,7 @@ void finalizers_push_roots(void) {
     GC_push_all_eager((void *)&queued, (void *)(&queued + 1));
 }
 
-typedef struct {
-    void **link;
-    void *target;
-    bool done;
-} link_call;
-
-static void link_inside(void *data) {
-    static audited_table links = {.entry_size = 4 * sizeof(void *)};
-    link_call *call = data;
-    void *base = GC_base(call->target);
-    GC_unregister_disappearing_link(call->link);
-    call->done =
-        base == NULL || GC_general_register_disappearing_link(call->link, base) != GC_NO_MEMORY;
-    audit_note_entry(&links);
-}
-
-bool foster_weak_link(foster_thread *thread, void **link, const void *target) {
-    link_call call = {link, (void *)target, false};
-    access_run_from_managed(record_of(thread), link_inside, &call);
-    return call.done;
-}
-
-static void link_phantom_inside(void *data) {
-    static audited_table links = {.entry_size = 4 * sizeof(void *)};
-    link_call *call = data;
-    void *base = GC_base(call->target);
-    GC_unregister_long_link(call->link);
-    call->done = base == NULL || GC_register_long_link(call->link, base) != GC_NO_MEMORY;
-    audit_note_entry(&links);
-}
-
-bool foster_phantom_link(foster_thread *thread, void **link, const void *target) {
-    link_call call = {link, (void *)target, false};
-    access_run_from_managed(record_of(thread), link_phantom_inside, &call);
-    return call.done;
-}
-
+/* bdwgc's finalizer for the object at `base`. */
 static void GC_CALLBACK queue_entries(void *base, void *latest) {
     for (finalizer_entry *entry = latest, *earlier = NULL; entry != NULL; entry = earlier) {
         earlier = entry->also;
@@ -81,7 +46,7 @@ typedef struct {
     bool done;
 } add_call;
 
-static void add_inside(void *data) {
+static void register_entry(void *data) {
     static audited_table finalizers = {.entry_size = 8 * sizeof(void *)};
     add_call *call = data;
     char *base = GC_base(call->object);
@@ -89,7 +54,7 @@ static void add_inside(void *data) {
         return;
     }
     call->entry->offset = (size_t)(call->object - base);
-    /* bdwgc stores the earlier notice under its lock, and stores nothing if it has no memory. */
+    /* bdwgc stores the earlier entry under its lock, and stores nothing if it has no memory. */
     void *earlier = call;
     GC_register_finalizer_no_order(base, queue_entries, call->entry, NULL, &earlier);
     audit_note_entry(&finalizers);
@@ -101,7 +66,7 @@ bool foster_finalizer_add(foster_thread *thread, void *object, void *data) {
     add_call call = {object, foster_allocate(thread, sizeof(finalizer_entry)), false};
     if (call.entry != NULL) {
         call.entry->data = data;
-        access_run_from_managed(record_of(thread), add_inside, &call);
+        access_run_from_managed(record_of(thread), register_entry, &call);
     }
     return call.done;
 }

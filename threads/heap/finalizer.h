@@ -1,8 +1,8 @@
-/* Weak links and finalizers. */
+/* What a collection does for finalizers. */
 #ifndef THREADS_HEAP_FINALIZER_H
 #define THREADS_HEAP_FINALIZER_H
 
-/* Pushes the queue of objects that await their finalizers. */
+/* Pushes, as a root, the queue of objects that await finalization. */
 void finalizers_push_roots(void);
 
 #endif

@@ -1,40 +1,65 @@
-/* The heap's size and its limit. The limit is kept here and not by bdwgc, which aborts if it meets
- * its own while registering a thread. */
+/* The heap limit, and the headroom by which a thread may pass it. The library enforces the limit
+ * itself, because bdwgc aborts if it meets its own limit while it registers a thread.
+ *
+ * The tests are inline, since every refill of a batch makes them (allocate/fetch.c). */
 #ifndef THREADS_HEAP_LIMIT_H
 #define THREADS_HEAP_LIMIT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "threads/base/record.h"
+#include "threads/heap/usage.h"
 
-typedef struct {
-    size_t size, in_use, allocated_since_collection;
-} heap_usage;
+enum {
+    /* What a new thread, or one that was just refused, may take beyond the limit. */
+    HEADROOM = 256 << 10,
+    /* What all threads together may take beyond it, in addition to a sixteenth of the limit. */
+    SHARED_HEADROOM = 4 << 20,
+    /* How far past the ceiling the heap may be while free objects are still sought in used blocks.
+     */
+    GAP_ALLOWANCE = 256 << 10
+};
 
-/* It takes bdwgc's lock. */
-heap_usage heap_measure(void);
-
-/* bdwgc also aborts if the system has no memory as it registers a thread. So this says whether
- * `cost` can be taken and still leave `spare` bytes, in the heap or with the system. */
-enum { HEAP_SPARE = 4 << 20 };
-bool heap_can_provide(heap_usage usage, size_t cost, size_t spare);
-
-/* The collector notes the bytes in use as each collection ends. */
-void heap_note_collection(size_t in_use);
-size_t heap_in_use_after_collection(void);
-
+/* The limit, in bytes. */
 size_t heap_limit(void);
 
-/* Bytes outside the heap that count toward its limit. heap_charge gives the earlier total. */
-size_t heap_charged(void);
-size_t heap_charge(size_t bytes);
-
-/* Makes the pace of collection this library's to set. Call it before bdwgc starts. */
-void pace_take_control(void);
-
-/* Zero is the default. It takes bdwgc's lock. */
+/* Sets the limit, or its default if `bytes` is zero. It takes bdwgc's lock. */
 void heap_set_limit(size_t bytes);
 
-/* Whether a collection is due. */
-bool pace_collection_is_due(heap_usage usage);
+/* The bytes outside the heap that count toward the limit; see allocate/charge.c. */
+size_t heap_charged(void);
+
+/* Adds to those bytes, and returns the earlier total. */
+size_t heap_charge(size_t bytes);
+
+/* Subtracts from those bytes. */
+void heap_refund(size_t bytes);
+
+/* Whether `in_use + cost` is within `limit`, without overflow. */
+static inline bool limit_fits(size_t in_use, size_t cost, size_t limit) {
+    return in_use <= limit && cost <= limit - in_use;
+}
+
+/* The limit plus the headroom of all threads together. */
+static inline size_t limit_ceiling(void) {
+    size_t limit = heap_limit();
+    size_t headroom = SHARED_HEADROOM + limit / 16;
+    return limit < SIZE_MAX - GAP_ALLOWANCE - headroom ? limit + headroom
+                                                       : SIZE_MAX - GAP_ALLOWANCE;
+}
+
+/* Whether `cost` more bytes are within the limit, and the system has memory for them. */
+static inline bool limit_has_room(heap_usage usage, size_t cost) {
+    return limit_fits(usage.in_use, cost, heap_limit()) &&
+           heap_can_provide(usage, cost, HEAP_SPARE);
+}
+
+/* Pays for `cost` bytes beyond the limit out of the calling thread's headroom, if it can. */
+static inline bool limit_take_headroom(heap_usage usage, size_t cost) {
+    if (cost > this_record->headroom || !limit_fits(usage.in_use, cost, limit_ceiling()) ||
+        !heap_can_provide(usage, cost, HEAP_SPARE / 2)) {
+        return false;
+    }
+    this_record->headroom -= cost;
+    return true;
+}
 
 #endif

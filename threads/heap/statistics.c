@@ -1,6 +1,7 @@
 /* Counts collections, pauses, threads, and what stress and verify have seen. */
 #include "threads/heap/statistics.h"
 
+#include "threads/base/library.h"
 #include "threads/base/status.h"
 #include "threads/heap/limit.h"
 #include "threads/os/bdwgc.h"

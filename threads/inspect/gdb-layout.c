@@ -1,5 +1,6 @@
 /* Describes the thread records to the gdb extension, which finds this table by its first name. */
-#include "threads/safepoint/handshake.h"
+#include "common/os/wipe-stack.h"
+#include "threads/safepoint/thread-list.h"
 
 /* gdb/foster_gdb/memory.py reads these. A change to their form needs a new first name. */
 typedef struct {

@@ -1,12 +1,13 @@
-/* Holds every other thread at a safepoint, and lets the holder look at them. */
+/* Holds: one thread stops every other at a safepoint, without collecting, and walks their records.
+ */
 #include "threads/inspect/hold-others.h"
 
-#include "threads/base/status.h"
-#include "threads/collector/collector-thread.h"
 #include "threads/collector/gc-inhibit.h"
+#include "threads/collector/request.h"
 #include "threads/safepoint/handshake.h"
 #include "threads/safepoint/lock.h"
 #include "threads/safepoint/span.h"
+#include "threads/safepoint/thread-list.h"
 
 static void begin_outside(void *r) {
     lock_acquire_outside(&thread_list_lock);
@@ -21,7 +22,8 @@ void foster_thread_hold_others(foster_thread *thread) {
     }
 }
 
-/* A collection that is due runs before the next holder's turn, so holders cannot starve it. */
+/* A collection that is due runs before the thread list's lock is released, so that a series of
+ * holds cannot starve it. */
 void hold_end(thread_record *r) {
     r->holds = 0;
     handshake_resume(REQUEST_HOLD);
@@ -50,28 +52,4 @@ foster_thread *foster_thread_next(const foster_thread *previous) {
         r = r->next;
     }
     return r != NULL ? &r->head : NULL;
-}
-
-typedef struct {
-    const thread_record *subject;
-    foster_thread_info info;
-} query;
-
-static void describe_outside(void *data) {
-    query *q = data;
-    record_describe(q->subject, &q->info);
-}
-
-foster_status foster_thread_describe(const foster_thread *thread, foster_thread_info *out) {
-    if (thread == NULL || out == NULL || out->size < sizeof out->size) {
-        return refuse_with(FOSTER_INVALID_ARGUMENT,
-                           "foster_thread_describe needs a thread, and a struct with its size set");
-    }
-    query q = {.subject = (const thread_record *)thread};
-    span_outside_if_managed(describe_outside, &q);
-    if (q.subject == this_record && record_is_managed(q.subject)) {
-        q.info.state = FOSTER_THREAD_MANAGED;
-    }
-    sized_copy(out, &q.info);
-    return FOSTER_OK;
 }

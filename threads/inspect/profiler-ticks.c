@@ -1,7 +1,7 @@
 /* Counts a profiler's ticks for each thread, which charges them to whatever it is doing. */
-#include "threads/base/status.h"
-#include "threads/safepoint/handshake.h"
+#include "threads/base/host-state.h"
 #include "threads/safepoint/lock.h"
+#include "threads/safepoint/thread-list.h"
 
 /* The count rises before the bits are set, and is taken after they are cleared. So a count is
  * never left without its request. */

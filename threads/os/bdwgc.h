@@ -9,10 +9,17 @@
 #define GC_NO_THREAD_REDIRECTS
 #endif
 
+#include "threads/os/sys.h"
+
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 
 enum { BDWGC_BLOCK_SIZE = 4096 }; /* the unit of its heap, which holds objects of one size */
+
+/* The two signals by which bdwgc stops and restarts a registered thread. */
+static inline sys_stop_signals bdwgc_signals(void) {
+    return (sys_stop_signals){GC_get_suspend_signal(), GC_get_thr_restart_signal()};
+}
 
 #endif

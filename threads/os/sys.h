@@ -133,6 +133,7 @@ typedef struct {
 typedef struct {
     int suspend, restart;
 } sys_stop_signals;
+#define SYS_NO_SIGNALS ((sys_stop_signals){-1, -1})
 
 /* Blocks every signal but the faults, `spared`, and the real-time ones that have handlers. */
 void sys_signals_defer(sys_stop_signals spared, sys_signal_mask *saved);

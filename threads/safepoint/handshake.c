@@ -1,16 +1,17 @@
-/* The list of adopted threads, and both sides of the handshake that stops them.
+/* Both sides of the handshake that stops managed threads, for a collection, a hold or a fork.
  *
- * A thread stores `managed` and then loads `request`. A stopper stores `request` and then loads
- * `managed`. With a full fence inside each pair, at least one sees the other's store. The stopper's
- * process-wide barrier stands in for the thread's fence; where there is none, FOSTER_REQUEST_FENCE
- * sends every entry down the slow path, which makes its own. tests/threads/handshake.pml models
- * this file and collector.c. */
+ * An entering thread stores `managed` and then loads `request`. The stopper stores `request` and
+ * then loads `managed`. With a full fence inside each pair, at least one side sees the other's
+ * store. The stopper's process-wide barrier stands in for the entering thread's fence. Where the
+ * system has no such barrier, FOSTER_REQUEST_FENCE sends every entry down the slow path, which
+ * makes a fence of its own. tests/threads/handshake.pml is a model of the protocol. */
 #include "threads/safepoint/handshake.h"
 
+#include "threads/base/clock.h"
+#include "threads/base/event-count.h"
 #include "threads/base/hooks.h"
-#include "threads/base/status.h"
-#include "threads/os/bdwgc.h"
-#include "threads/safepoint/lock.h"
+#include "threads/base/host-state.h"
+#include "threads/safepoint/thread-list.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -22,54 +23,32 @@ enum {
     STORE_DRAIN_TIME = 20 * MILLISECOND
 };
 
-foster_lock thread_list_lock;
-thread_record *thread_list_first;
-size_t thread_list_length;
-
-static atomic_bool has_barrier;
 static event_count stopped, resumed;
 static void (*_Atomic pending_recovery)(void);
+static void (*registrar)(thread_record *);
+
+static bool has_barrier(void) {
+    return atomic_load(&thread_list_initial_request) == 0;
+}
+
+static void set_has_barrier(bool has) {
+    atomic_store(&thread_list_initial_request, has ? 0 : FOSTER_REQUEST_FENCE);
+}
 
 void handshake_prepare(void) {
-    atomic_store(&has_barrier, sys_barrier_prepare());
+    set_has_barrier(sys_barrier_prepare());
 }
 
-static void *GC_CALLBACK link_record(void *data) {
-    thread_record *r = data;
-    atomic_store(&r->head.request, atomic_load(&has_barrier) ? 0 : FOSTER_REQUEST_FENCE);
-    r->previous = NULL;
-    r->next = thread_list_first;
-    if (r->next != NULL) {
-        r->next->previous = r;
-    }
-    thread_list_first = r;
-    thread_list_length++;
-    return NULL;
+void handshake_set_registrar(void (*function)(thread_record *)) {
+    registrar = function;
 }
 
-static void *GC_CALLBACK unlink_record(void *data) {
-    thread_record *r = data;
-    *(r->previous != NULL ? &r->previous->next : &thread_list_first) = r->next;
-    if (r->next != NULL) {
-        r->next->previous = r->previous;
-    }
-    thread_list_length--;
-    return NULL;
+void handshake_set_recovery(void (*recover)(void)) {
+    atomic_store(&pending_recovery, recover);
+    event_count_signal(&resumed);
 }
 
-static void change_list(GC_fn_type change, thread_record *r) {
-    lock_acquire_outside(&thread_list_lock);
-    GC_call_with_alloc_lock(change, r);
-    foster_lock_release(&thread_list_lock);
-}
-
-void thread_list_add(thread_record *r) {
-    change_list(link_record, r);
-}
-
-void thread_list_remove(thread_record *r) {
-    change_list(unlink_record, r);
-}
+/* ---- The entering thread's side. Its fast path is foster_thread_enter. ---- */
 
 static bool must_stop(const thread_record *r) {
     return (atomic_load(&r->head.request) & REQUEST_STOP) != 0;
@@ -90,15 +69,9 @@ static void await_resumption(thread_record *r) {
     record_set_state(r, before);
 }
 
-static void (*registrar)(thread_record *);
-
-void handshake_set_registrar(void (*function)(thread_record *)) {
-    registrar = function;
-}
-
 static void serve_register_request(thread_record *r) {
     atomic_fetch_and(&r->head.request, ~(uint32_t)REQUEST_REGISTER);
-    if (r == this_record) { /* and not one that is being buried */
+    if (r == this_record) { /* a reaper also enters on a vanished thread's record */
         foster_thread_leave(&r->head);
         saved_host_state saved = host_state_save();
         registrar(r);
@@ -106,6 +79,8 @@ static void serve_register_request(thread_record *r) {
     }
 }
 
+/* Each store to `managed` here is sequentially consistent, and so is the entering thread's fence.
+ */
 void foster_thread_enter_slowly(foster_thread *thread) {
     if ((atomic_load_explicit(&thread->request, memory_order_relaxed) & REQUEST_REGISTER) != 0) {
         serve_register_request(record_of(thread));
@@ -117,14 +92,16 @@ void foster_thread_enter_slowly(foster_thread *thread) {
     }
 }
 
-/* For a barrier that the process has since been forbidden, as by a sandbox. Entries make their own
- * fences from now on, and the stores of those already under way get time to drain. */
+/* ---- The stopper's side ---- */
+
+/* The barrier has failed, as it does once a sandbox forbids it. Entries make their own fences from
+ * now on, and the stores of those that are already under way get time to become visible. */
 static void do_without_barrier(void) {
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
         atomic_fetch_or(&r->head.request, FOSTER_REQUEST_FENCE);
     }
     sleep_until(sys_clock() + STORE_DRAIN_TIME);
-    atomic_store(&has_barrier, false);
+    set_has_barrier(false);
 }
 
 static void report_straggler(const thread_record *r, int64_t waited) {
@@ -137,7 +114,8 @@ static void report_straggler(const thread_record *r, int64_t waited) {
     hooks_log(line);
 }
 
-/* A thread that stops says so, but one that simply leaves does not: hence the naps. */
+/* A thread that stops at a safepoint signals `stopped`, but one that simply leaves does not. So
+ * each sleep here is short. */
 static void await_stop(const thread_record *r) {
     int64_t start = sys_clock();
     int64_t report_after = STALL_TIME;
@@ -162,7 +140,7 @@ void handshake_stop(uint32_t reason, const thread_record *spared) {
             others |= r != this_record;
         }
     }
-    if (others && atomic_load(&has_barrier) && !sys_barrier()) {
+    if (others && has_barrier() && !sys_barrier()) {
         do_without_barrier();
     }
     for (const thread_record *r = thread_list_first; r != NULL; r = r->next) {
@@ -181,9 +159,4 @@ void handshake_resume(uint32_t reason) {
 
 uint32_t handshake_stop_count(void) {
     return atomic_load(&stopped.count);
-}
-
-void handshake_set_recovery(void (*recover)(void)) {
-    atomic_store(&pending_recovery, recover);
-    event_count_signal(&resumed);
 }

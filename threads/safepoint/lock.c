@@ -1,10 +1,13 @@
-/* Locks and signals, on the system's wait for a word. */
+/* foster_lock: a one-word mutex, built on the system's wait for a word. Managed code steps outside
+ * to wait for one, so a blocked thread never delays a collection. */
 #include "threads/safepoint/lock.h"
 
-#include "threads/os/sys.h"
+#include "threads/safepoint/span.h"
 
-/* The rest of a held lock's word is the era in which it was taken. Each fork begins a new era in
- * the child, where the locks of vanished threads thus count as free without being found. */
+enum { LOCK_SPINS = 100 };
+
+/* Above its two flags, a taken lock's word has the generation in which it was taken. The child of a
+ * fork starts a new generation, which frees the locks of vanished threads without finding them. */
 enum { TAKEN = 1, CONTENDED = 2, ONE_GENERATION = 4 };
 
 static uint32_t generation; /* changes only while the process has one thread */
@@ -34,6 +37,21 @@ void lock_acquire_outside(foster_lock *lock) {
     }
 }
 
+static void wait_for_lock(void *lock) {
+    foster_thread_state before = record_set_state(this_record, FOSTER_THREAD_WAITING);
+    lock_acquire_outside(lock);
+    record_set_state(this_record, before);
+}
+
+void foster_lock_acquire(foster_thread *thread, foster_lock *lock) {
+    for (unsigned spins = 0; spins < LOCK_SPINS; spins++) {
+        if (lock_try(lock)) {
+            return;
+        }
+    }
+    span_outside(record_of(thread), wait_for_lock, lock);
+}
+
 void foster_lock_release(foster_lock *lock) {
     if ((atomic_exchange_explicit(&lock->word, 0, memory_order_release) & CONTENDED) != 0) {
         sys_wake_one(&lock->word);
@@ -42,30 +60,4 @@ void foster_lock_release(foster_lock *lock) {
 
 void locks_after_fork(void) {
     generation += ONE_GENERATION;
-}
-
-void event_count_wait(event_count *b, uint32_t seen, int64_t deadline) {
-    atomic_fetch_add(&b->sleepers, 1);
-    if (atomic_load(&b->count) == seen) {
-        sys_wait(&b->count, seen, deadline);
-    }
-    atomic_fetch_sub(&b->sleepers, 1);
-}
-
-void event_count_signal(event_count *b) {
-    atomic_fetch_add(&b->count, 1);
-    if (atomic_load(&b->sleepers) != 0) {
-        sys_wake_all(&b->count);
-    }
-}
-
-void sleep_until(int64_t deadline) {
-    static const _Atomic uint32_t unchanging;
-    while (sys_clock() < deadline) {
-        sys_wait(&unchanging, 0, deadline);
-    }
-}
-
-int64_t foster_clock(void) {
-    return sys_clock();
 }

@@ -1,9 +1,11 @@
-/* Publishes the runtime's C frames and registers, so that a thread can step outside from them. */
+/* Publishes a thread's span, the runtime's C frames and registers, so that the collector scans them
+ * while the thread waits outside. */
 #include "threads/safepoint/span.h"
 
-#include "threads/base/status.h"
+#include "common/os/wipe-stack.h"
+#include "threads/base/host-state.h"
 
-/* Follows a call, so that it is no tail call and the caller's frame outlives it. */
+/* Placed after a call, it prevents a tail call, so the caller's frame stays on the stack. */
 static inline void keep_frame(void) {
     __asm__ volatile("" ::: "memory");
 }
@@ -14,7 +16,7 @@ __attribute__((noinline)) static void call_from_below(void (*use)(const char *, 
     keep_frame();
 }
 
-/* setjmp would not do, since some C libraries scramble the registers that it saves. */
+/* setjmp could not spill the registers, since some C libraries scramble those that it saves. */
 __attribute__((noinline)) void span_spill(void (*use)(const char *low, void *data), void *data) {
     __builtin_unwind_init();
     call_from_below(use, data);
@@ -27,7 +29,7 @@ typedef struct {
     void *data;
 } outside_call;
 
-/* The body may enter again, as when a finalizer of the host's calls in. So spans nest. */
+/* Spans nest, because the body may enter the runtime again, as a finalizer of the host's can. */
 static void step_outside(const char *low, void *data) {
     const outside_call *call = data;
     thread_record *r = call->record;
@@ -66,11 +68,6 @@ static void do_nothing(void *data) {
     (void)data;
 }
 
-uint32_t foster_thread_safepoint(foster_thread *thread) {
-    const uint32_t requests = atomic_load_explicit(&thread->request, memory_order_relaxed);
-    if ((requests & (REQUEST_STOP | REQUEST_REGISTER)) != 0) {
-        /* Coming back in is what waits. */
-        span_spill(step_outside, &(outside_call){record_of(thread), do_nothing, NULL});
-    }
-    return atomic_fetch_and(&thread->request, ~EMBEDDER_REQUESTS) & EMBEDDER_REQUESTS;
+void span_leave_and_enter(thread_record *r) {
+    span_spill(step_outside, &(outside_call){r, do_nothing, NULL});
 }

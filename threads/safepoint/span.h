@@ -1,16 +1,22 @@
-/* Stepping outside while the runtime's C frames stay roots. */
+/* Stepping outside in the middle of managed code, while the runtime's C frames stay roots. */
 #ifndef THREADS_SAFEPOINT_SPAN_H
 #define THREADS_SAFEPOINT_SPAN_H
 
 #include "threads/base/record.h"
 
-/* foster_thread_outside, but it leaves errno as it was. */
+/* Publishes the span, leaves, runs `body`, and enters again, which is a safepoint. Unlike
+ * foster_thread_outside, it also restores errno. */
 void span_outside(thread_record *r, void (*body)(void *), void *data);
 
-/* The same for a caller in any state, with or without a record. */
+/* span_outside for a caller in any state, with or without a record. A caller that is not managed
+ * simply runs `body`. */
 void span_outside_if_managed(void (*body)(void *), void *data);
 
-/* Calls `use` with an address below the caller's frames and all the registers that they keep. */
+/* Publishes the span, leaves, and enters again at once. */
+void span_leave_and_enter(thread_record *r);
+
+/* Spills the callee-saved registers to the stack, and calls `use` with an address that is below
+ * both them and the caller's frame. */
 void span_spill(void (*use)(const char *low, void *data), void *data);
 
 #endif

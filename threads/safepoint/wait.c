@@ -1,13 +1,13 @@
-/* Lets managed code wait: on a word, or for a lock.
+/* Lets managed code wait on a word, until another thread wakes it or sends it a request.
  *
  * A wait on a word must also end on a request, and systems sleep on one word only. So each waiter
  * sleeps on its record's wait_state, and is found through a queue that the word's address picks. */
 #include "threads/safepoint/wait.h"
 
-#include "threads/safepoint/lock.h"
+#include "threads/base/clock.h"
 #include "threads/safepoint/span.h"
 
-enum { QUEUE_BITS = 8, YIELDS_BEFORE_SLEEP = 8, LOCK_SPINS = 100 };
+enum { QUEUE_BITS = 8, YIELDS_BEFORE_SLEEP = 8 };
 
 /* A record's wait_state. It is in a queue unless AWAKE. */
 enum { AWAKE, ASLEEP, REQUESTED };
@@ -181,19 +181,4 @@ void wait_after_fork(void) {
         q->first = q->last = NULL;
         atomic_store(&q->lock, 0);
     }
-}
-
-static void acquire_outside(void *lock) {
-    foster_thread_state before = record_set_state(this_record, FOSTER_THREAD_WAITING);
-    lock_acquire_outside(lock);
-    record_set_state(this_record, before);
-}
-
-void foster_lock_acquire(foster_thread *thread, foster_lock *lock) {
-    for (unsigned spins = 0; spins < LOCK_SPINS; spins++) {
-        if (lock_try(lock)) {
-            return;
-        }
-    }
-    span_outside(record_of(thread), acquire_outside, lock);
 }

@@ -1,0 +1,18 @@
+/* The end of a thread's life in the runtime. */
+#ifndef THREADS_ADOPT_THREAD_EXIT_H
+#define THREADS_ADOPT_THREAD_EXIT_H
+
+#include "threads/base/record.h"
+
+/* The hook that runs as a thread exits. Its argument is that thread's record. */
+void thread_exit_hook(void *record);
+
+/* Has the runtime destroy the object of an adopted thread that has vanished, and frees its record.
+ * The host's thread hook is not told. Call it outside, owning no lock. */
+void thread_exit_reap(thread_record *r);
+
+/* Reaps the threads that have ended without running the exit hook, if the thread list has doubled
+ * since the last search. Call it outside, owning no lock. */
+void thread_exit_reap_vanished(void);
+
+#endif

@@ -1,0 +1,46 @@
+/* Counts a runtime's memory outside the heap, such as its stacks, toward the heap limit. */
+#include "threads/collector/request.h"
+#include "threads/heap/limit.h"
+#include "threads/heap/usage.h"
+#include "threads/safepoint/span.h"
+
+typedef struct {
+    size_t size;
+    bool granted;
+} charge_request;
+
+static bool try_charge(thread_record *r, size_t bytes) {
+    const size_t in_use = heap_charge(bytes) + heap_measure().in_use;
+    if (limit_fits(in_use, bytes, heap_limit())) {
+        return true;
+    }
+    if (bytes <= r->headroom && limit_fits(in_use, bytes, limit_ceiling())) {
+        r->headroom -= bytes;
+        return true;
+    }
+    heap_refund(bytes);
+    return false;
+}
+
+static void charge_outside(void *data) {
+    charge_request *request = data;
+    request->granted = try_charge(this_record, request->size) ||
+                       (collector_collect(this_record, COLLECT_FOR_ROOM) &&
+                        try_charge(this_record, request->size));
+}
+
+bool foster_thread_charge(foster_thread *thread, size_t bytes) {
+    thread_record *r = record_of(thread);
+    charge_request request = {.size = bytes};
+    if (bytes <= heap_limit()) {
+        span_outside(r, charge_outside, &request);
+    }
+    if (!request.granted) {
+        r->headroom = HEADROOM;
+    }
+    return request.granted;
+}
+
+void foster_threads_refund(size_t bytes) {
+    heap_refund(bytes);
+}

@@ -1,0 +1,27 @@
+/* Copies a thread's span to the heap, for a runtime that is about to enter itself again. */
+#include "common/os/wipe-stack.h"
+#include "threads/safepoint/span.h"
+
+typedef struct {
+    foster_thread *thread;
+    uintptr_t *copy;
+} span_copy;
+
+/* Sanitizers are off, since the copy reads whole frames, red zones included. */
+__attribute__((no_sanitize("address", "thread"))) static void copy_frames(const char *low,
+                                                                          void *data) {
+    span_copy *c = data;
+    const volatile uintptr_t *words = (const volatile void *)low;
+    size_t count = ((uintptr_t)c->thread->span_base - (uintptr_t)low) / sizeof *words;
+    uintptr_t *copy = foster_allocate(c->thread, count * sizeof *words);
+    for (size_t i = 0; copy != NULL && i < count; i++) {
+        copy[i] = words[i];
+    }
+    c->copy = copy;
+}
+
+void *foster_thread_copy_span(foster_thread *thread) {
+    span_copy c = {thread, NULL};
+    span_spill(copy_frames, &c);
+    return c.copy;
+}

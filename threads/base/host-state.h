@@ -1,0 +1,24 @@
+/* Keeps the promise that no public function changes errno or is a cancellation point. */
+#ifndef THREADS_BASE_HOST_STATE_H
+#define THREADS_BASE_HOST_STATE_H
+
+#include "common/os/errors.h"
+#include "threads/os/sys.h"
+
+typedef struct {
+    sys_errors errors;
+    int cancellation;
+} saved_host_state;
+
+/* Saves errno, and defers cancellation. */
+static inline saved_host_state host_state_save(void) {
+    return (saved_host_state){sys_errors_read(), sys_cancellation_defer()};
+}
+
+/* Puts errno and the cancellation state back as they were. */
+static inline void host_state_restore(saved_host_state saved) {
+    sys_cancellation_restore(saved.cancellation);
+    sys_errors_write(saved.errors);
+}
+
+#endif

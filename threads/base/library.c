@@ -1,0 +1,14 @@
+/* Whether the library has started, and which runtime it serves. */
+#include "threads/base/library.h"
+
+#include "threads/base/status.h"
+
+atomic_bool library_running;
+const foster_embedder *_Atomic the_embedder;
+
+foster_status library_check(void) {
+    if (!atomic_load_explicit(&library_running, memory_order_acquire)) {
+        return refuse_with(FOSTER_NOT_RUNNING, "foster_threads_init has not been called");
+    }
+    return FOSTER_OK;
+}

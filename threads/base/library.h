@@ -1,0 +1,16 @@
+/* The process-wide state that adopt/init.c publishes for the rest of the library. */
+#ifndef THREADS_BASE_LIBRARY_H
+#define THREADS_BASE_LIBRARY_H
+
+#include <foster/threads-inline.h>
+
+/* Set once foster_threads_init has succeeded. */
+extern atomic_bool library_running;
+
+/* The runtime's hooks. NULL until foster_threads_embed has succeeded. */
+extern const foster_embedder *_Atomic the_embedder;
+
+/* FOSTER_OK once the library is running, and FOSTER_NOT_RUNNING before. */
+foster_status library_check(void);
+
+#endif

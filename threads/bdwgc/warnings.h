@@ -1,0 +1,9 @@
+/* bdwgc's warnings. */
+#ifndef THREADS_BDWGC_WARNINGS_H
+#define THREADS_BDWGC_WARNINGS_H
+
+/* Sends bdwgc's warnings to the host's log hook from now on. Without a log hook they go where they
+ * went before, or nowhere while the collector is private. Call it once. */
+void warnings_install_hook(void);
+
+#endif

@@ -1,0 +1,12 @@
+/* The roots that bdwgc cannot find for itself. */
+#ifndef THREADS_COLLECTOR_ROOTS_H
+#define THREADS_COLLECTOR_ROOTS_H
+
+#include <stdbool.h>
+
+/* Pushes static data, each thread's spans, whatever the embedder's hooks report, and the queue of
+ * finalizers. With `keeps_ephemerons`, every ephemeron is a root too. Call it from bdwgc's hook for
+ * other roots, while no thread is managed. */
+void roots_push(bool keeps_ephemerons);
+
+#endif

@@ -1,0 +1,75 @@
+/* The state by which three kinds of thread agree on when a collection runs: the threads that want
+ * one, the threads that inhibit it, and the collector and loader threads that carry it out.
+ *
+ * A collection is first *pending*. It begins once no thread binds GC-inhibit, and until it has run,
+ * new bindings wait (gc-inhibit.c). Every function in this folder is called outside. */
+#ifndef THREADS_COLLECTOR_SCHEDULE_H
+#define THREADS_COLLECTOR_SCHEDULE_H
+
+#include "threads/base/clock.h"
+#include "threads/base/event-count.h"
+
+#include <foster/threads-inline.h>
+
+enum {
+    POLL_TIME = 10 * MILLISECOND, /* how often a waiting thread considers giving up */
+    SERVICE_STACK_SIZE = 1 << 20  /* for the collector thread and the loader thread */
+};
+
+typedef struct {
+    foster_lock lock;    /* guards the fields after the two event counts */
+    event_count changed; /* wakes the threads that wait for the collector thread */
+    event_count wanted;  /* wakes the collector thread and the loader thread */
+
+    bool has_thread, has_loader_thread;
+    bool may_not_spawn; /* the process cannot have a collector thread */
+
+    unsigned inhibitors; /* threads that bind GC-inhibit */
+    unsigned adoptions;  /* adoptions under way; each inhibits for part of its time */
+    uint64_t bindings;   /* how many times a thread has become an inhibitor */
+
+    bool pending; /* a collection is wanted; it stays set while that runs */
+    bool running;
+    uint64_t begun, finished; /* the serial numbers of the latest collections to do so */
+    bool succeeded;           /* the latest to finish was not refused */
+    int64_t finished_at;
+    int64_t
+        rest_until; /* a collection on request waits until then, so that other threads can run */
+
+    enum { NO_FORK, FORK_WAITS, FORK_PROCEEDS } fork;
+    unsigned lease_granters; /* threads that own or await the loader's lock, to grant a lease */
+    int64_t loader_asked_at; /* when the loader thread asked for that lock, or FOSTER_NEVER */
+} collection_schedule;
+
+extern collection_schedule schedule;
+
+/* ---- The caller owns schedule.lock ---- */
+
+/* Whether a collection is pending, and nothing keeps it from beginning. */
+bool schedule_may_begin(void);
+
+/* Makes a collection pending if enough has been allocated. */
+void schedule_if_due(void);
+
+/* Releases the lock, sleeps until `changed` is signalled or `deadline`, and takes the lock again.
+ */
+void schedule_await_change(int64_t deadline);
+
+/* Releases the lock, sleeps while the count of `wanted` is `seen`, and takes the lock again. */
+void schedule_await_work(uint32_t seen);
+
+/* ---- The steps of a fork, in order ---- */
+
+/* Before threads are stopped: waits for a running collection, and keeps another from beginning. */
+void schedule_pause_for_fork(void);
+
+/* After threads are stopped: takes the lock, for the fork itself. */
+void schedule_lock_for_fork(void);
+
+/* Lets collections begin again, and releases the lock. */
+void schedule_after_fork_in_parent(void);
+
+/* Forgets every thread but the caller. */
+void schedule_after_fork_in_child(void);
+
+#endif

@@ -1,0 +1,36 @@
+/* Decides when a collection is due. */
+#include "threads/heap/pace.h"
+
+#include "threads/os/bdwgc.h"
+
+enum {
+    /* The fewest bytes to allocate between collections. By default bdwgc would collect a small heap
+     * every few hundred KiB, though pages cost nothing until they are used. */
+    LEAST_CYCLE = 16 << 20,
+    LEAST_HOST_CYCLE = 1 << 20 /* the fewest where the host has set the pace */
+};
+
+static bool controls_pace;
+
+void pace_take_control(void) {
+    controls_pace = true;
+    GC_set_free_space_divisor(FREE_SPACE_DIVISOR);
+    GC_set_max_retries(1);
+}
+
+void pace_note_limit(size_t limit) {
+    if (controls_pace) {
+        GC_set_min_bytes_allocd(limit / 4 < LEAST_CYCLE ? limit / 4 + 1 : LEAST_CYCLE);
+    }
+}
+
+/* A heap near its limit is collected early. Otherwise the rule is bdwgc's own, except that bdwgc
+ * would also wait until the heap was exhausted. */
+bool pace_collection_is_due(heap_usage usage, size_t limit) {
+    size_t recent = usage.allocated_since_collection;
+    if (usage.in_use >= limit - limit / 8 && recent >= limit / 32) {
+        return true;
+    }
+    return recent >= LEAST_HOST_CYCLE && recent >= GC_get_min_bytes_allocd() &&
+           recent / 2 >= heap_in_use_after_collection() / GC_get_free_space_divisor();
+}

@@ -1,0 +1,31 @@
+/* How large the heap is, and whether the system has memory for it to grow. */
+#ifndef THREADS_HEAP_USAGE_H
+#define THREADS_HEAP_USAGE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* All in bytes. */
+typedef struct {
+    size_t size, in_use, allocated_since_collection;
+} heap_usage;
+
+/* Reads bdwgc's current figures. It takes bdwgc's lock. */
+heap_usage heap_measure(void);
+
+/* Whether `cost` bytes can be allocated and still leave `spare` bytes, in the heap or in the
+ * system. Some must be left, since bdwgc aborts if it runs out while it registers a thread. */
+enum { HEAP_SPARE = 4 << 20 };
+bool heap_can_provide(heap_usage usage, size_t cost, size_t spare);
+
+/* Records the bytes in use as a collection ends. */
+void heap_note_collection(size_t in_use);
+
+/* The bytes that were in use when the latest collection ended. */
+size_t heap_in_use_after_collection(void);
+
+/* bdwgc's free-space divisor, where this library started bdwgc. With 2, a large heap is collected
+ * once about as much has been allocated as was live, and it grows by half at a time. */
+enum { FREE_SPACE_DIVISOR = 2 };
+
+#endif
