@@ -3,7 +3,7 @@
 #define RUNTIME_CODE_ASSEMBLE_H
 
 #include "runtime/code/code.h"
-#include "runtime/code/variables.h"
+#include "runtime/code/variable-notes.h"
 
 /* A place to jump to. It starts as NEW_LABEL. Until it is placed, the jumps to it form a chain
  * through their own operands. */

@@ -4,7 +4,7 @@
 
 #include "runtime/code/node.h"
 #include "runtime/code/opcode.h"
-#include "runtime/code/register_set.h"
+#include "runtime/code/register-set.h"
 #include "runtime/value/heap.h"
 #include "runtime/value/map.h"
 

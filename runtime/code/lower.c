@@ -1,8 +1,8 @@
 /* Walks the portable form once, and emits register code for it. */
 #include "runtime/code/lower.h"
 
-#include "runtime/code/capture.h"
-#include "runtime/code/frame_plan.h"
+#include "runtime/code/captured-variables.h"
+#include "runtime/code/frame-plan.h"
 #include "runtime/code/intrinsic.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/pair.h"

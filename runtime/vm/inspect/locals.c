@@ -1,7 +1,7 @@
 /* Finds variables' values from a code's notes of where they lie, and from what is live. */
 #include "runtime/vm/inspect/locals.h"
 
-#include "runtime/code/variables.h"
+#include "runtime/code/variable-notes.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/vector.h"
 

@@ -1,7 +1,7 @@
 /* Where a closure's free variables are. Its slots hold only some: it leaves out itself, and those
  * whose values lowering knew. */
-#ifndef RUNTIME_CODE_CAPTURE_H
-#define RUNTIME_CODE_CAPTURE_H
+#ifndef RUNTIME_CODE_CAPTURED_VARIABLES_H
+#define RUNTIME_CODE_CAPTURED_VARIABLES_H
 
 #include "runtime/code/code.h"
 #include "runtime/value/pair.h"

@@ -1,8 +1,8 @@
 /* Finds a closure's free variables, from what lowering noted. A place is (variable . index), with
  * #f for a variable that has no slot. */
-#include "runtime/code/capture.h"
+#include "runtime/code/captured-variables.h"
 
-#include "runtime/code/analyse.h"
+#include "runtime/code/analyse-variables.h"
 #include "runtime/value/vector.h"
 
 /* A boxed variable stands for itself. */

@@ -1,5 +1,5 @@
 /* Makes sets of registers from other sets, which stay as they are. */
-#include "runtime/code/register_set.h"
+#include "runtime/code/register-set.h"
 
 static bool poll_maker(set_maker *maker) {
     maker->failed = maker->failed || !safepoint(maker->cx);

@@ -1,6 +1,6 @@
 /* Takes the notes of where variables lie. Those that have no end yet form a chain through that
  * field. */
-#include "runtime/code/variables.h"
+#include "runtime/code/variable-notes.h"
 
 #include "runtime/code/node.h"
 

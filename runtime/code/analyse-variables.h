@@ -1,6 +1,6 @@
 /* What lowering must know of each variable before it emits anything. */
-#ifndef RUNTIME_CODE_ANALYSE_H
-#define RUNTIME_CODE_ANALYSE_H
+#ifndef RUNTIME_CODE_ANALYSE_VARIABLES_H
+#define RUNTIME_CODE_ANALYSE_VARIABLES_H
 
 #include "runtime/code/assemble.h"
 #include "runtime/value/map.h"

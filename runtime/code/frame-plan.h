@@ -2,7 +2,7 @@
 #ifndef RUNTIME_CODE_FRAME_PLAN_H
 #define RUNTIME_CODE_FRAME_PLAN_H
 
-#include "runtime/code/analyse.h"
+#include "runtime/code/analyse-variables.h"
 
 /* Register 0 holds the closure, and the arguments follow it. The rest are handed out like a stack:
  * whoever takes some puts `top` back. */

@@ -1,5 +1,5 @@
 /* Hands out registers, and finds variables in them or in the closure. */
-#include "runtime/code/frame_plan.h"
+#include "runtime/code/frame-plan.h"
 
 #include "runtime/value/vector.h"
 

@@ -1,7 +1,7 @@
 /* Where a procedure's variables lie at each of its instructions, for a debugger. Only a user's code
  * has such notes, and nothing reads them while it runs. */
-#ifndef RUNTIME_CODE_VARIABLES_H
-#define RUNTIME_CODE_VARIABLES_H
+#ifndef RUNTIME_CODE_VARIABLE_NOTES_H
+#define RUNTIME_CODE_VARIABLE_NOTES_H
 
 #include "runtime/value/buffer.h"
 

@@ -1,5 +1,5 @@
 /* Finds the variables that need boxes, and the local procedures that are loops. */
-#include "runtime/code/analyse.h"
+#include "runtime/code/analyse-variables.h"
 
 #include "runtime/code/intrinsic.h"
 #include "runtime/value/label.h"
