@@ -257,7 +257,7 @@ bool declare_outer(context *cx, map *variables, value variable, bool boxed) {
     return true;
 }
 
-bool analyse(context *cx, map *variables, value expression) {
+bool analyse_variables(context *cx, map *variables, value expression) {
     const analysis self = {cx, variables};
     return visit(&self, expression, NULL);
 }

@@ -29,7 +29,7 @@ typedef struct {
 } variable_facts;
 
 /* Gives each variable of the expression its facts. */
-bool analyse(context *cx, map *variables, value expression);
+bool analyse_variables(context *cx, map *variables, value expression);
 
 /* Call it first for each free variable of the expression. */
 bool declare_outer(context *cx, map *variables, value variable, bool boxed);

@@ -1,0 +1,682 @@
+/* Walks the portable form once, and emits register code for it. */
+#include "runtime/code/codegen.h"
+
+#include "runtime/code/captured-variables.h"
+#include "runtime/code/frame-plan.h"
+#include "runtime/code/intrinsic.h"
+#include "runtime/value/pair.h"
+#include "runtime/value/primitive.h"
+#include "runtime/value/recursion.h"
+#include "runtime/value/vector.h"
+
+/* Where an expression's value goes: a register, which is written last of all, or one of these. */
+typedef uint32_t target;
+#define DISCARD UINT32_MAX
+#define RETURN (UINT32_MAX - 1)
+
+enum { LONGEST_INLINED_MEMBER_LIST = 32, MOST_OPERANDS = 3 /* of an inlined primitive */ };
+
+static void lower_to(frame_plan *plan, value expression, target to);
+static void lower_branch(frame_plan *plan, value expression, bool when, label *destination);
+static value lower_procedure(const frame_plan *outer, value lambda, value self);
+
+/* ---- Values in hand ---- */
+
+/* The register to compute a value for that target in. */
+static uint32_t register_for(frame_plan *plan, target to) {
+    return to == DISCARD || to == RETURN ? take_registers(plan, 1) : to;
+}
+
+static void deliver(frame_plan *plan, const node *source, uint32_t location, target to) {
+    if (to == RETURN) {
+        EMIT(&plan->out, source, OP_RETURN, location);
+    } else if (to != DISCARD) {
+        emit_move(plan, source, to, location);
+    }
+}
+
+static void deliver_constant(frame_plan *plan, const node *source, value constant, target to) {
+    if (to != DISCARD) {
+        const uint32_t location = register_for(plan, to);
+        EMIT(&plan->out, source, OP_CONSTANT, location, bits_of(constant));
+        deliver(plan, source, location, to);
+    }
+}
+
+static value constant_of(const frame_plan *plan, value expression) {
+    const node *form = as_node(expression);
+    return form->type == NODE_LOCAL ? facts_of(plan->variables, form->parts[0])->constant
+                                    : known_value(expression);
+}
+
+/* A register that holds the expression's value: its variable's own, or a new one. */
+static uint32_t lower_operand(frame_plan *plan, value expression) {
+    const node *form = as_node(expression);
+    if (form->type == NODE_LOCAL) {
+        const variable_facts *facts = facts_of(plan->variables, form->parts[0]);
+        if (!facts->boxed && facts->constant == ABSENT &&
+            is_register(capture_of(plan, form->parts[0]))) {
+            return capture_of(plan, form->parts[0]);
+        }
+    }
+    const uint32_t location = take_registers(plan, 1);
+    lower_to(plan, expression, location);
+    return location;
+}
+
+/* ---- Variables ---- */
+
+static void lower_local(frame_plan *plan, const node *form, target to) {
+    const value variable = form->parts[0];
+    const uint32_t spare = register_for(plan, to);
+    uint32_t location = load_variable(plan, form, variable, spare);
+    if (facts_of(plan->variables, variable)->boxed) {
+        EMIT(&plan->out, form, OP_UNBOX, spare, location, bits_of(as_node(variable)->parts[0]));
+        location = spare;
+    }
+    deliver(plan, form, location, to);
+}
+
+static void lower_global(frame_plan *plan, const node *form, target to) {
+    const uint32_t location = register_for(plan, to);
+    EMIT(&plan->out, form, OP_GLOBAL, location, bits_of(form->parts[0]));
+    deliver(plan, form, location, to);
+}
+
+static void lower_assignment(frame_plan *plan, const node *form, target to) {
+    const uint32_t contents = lower_operand(plan, form->parts[1]);
+    if (form->type == NODE_SET_LOCAL) {
+        const uint32_t box = load_variable(plan, form, form->parts[0], take_registers(plan, 1));
+        EMIT(&plan->out, form, OP_SET_BOX, box, contents);
+    } else {
+        EMIT(&plan->out, form, form->type == NODE_DEFINE ? OP_DEFINE : OP_SET_GLOBAL, contents,
+             bits_of(form->parts[0]));
+    }
+    deliver_constant(plan, form, UNSPECIFIED, to);
+}
+
+/* ---- Inlined primitives ---- */
+
+static bool is_test(const intrinsic *row) {
+    return row->shape >= INTRINSIC_TEST && row->shape != INTRINSIC_MEMBER;
+}
+
+static opcode with_sense(opcode test, bool when) {
+    return when ? test : (opcode)(test + 1);
+}
+
+/* Emits the instruction for the call's primitive, with its second operand inside the instruction
+ * if that is a small fixnum. `first` is in hand; `rest` are the expressions of the others. A test
+ * has its `destination`, and any other may have a `result`. */
+static void emit_intrinsic(frame_plan *plan, const node *call, const intrinsic *row, uint32_t first,
+                           const value *rest, target result, bool when, label *destination) {
+    operand operands[MOST_OPERANDS + 1];
+    size_t count = 0;
+    opcode op = row->op;
+    if (result != DISCARD) {
+        operands[count++] = result;
+    }
+    operands[count++] = first;
+    for (uint32_t i = 0; i + 1 < row->arity; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): the table bounds the arity */
+        const value constant = constant_of(plan, rest[i]);
+        const bool small = row->small_op != row->op && is_small(constant);
+        op = small ? row->small_op : op;
+        operands[count++] = small ? bits_of(constant) : lower_operand(plan, rest[i]);
+    }
+    if (destination != NULL) {
+        op = with_sense(op, when);
+        operands[count] = (operand)destination;
+    }
+    emit_operands(&plan->out, call, op, operands);
+    plan->out.failed =
+        plan->out.failed || !note_fallback(plan->out.cx, op, known_value(call->parts[0]));
+}
+
+static void lower_computation(frame_plan *plan, const node *call, const intrinsic *row, target to) {
+    value operands[MOST_OPERANDS] = {call->parts[1], row->arity > 1 ? call->parts[2] : FALSE_VALUE,
+                                     row->arity > 2 ? call->parts[3] : FALSE_VALUE};
+    if (row->shape == INTRINSIC_COMMUTES && is_small(constant_of(plan, operands[0]))) {
+        operands[0] = call->parts[2];
+        operands[1] = call->parts[1];
+    }
+    uint32_t first = lower_operand(plan, operands[0]);
+    if (row->shape == INTRINSIC_EFFECT) {
+        emit_intrinsic(plan, call, row, first, &operands[1], DISCARD, true, NULL);
+        deliver_constant(plan, call, UNSPECIFIED, to);
+        return;
+    }
+    const uint32_t result = register_for(plan, to);
+    const uint32_t partial = call->count - 1 > row->arity ? take_registers(plan, 1) : result;
+    const uint32_t top = plan->top;
+    for (uint32_t next = 1 + row->arity; next < call->count && may_go_on(&plan->out); next++) {
+        emit_intrinsic(plan, call, row, first, &operands[1], partial, true, NULL);
+        first = partial;
+        operands[1] = call->parts[next];
+        plan->top = top;
+    }
+    emit_intrinsic(plan, call, row, first, &operands[1], result, true, NULL);
+    deliver(plan, call, result, to);
+}
+
+static void branch_on_constant(frame_plan *plan, const node *call, value expression, value constant,
+                               bool when, label *destination) {
+    const uint32_t location = lower_operand(plan, expression);
+    EMIT(&plan->out, call, with_sense(OP_IF_CONSTANT, when), location, bits_of(constant),
+         (operand)destination);
+}
+
+/* False, with nothing emitted, unless the list is a short constant one of things that eq? can find.
+ */
+static bool branch_on_member(frame_plan *plan, const node *call, bool when, label *destination) {
+    value members[LONGEST_INLINED_MEMBER_LIST];
+    size_t count = 0;
+    value rest = known_value(call->parts[2]);
+    for (; is_pair(rest) && count < COUNT_OF(members); rest = cdr(rest)) {
+        members[count] = car(rest);
+        if (!has_identity(members[count++])) {
+            return false;
+        }
+    }
+    if (rest != NIL || count == 0) {
+        return false;
+    }
+    label found = NEW_LABEL;
+    const uint32_t key = lower_operand(plan, call->parts[1]);
+    for (size_t i = 0; i + 1 < count; i++) {
+        EMIT(&plan->out, call, OP_IF_CONSTANT, key, bits_of(members[i]),
+             (operand)(when ? destination : &found));
+    }
+    EMIT(&plan->out, call, with_sense(OP_IF_CONSTANT, when), key, bits_of(members[count - 1]),
+         (operand)destination);
+    place_label(&plan->out, &found);
+    return true;
+}
+
+/* False, with nothing emitted, unless the call is of an inlined test. */
+static bool branch_on_intrinsic(frame_plan *plan, const node *call, bool when, label *destination) {
+    const intrinsic *row = intrinsic_of(call);
+    if (row == NULL || !is_test(row)) {
+        return row != NULL && row->shape == INTRINSIC_MEMBER &&
+               branch_on_member(plan, call, when, destination);
+    }
+    const value *operands = &call->parts[1];
+    if (row->shape == INTRINSIC_NOT) {
+        lower_branch(plan, operands[0], !when, destination);
+    } else if (row->shape == INTRINSIC_NULL) {
+        branch_on_constant(plan, call, operands[0], NIL, when, destination);
+    } else if (row->shape == INTRINSIC_IDENTITY && has_identity(constant_of(plan, operands[1]))) {
+        branch_on_constant(plan, call, operands[0], constant_of(plan, operands[1]), when,
+                           destination);
+    } else if (row->shape == INTRINSIC_IDENTITY && has_identity(constant_of(plan, operands[0]))) {
+        branch_on_constant(plan, call, operands[1], constant_of(plan, operands[0]), when,
+                           destination);
+    } else {
+        emit_intrinsic(plan, call, row, lower_operand(plan, operands[0]), &operands[1], DISCARD,
+                       when, destination);
+    }
+    return true;
+}
+
+/* ---- Conditionals ---- */
+
+static void emit_jump(frame_plan *plan, const node *source, label *destination) {
+    EMIT(&plan->out, source, OP_JUMP, (operand)destination);
+}
+
+static void branch_on_and(frame_plan *plan, const node *form, bool when, label *destination) {
+    label failed = NEW_LABEL;
+    for (uint32_t i = 0; i + 1 < form->count; i++) {
+        lower_branch(plan, form->parts[i], false, when ? &failed : destination);
+    }
+    lower_branch(plan, form->parts[form->count - 1], when, destination);
+    place_label(&plan->out, &failed);
+}
+
+static void branch_on_chain(frame_plan *plan, const node *form, bool when, label *destination) {
+    label end = NEW_LABEL;
+    for (uint32_t i = 0; i + 1 < form->count && may_go_on(&plan->out); i += 2) {
+        if (!is_true(form->parts[i + 1])) {
+            lower_branch(plan, form->parts[i], true, when ? destination : &end);
+            continue;
+        }
+        label next = NEW_LABEL;
+        lower_branch(plan, form->parts[i], false, &next);
+        lower_branch(plan, form->parts[i + 1], when, destination);
+        emit_jump(plan, form, &end);
+        place_label(&plan->out, &next);
+    }
+    lower_branch(plan, form->parts[form->count - 1], when, destination);
+    place_label(&plan->out, &end);
+}
+
+static bool may_descend(frame_plan *plan) {
+    plan->out.failed = plan->out.failed || !room_to_recurse(plan->out.cx);
+    return may_go_on(&plan->out);
+}
+
+/* Jumps if the expression's truth is `when`, and otherwise goes on. */
+static void lower_branch(frame_plan *plan, value expression, bool when, label *destination) {
+    if (!may_descend(plan)) {
+        return;
+    }
+    const node *form = as_node(expression);
+    const uint32_t top = plan->top;
+    const value constant = constant_of(plan, expression);
+    if (constant != ABSENT) {
+        if (is_true(constant) == when) {
+            emit_jump(plan, form, destination);
+        }
+    } else if (form->type == NODE_AND) {
+        branch_on_and(plan, form, when, destination);
+    } else if (form->type == NODE_IF || form->type == NODE_COND) {
+        branch_on_chain(plan, form, when, destination);
+    } else if (form->type != NODE_CALL || !branch_on_intrinsic(plan, form, when, destination)) {
+        const uint32_t location = lower_operand(plan, expression);
+        EMIT(&plan->out, form, with_sense(OP_IF_TRUE, when), location, (operand)destination);
+    }
+    plan->top = top;
+}
+
+static bool is_test_call(value expression) {
+    const intrinsic *row =
+        as_node(expression)->type == NODE_CALL ? intrinsic_of(as_node(expression)) : NULL;
+    return row != NULL && is_test(row);
+}
+
+/* Gives the test's own value to the target, unless it is false. */
+static void lower_alternative(frame_plan *plan, value test, target to, label *otherwise) {
+    if (to == DISCARD || is_test_call(test)) {
+        lower_branch(plan, test, false, otherwise);
+        deliver_constant(plan, as_node(test), TRUE_VALUE, to);
+    } else {
+        const uint32_t location = lower_operand(plan, test);
+        EMIT(&plan->out, as_node(test), OP_UNLESS_TRUE, location, (operand)otherwise);
+        deliver(plan, as_node(test), location, to);
+    }
+}
+
+static void lower_chain(frame_plan *plan, const node *form, target to) {
+    const uint32_t top = plan->top;
+    label end = NEW_LABEL;
+    for (uint32_t i = 0; i + 1 < form->count && may_go_on(&plan->out); i += 2) {
+        label next = NEW_LABEL;
+        if (is_true(form->parts[i + 1])) {
+            lower_branch(plan, form->parts[i], false, &next);
+            lower_to(plan, form->parts[i + 1], to);
+        } else {
+            lower_alternative(plan, form->parts[i], to, &next);
+        }
+        emit_jump(plan, form, &end);
+        place_label(&plan->out, &next);
+        plan->top = top;
+    }
+    lower_to(plan, form->parts[form->count - 1], to);
+    place_label(&plan->out, &end);
+}
+
+/* Ends code whose failing tests have jumped to `failed`. */
+static void finish_with_false(frame_plan *plan, const node *form, label *failed, target to) {
+    label end = NEW_LABEL;
+    emit_jump(plan, form, &end);
+    place_label(&plan->out, failed);
+    deliver_constant(plan, form, FALSE_VALUE, to);
+    place_label(&plan->out, &end);
+}
+
+static void lower_and(frame_plan *plan, const node *form, target to) {
+    label failed = NEW_LABEL;
+    for (uint32_t i = 0; i + 1 < form->count; i++) {
+        lower_branch(plan, form->parts[i], false, &failed);
+    }
+    lower_to(plan, form->parts[form->count - 1], to);
+    finish_with_false(plan, form, &failed, to);
+}
+
+/* ---- Bindings and closures ---- */
+
+/* A closure with no free variables is made now, and returned. Otherwise the result is ABSENT. */
+static value deliver_closure(frame_plan *plan, value body, target to) {
+    const node *source = as_node(as_code(body)->source);
+    if (vector_length(as_code(body)->captured) == 0) {
+        const value constant = make_closure(plan->out.cx, as_code(body), 0);
+        deliver_constant(plan, source, constant, to);
+        return constant;
+    }
+    const uint32_t location = register_for(plan, to);
+    emit_closure(plan, as_code(body), location);
+    deliver(plan, source, location, to);
+    return ABSENT;
+}
+
+static void lower_lambda(frame_plan *plan, value lambda, target to) {
+    const value body = lower_procedure(plan, lambda, FALSE_VALUE);
+    plan->out.failed = plan->out.failed || body == FAILED;
+    if (!plan->out.failed) {
+        deliver_closure(plan, body, to);
+    }
+}
+
+static void lower_binding(frame_plan *plan, const node *form, value variable, value expression) {
+    variable_facts *facts = facts_of(plan->variables, variable);
+    facts->constant = facts->boxed ? ABSENT : constant_of(plan, expression);
+    if (facts->constant == ABSENT) {
+        const uint32_t location = take_registers(plan, 1);
+        lower_to(plan, expression, location);
+        place_variable(plan, form, variable, location);
+    } else {
+        reveal_variable(plan, variable);
+    }
+}
+
+static void lower_let(frame_plan *plan, const node *form, target to) {
+    for (uint32_t i = 0; i + 1 < form->count && may_go_on(&plan->out); i += 2) {
+        lower_binding(plan, form, form->parts[i], form->parts[i + 1]);
+    }
+    lower_to(plan, form->parts[form->count - 1], to);
+}
+
+/* Makes the closures of the letrec's bindings from `first` to `end`, which may name each other. */
+static void lower_closure_group(frame_plan *plan, const node *form, uint32_t first, uint32_t end) {
+    value_buffer made = {0}; /* each one's code and register */
+    for (uint32_t i = first; i < end && may_go_on(&plan->out); i += 2) {
+        variable_facts *facts = facts_of(plan->variables, form->parts[i]);
+        const uint32_t location = facts->boxed ? take_registers(plan, 1) : facts->location;
+        const value body =
+            lower_procedure(plan, form->parts[i + 1], facts->boxed ? FALSE_VALUE : form->parts[i]);
+        plan->out.failed = !buffer_push(plan->out.cx, &made, body) ||
+                           !buffer_push(plan->out.cx, &made, make_fixnum((intptr_t)location));
+        if (!plan->out.failed) {
+            const value constant = deliver_closure(plan, body, location);
+            facts->constant = facts->boxed ? ABSENT : constant;
+            facts->awaited = false;
+        }
+    }
+    const uint32_t last = facts_of(plan->variables, form->parts[end - 2])->location;
+    for (uint32_t i = first; i < first + made.count && may_go_on(&plan->out); i += 2) {
+        const variable_facts *facts = facts_of(plan->variables, form->parts[i]);
+        const uint32_t location = (uint32_t)fixnum_of(made.items[i - first + 1]);
+        patch_closure(plan, as_code(made.items[i - first]), location, facts->location, last);
+        if (facts->boxed) {
+            EMIT(&plan->out, form, OP_SET_BOX, facts->location, location);
+        } else {
+            reveal_variable(plan, form->parts[i]);
+        }
+    }
+}
+
+static void lower_initialiser(frame_plan *plan, const node *form, value variable,
+                              value expression) {
+    variable_facts *facts = is_true(variable) ? facts_of(plan->variables, variable) : NULL;
+    if (facts == NULL) {
+        lower_to(plan, expression, DISCARD);
+    } else if (facts->boxed) {
+        const uint32_t contents = lower_operand(plan, expression);
+        EMIT(&plan->out, form, OP_SET_BOX, facts->location, contents);
+    } else {
+        facts->constant = constant_of(plan, expression);
+        lower_to(plan, expression, facts->constant == ABSENT ? facts->location : DISCARD);
+        facts->awaited = false;
+        reveal_variable(plan, variable);
+    }
+}
+
+static void lower_letrec(frame_plan *plan, const node *form, target to) {
+    const uint32_t body = form->count - 1;
+    for (uint32_t i = 0; i < body && may_go_on(&plan->out); i += 2) {
+        if (is_true(form->parts[i])) {
+            variable_facts *facts = facts_of(plan->variables, form->parts[i]);
+            const uint32_t location = take_registers(plan, 1);
+            facts->awaited = !facts->boxed;
+            deliver_constant(plan, form, ABSENT, facts->boxed ? location : DISCARD);
+            place_variable(plan, form, form->parts[i], location);
+        }
+    }
+    const uint32_t top = plan->top;
+    for (uint32_t i = 0; i < body && may_go_on(&plan->out); plan->top = top) {
+        const uint32_t end = end_of_lambdas(form, i);
+        if (end > i) {
+            lower_closure_group(plan, form, i, end);
+            i = end;
+        } else {
+            lower_initialiser(plan, form, form->parts[i], form->parts[i + 1]);
+            i += 2;
+        }
+    }
+    lower_to(plan, form->parts[body], to);
+}
+
+static void bind_parameters(frame_plan *plan, const node *lambda, uint32_t first) {
+    for (uint32_t i = 0; i < parameter_count(lambda) && may_go_on(&plan->out); i++) {
+        place_variable(plan, lambda, lambda->parts[LAMBDA_PARAMETERS + i], first + i);
+    }
+}
+
+/* ---- Loops ---- */
+
+static void lower_loop(frame_plan *plan, const node *form, target to) {
+    variable_facts *loop = facts_of(plan->variables, form->parts[0]);
+    label end = NEW_LABEL;
+    loop->location = take_registers(plan, parameter_count(loop->lambda));
+    lower_to(plan, form->parts[2], to);
+    emit_jump(plan, form, &end);
+    place_label(&plan->out, &loop->start);
+    bind_parameters(plan, loop->lambda, loop->location);
+    lower_to(plan, loop->lambda->parts[LAMBDA_BODY], to);
+    place_label(&plan->out, &end);
+}
+
+/* Whether the operands after this one may still need its parameter's old value. */
+static bool needed_later(const node *call, const variable_facts *loop, uint32_t index) {
+    enum { MOST_SEARCHED = 16 };
+    if (!loop->start.placed) {
+        return false;
+    }
+    for (uint32_t later = index + 2; later < call->count; later++) {
+        if (later - index > MOST_SEARCHED ||
+            may_mention(call->parts[later], loop->lambda->parts[LAMBDA_PARAMETERS + index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool passes_unchanged(const frame_plan *plan, const node *call, const variable_facts *loop,
+                             uint32_t index) {
+    const node *argument = as_node(call->parts[index + 1]);
+    return argument->type == NODE_LOCAL &&
+           argument->parts[0] == loop->lambda->parts[LAMBDA_PARAMETERS + index] &&
+           !facts_of(plan->variables, argument->parts[0])->boxed;
+}
+
+static bool needs_temporary(const frame_plan *plan, const node *call, const variable_facts *loop,
+                            uint32_t index) {
+    return !passes_unchanged(plan, call, loop, index) && needed_later(call, loop, index);
+}
+
+static void lower_loop_call(frame_plan *plan, const node *call, variable_facts *loop) {
+    uint32_t temporary = plan->top;
+    for (uint32_t i = 0; i + 1 < call->count && may_go_on(&plan->out); i++) {
+        const bool waits = needs_temporary(plan, call, loop, i);
+        lower_to(plan, call->parts[i + 1], waits ? take_registers(plan, 1) : loop->location + i);
+        if (!waits && loop->start.placed && !passes_unchanged(plan, call, loop, i)) {
+            note_variable(&plan->out, loop->lambda->parts[LAMBDA_PARAMETERS + i], STORED_NOWHERE,
+                          ABSENT);
+        }
+    }
+    for (uint32_t i = 0; i + 1 < call->count && may_go_on(&plan->out); i++) {
+        if (needs_temporary(plan, call, loop, i)) {
+            emit_move(plan, call, loop->location + i, temporary++);
+        }
+    }
+    EMIT(&plan->out, call, loop->start.placed ? OP_LOOP : OP_JUMP, (operand)&loop->start);
+}
+
+/* ---- Calls ---- */
+
+static void lower_inline_call(frame_plan *plan, const node *call, inline_call binding, target to) {
+    const node *lambda = binding.lambda;
+    const uint32_t count = parameter_count(lambda);
+    if (is_true(binding.producer)) {
+        const uint32_t values = lower_operand(plan, binding.producer);
+        const uint32_t first = take_registers(plan, count);
+        EMIT(&plan->out, call, OP_CHECK_VALUES, values, count);
+        for (uint32_t i = 0; i < count && may_go_on(&plan->out); i++) {
+            EMIT(&plan->out, call, OP_VALUE, first + i, values, i);
+        }
+        bind_parameters(plan, lambda, first);
+    } else {
+        for (uint32_t i = 0; i < count && may_go_on(&plan->out); i++) {
+            lower_binding(plan, call, lambda->parts[LAMBDA_PARAMETERS + i], call->parts[i + 1]);
+        }
+    }
+    lower_to(plan, lambda->parts[LAMBDA_BODY], to);
+}
+
+static void lower_real_call(frame_plan *plan, const node *call, target to) {
+    const bool tail = to == RETURN;
+    const uint32_t result = tail ? 0 : register_for(plan, to);
+    const uint32_t count = call->count - 1;
+    const node *callee = as_node(call->parts[0]);
+    const value known = known_value(call->parts[0]);
+    opcode op = tail ? OP_TAIL_CALL : OP_CALL;
+    operand procedure = 0;
+    if (primitive_accepts(known, count)) {
+        op = tail ? OP_TAIL_CALL_PRIMITIVE : OP_CALL_PRIMITIVE;
+        procedure = bits_of(known);
+    } else if (callee->type == NODE_GLOBAL) {
+        const bool leaves_user_code = is_closure(known) && is_true(call->position.file);
+        const opcode tail_op = leaves_user_code ? OP_TAIL_CALL_BUILTIN : OP_TAIL_CALL_GLOBAL;
+        op = tail ? tail_op : OP_CALL_GLOBAL;
+        procedure = bits_of(callee->parts[0]);
+    } else {
+        procedure = lower_operand(plan, call->parts[0]);
+    }
+    const uint32_t base = take_registers(plan, 2) + 1;
+    for (uint32_t i = 1; i <= count; i++) {
+        lower_to(plan, call->parts[i], take_registers(plan, 1));
+    }
+    EMIT(&plan->out, call, op, procedure, count, result, base);
+}
+
+static void lower_call(frame_plan *plan, value expression, target to) {
+    const node *call = as_node(expression);
+    const node *callee = as_node(call->parts[0]);
+    const inline_call binding = inline_call_of(call);
+    const intrinsic *row = intrinsic_of(call);
+    if (binding.lambda != NULL) {
+        lower_inline_call(plan, call, binding, to);
+    } else if (callee->type == NODE_LOCAL && facts_of(plan->variables, callee->parts[0])->is_loop) {
+        lower_loop_call(plan, call, facts_of(plan->variables, callee->parts[0]));
+    } else if (row == NULL || row->shape == INTRINSIC_MEMBER) {
+        lower_real_call(plan, call, to);
+    } else if (is_test(row)) {
+        label failed = NEW_LABEL;
+        lower_alternative(plan, expression, to, &failed);
+        finish_with_false(plan, call, &failed, to);
+    } else {
+        lower_computation(plan, call, row, to);
+    }
+}
+
+/* ---- Expressions and procedures ---- */
+
+static void lower_form(frame_plan *plan, value expression, target to) {
+    const node *form = as_node(expression);
+    switch (form->type) {
+    case NODE_LOCAL:
+        lower_local(plan, form, to);
+        break;
+    case NODE_GLOBAL:
+        lower_global(plan, form, to);
+        break;
+    case NODE_SET_LOCAL:
+    case NODE_SET_GLOBAL:
+    case NODE_DEFINE:
+        lower_assignment(plan, form, to);
+        break;
+    case NODE_IF:
+    case NODE_COND:
+        lower_chain(plan, form, to);
+        break;
+    case NODE_AND:
+        lower_and(plan, form, to);
+        break;
+    case NODE_SEQUENCE:
+        for (uint32_t i = 0; i < form->count; i++) {
+            lower_to(plan, form->parts[i], i + 1 < form->count ? DISCARD : to);
+        }
+        break;
+    case NODE_CALL:
+        lower_call(plan, expression, to);
+        break;
+    case NODE_LET:
+        lower_let(plan, form, to);
+        break;
+    case NODE_LETREC:
+        if (form->count == 3 && is_true(form->parts[0]) &&
+            facts_of(plan->variables, form->parts[0])->is_loop) {
+            lower_loop(plan, form, to);
+        } else {
+            lower_letrec(plan, form, to);
+        }
+        break;
+    case NODE_LAMBDA:
+        lower_lambda(plan, expression, to);
+        break;
+    case NODE_VARIABLE:
+    case NODE_CONSTANT:
+        break;
+    }
+}
+
+static void lower_to(frame_plan *plan, value expression, target to) {
+    if (!may_descend(plan)) {
+        return;
+    }
+    const uint32_t top = plan->top;
+    const value constant = constant_of(plan, expression);
+    if (constant != ABSENT) {
+        deliver_constant(plan, as_node(expression), constant, to);
+    } else {
+        const size_t outer = plan->out.notes.innermost;
+        lower_form(plan, expression, to);
+        end_scopes(&plan->out, outer);
+    }
+    plan->top = top;
+}
+
+static value lower_procedure(const frame_plan *outer, value lambda, value self) {
+    frame_plan plan = {.out = {.cx = outer->out.cx},
+                       .variables = outer->variables,
+                       .settled = outer->settled,
+                       .self = self};
+    plan.out.notes.wanted = is_true(as_node(lambda)->parts[LAMBDA_HOME]);
+    for (value next = lambda; is_true(next) && !plan.out.failed;
+         next = as_node(next)->parts[LAMBDA_NEXT]) {
+        const node *form = as_node(next);
+        plan.top = 0;
+        take_registers(&plan, 1 + parameter_count(form));
+        begin_clause(&plan.out, form);
+        bind_parameters(&plan, form, 1);
+        if (is_true(form->parts[LAMBDA_REST])) {
+            place_variable(&plan, form, form->parts[LAMBDA_REST], take_registers(&plan, 1));
+        }
+        lower_to(&plan, form->parts[LAMBDA_BODY], RETURN);
+        end_scopes(&plan.out, 0);
+    }
+    reveal_captures(&plan);
+    const value captured = vector_from_array(plan.out.cx, plan.captured.items, plan.captured.count);
+    return finish_code(&plan.out, (procedure_layout){.source = lambda,
+                                                     .captured = captured,
+                                                     .self = self,
+                                                     .settled = plan.settled,
+                                                     .frame_size = plan.frame_size});
+}
+
+value generate_code(context *cx, value lambda, const map *variables) {
+    const frame_plan none = {
+        .out = {.cx = cx}, .variables = variables, .settled = allocate(cx, sizeof(map))};
+    const value body = none.settled != NULL ? lower_procedure(&none, lambda, FALSE_VALUE) : FAILED;
+    return body != FAILED && note_settled(cx, variables, none.settled) ? body : FAILED;
+}

@@ -1,0 +1,11 @@
+/* Code generation, the last pass of lowering: from an analysed lambda to bytecode. */
+#ifndef RUNTIME_CODE_CODEGEN_H
+#define RUNTIME_CODE_CODEGEN_H
+
+#include "runtime/value/map.h"
+
+/* The code object for a NODE_LAMBDA, whose constants include those of the lambdas nested in it; or
+ * FAILED. `variables` is what analyse_variables found for that lambda. */
+value generate_code(context *cx, value lambda, const map *variables);
+
+#endif
