@@ -6,13 +6,15 @@
 #include "runtime/value/recursion.h"
 #include "runtime/value/symbol.h"
 
-/* A stretch of code whose expressions in tail position all have one continuation. NULL stands for
- * any other position. The body of a would-be loop shares its letrec's, if it proves to be one. */
+/* A region of code whose expressions in tail position all have the same continuation. An expression
+ * that is not in tail position of any region is visited with NULL. The body of a possible loop
+ * shares the continuation of its letrec only if it does prove to be a loop. */
 struct tail_scope {
     const tail_scope *outer;
-    const variable_facts *loop;
+    const variable_facts *loop; /* the possible loop whose body this is, or NULL */
 };
 
+/* A list of the calls of a possible loop, each with the region in which it is a tail call. */
 struct call_record {
     const tail_scope *scope;
     const call_record *next;
@@ -25,6 +27,7 @@ typedef struct {
 
 static bool visit(const analysis *self, value expression, const tail_scope *scope);
 
+/* Whether the expression is a lambda with one clause and no rest parameter. */
 static bool is_plain_lambda(value expression) {
     const node *lambda = as_node(expression);
     return is_lambda(expression) && !is_true(lambda->parts[LAMBDA_REST]) &&
@@ -47,7 +50,7 @@ inline_call inline_call_of(const node *call) {
     return (inline_call){NULL, FALSE_VALUE};
 }
 
-/* #f, where a form has no variable, declares nothing. */
+/* `variable` may be #f, as for a lambda with no rest parameter, and is then ignored. */
 static bool declare(const analysis *self, value variable, bool initialised) {
     if (!is_true(variable)) {
         return true;
@@ -61,6 +64,7 @@ static bool declare(const analysis *self, value variable, bool initialised) {
     return map_set(self->cx, self->variables, variable, (value)facts);
 }
 
+/* Records a use that is not a possible jump, and so rules the variable out as a loop. */
 static void note_use(const analysis *self, value variable, bool assigns) {
     variable_facts *facts = facts_of(self->variables, variable);
     facts->boxed = facts->boxed || assigns || !facts->initialised;
@@ -116,7 +120,8 @@ static bool visit_call(const analysis *self, const node *call, const tail_scope 
     return visit_operands(self, call, 1, call->count);
 }
 
-/* Every loop nested between the two is settled by the time this is asked. */
+/* Whether tail position in `inner` is also tail position in `outer`. Loops are decided from the
+ * inside out, so `is_loop` is already final for each one between the two. */
 static bool shares_continuation(const tail_scope *inner, const tail_scope *outer) {
     while (inner != NULL && inner != outer && (inner->loop == NULL || inner->loop->is_loop)) {
         inner = inner->outer;
@@ -124,7 +129,7 @@ static bool shares_continuation(const tail_scope *inner, const tail_scope *outer
     return inner == outer;
 }
 
-/* A letrec of one plain lambda. */
+/* Visits a letrec that binds just one plain lambda, and decides whether that is a loop. */
 static bool visit_possible_loop(const analysis *self, const node *letrec, const tail_scope *scope) {
     tail_scope *scopes = allocate(self->cx, 2 * sizeof(tail_scope));
     if (scopes == NULL || !declare(self, letrec->parts[0], true)) {
@@ -203,7 +208,7 @@ static bool visit_let(const analysis *self, const node *let, const tail_scope *s
     return visit(self, let->parts[let->count - 1], scope);
 }
 
-/* An `if` has the same parts as a chain of one test. */
+/* Visits a NODE_COND, or a NODE_IF, which has the same parts as a NODE_COND with one test. */
 static bool visit_chain(const analysis *self, const node *chain, const tail_scope *scope) {
     for (uint32_t i = 0; i + 1 < chain->count; i += 2) {
         if (!visit(self, chain->parts[i], NULL) ||

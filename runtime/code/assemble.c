@@ -59,7 +59,7 @@ void emit_operands(assembler *out, const node *source, opcode op, const operand 
     out->unreachable = !opcode_descriptors[op].goes_on;
 }
 
-/* Takes back the latest instruction if it only jumps to here. */
+/* Removes the latest instruction if it is an unconditional jump to the label being placed. */
 static void drop_needless_jump(assembler *out, label *target) {
     const unit *units = (const unit *)out->units.bytes;
     const site *last = (const site *)(out->sites.bytes + out->sites.size) - 1;
@@ -106,14 +106,15 @@ void end_scopes(assembler *out, size_t outer) {
     if (out->failed || out->notes.innermost == outer) {
         return;
     }
-    /* A final jump may yet be taken back, and its offset given to an instruction outside. */
+    /* A final jump is left out of the scope: drop_needless_jump may yet remove it, and its offset
+     * would then belong to an instruction outside the scope. */
     const site *last =
         out->unreachable ? (const site *)(out->sites.bytes + out->sites.size) - 1 : NULL;
     const bool jumps = last != NULL && ((const unit *)out->units.bytes)[last->offset] == OP_JUMP;
     end_notes(&out->notes, outer, jumps ? last->offset : next_offset(out));
 }
 
-/* A buffer's bytes, without its spare capacity. */
+/* A copy of a buffer's bytes, without its spare capacity; or NULL. */
 static void *trimmed(context *cx, const byte_buffer *buffer) {
     void *copy = allocate_bytes(cx, buffer->size);
     return copy != NULL && move_bytes(cx, copy, buffer->bytes, buffer->size) ? copy : NULL;
@@ -149,7 +150,7 @@ value finish_code(assembler *out, procedure_layout layout) {
     made->source = layout.source;
     made->captured = layout.captured;
     made->self = layout.self;
-    made->settled = layout.settled;
+    made->boxed_or_constant = layout.boxed_or_constant;
     made->constants = constants;
     made->variables = variables;
     made->sites = sites;

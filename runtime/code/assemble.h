@@ -1,58 +1,64 @@
-/* Gathers one procedure's instructions, and makes its code object. */
+/* The assembler: collects one procedure's instructions, and makes its code object. */
 #ifndef RUNTIME_CODE_ASSEMBLE_H
 #define RUNTIME_CODE_ASSEMBLE_H
 
 #include "runtime/code/code.h"
 #include "runtime/code/variable-notes.h"
 
-/* A place to jump to. It starts as NEW_LABEL. Until it is placed, the jumps to it form a chain
- * through their own operands. */
+/* The target of jumps. It starts as NEW_LABEL. Until it is placed, the jumps to it form a linked
+ * list through their own operands, which place_label backpatches. */
 typedef struct {
-    uint32_t offset; /* where it is, or else the latest jump's operand; 0 for none */
+    uint32_t offset; /* its offset once placed; before that, the latest jump's operand or 0 */
     bool placed;
 } label;
 
 #define NEW_LABEL ((label){0, false})
 
-/* All zeroes but `cx` is an empty one. After a failure it ignores all else that it is given. */
+/* To start an assembler, set `cx` and zero the rest. Failure is sticky: once `failed` is set,
+ * nothing more is assembled, and finish_code returns FAILED. */
 typedef struct {
     context *cx;
     bool failed;
-    bool unreachable; /* the latest instruction does not go on, and no label follows it */
+    bool unreachable; /* no fall-through or jump reaches here, so instructions are dropped */
     byte_buffer units, sites, clauses;
     value_buffer constants;
     variable_notes notes;
 } assembler;
 
-/* An operand is a number, or else the bits of a value or of a label's address. A 'c' operand is
- * its count, and the captures follow. */
+/* An operand to emit, by its letter in opcode.h: the bits of a value for 'k', the address of a
+ * label for 'j', and otherwise a number. A 'c' is a count, followed by that many captures. */
 typedef uintptr_t operand;
 
-/* The poll, for each loop over a form's parts. False once anything has failed. */
+/* Polls for an interrupt, and returns false if there was one or the assembler has failed. Each loop
+ * over a node's parts calls it. */
 bool may_go_on(assembler *out);
 
+/* Appends an instruction, and records `source` in its site. */
 void emit_operands(assembler *out, const node *source, opcode op, const operand *operands);
 
 #define EMIT(out, source, op, ...) emit_operands(out, source, op, (const operand[]){__VA_ARGS__})
 
+/* Binds the label to the next instruction, and resolves the jumps to it so far. */
 void place_label(assembler *out, label *target);
 
-/* The instructions that follow are the body of this clause of a lambda. */
+/* Makes the next instruction the entry point of this clause of a lambda. */
 void begin_clause(assembler *out, const node *lambda);
 
-/* The variable lies there for the instructions that follow, until its scope ends. */
+/* Notes for a debugger where the variable is, from the next instruction until its scope ends.
+ * `storage` and `place` are as in variable-notes.h. */
 void note_variable(assembler *out, value variable, variable_storage storage, value place);
 
-/* Ends the scopes of those noted since the notes' `innermost` was `outer`. */
+/* Ends the scope of each variable that was noted since `notes.innermost` had the value `outer`. */
 void end_scopes(assembler *out, size_t outer);
 
 /* What a code object records beside its instructions. Each field is described in code.h. */
 typedef struct {
     value source, captured, self;
-    const map *settled;
+    const map *boxed_or_constant;
     uint32_t frame_size;
 } procedure_layout;
 
+/* Makes the code object, with the live registers of each instruction; or returns FAILED. */
 value finish_code(assembler *out, procedure_layout layout);
 
 #endif

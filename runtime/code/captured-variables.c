@@ -1,25 +1,23 @@
-/* Finds a closure's free variables, from what lowering noted. A place is (variable . index), with
- * #f for a variable that has no slot. */
+/* Reads a closure's free variables, from its slots and from what lowering recorded in its code. */
 #include "runtime/code/captured-variables.h"
 
 #include "runtime/code/analyse-variables.h"
 #include "runtime/value/vector.h"
 
-/* A boxed variable stands for itself. */
-bool note_settled(context *cx, const map *variables, map *settled) {
+bool record_boxed_or_constant(context *cx, const map *variables, map *boxed_or_constant) {
     for (size_t i = 0; i < variables->capacity; i++) {
         const map_entry *entry = &variables->entries[i];
         const variable_facts *facts = (const variable_facts *)entry->item;
-        if (!safepoint(cx) ||
-            (facts != NULL && (facts->boxed || facts->constant != ABSENT) &&
-             !map_set(cx, settled, entry->key, facts->boxed ? entry->key : facts->constant))) {
+        if (!safepoint(cx) || (facts != NULL && (facts->boxed || facts->constant != ABSENT) &&
+                               !map_set(cx, boxed_or_constant, entry->key,
+                                        facts->boxed ? entry->key : facts->constant))) {
             return false;
         }
     }
     return true;
 }
 
-value places_of_variables(context *cx, const code *body, value variables) {
+value closure_slots_of(context *cx, const code *body, value variables) {
     map indexes = {0};
     for (size_t i = 0; i < vector_length(body->captured); i++) {
         if (!safepoint(cx) ||
@@ -27,24 +25,24 @@ value places_of_variables(context *cx, const code *body, value variables) {
             return FAILED;
         }
     }
-    value places = variables != FAILED ? NIL : FAILED;
+    value slots = variables != FAILED ? NIL : FAILED;
     for (; is_pair(variables); variables = cdr(variables)) {
         const value index = map_get(&indexes, car(variables));
-        places = cons(cx, cons(cx, car(variables), index != ABSENT ? index : FALSE_VALUE), places);
+        slots = cons(cx, cons(cx, car(variables), index != ABSENT ? index : FALSE_VALUE), slots);
     }
-    return places;
+    return slots;
 }
 
-captured_variable read_captured(value procedure, value place) {
+captured_variable read_captured(value procedure, value slot) {
     const closure *self = as_closure(procedure);
-    const value variable = car(place);
-    const value settled = map_get(self->code->settled, variable);
-    if (is_true(cdr(place))) {
-        return (captured_variable){variable, self->free[fixnum_of(cdr(place))],
-                                   settled == variable};
+    const value variable = car(slot);
+    const value recorded = map_get(self->code->boxed_or_constant, variable);
+    if (is_true(cdr(slot))) {
+        return (captured_variable){variable, self->free[fixnum_of(cdr(slot))],
+                                   recorded == variable};
     }
     if (variable == self->code->self) {
         return (captured_variable){variable, procedure, false};
     }
-    return (captured_variable){variable, settled != variable ? settled : ABSENT, false};
+    return (captured_variable){variable, recorded != variable ? recorded : ABSENT, false};
 }

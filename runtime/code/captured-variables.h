@@ -1,12 +1,13 @@
-/* Where a closure's free variables are. Its slots hold only some: it leaves out itself, and those
- * whose values lowering knew. */
+/* Recovers the values of a closure's free variables, so that an image can save them. Not every free
+ * variable has a slot in the closure: the variable that names the closure itself has none, and nor
+ * has one whose value lowering knew to be a constant. */
 #ifndef RUNTIME_CODE_CAPTURED_VARIABLES_H
 #define RUNTIME_CODE_CAPTURED_VARIABLES_H
 
 #include "runtime/code/code.h"
 #include "runtime/value/pair.h"
 
-/* Boxes, as the VM makes them. */
+/* A box is a pair whose car is the value of the variable. This must agree with OP_BOX. */
 static inline value make_box(context *cx, value contents) {
     return cons(cx, contents, NIL);
 }
@@ -19,20 +20,21 @@ static inline value *contents_of_box(value box) {
     return &as_pair(box)->car;
 }
 
-/* Notes which of the variables were given boxes, and the value of each that was known. */
-bool note_settled(context *cx, const map *variables, map *settled);
+/* Keeps the two facts of lowering that read_captured needs. In `boxed_or_constant`, it maps each
+ * boxed variable to itself, and each constant variable to its value. */
+bool record_boxed_or_constant(context *cx, const map *variables, map *boxed_or_constant);
 
-/* For a list of the lambda's free variables, a list of their places; or FAILED. It does not poll.
- */
-value places_of_variables(context *cx, const code *body, value variables);
+/* Given a list of the code's free variables, returns a list of (variable . index), or FAILED. The
+ * index is that of the variable's slot in a closure, or #f if it has none. */
+value closure_slots_of(context *cx, const code *body, value variables);
 
 typedef struct {
     value variable;
-    value contents; /* its box, if it has one; ABSENT if the closure can never use it */
+    value contents; /* its value or its box; ABSENT if only unreachable code uses it */
     bool is_boxed;
 } captured_variable;
 
-/* `place` is one of those of the closure's code. */
-captured_variable read_captured(value procedure, value place);
+/* Reads one free variable of a closure. `slot` is an item of closure_slots_of for its code. */
+captured_variable read_captured(value procedure, value slot);
 
 #endif

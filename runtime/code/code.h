@@ -1,4 +1,5 @@
-/* Code objects, which hold a procedure's bytecode, and closures over them. */
+/* Code objects, each with one procedure's bytecode, and the closures that run them. A code object
+ * never changes once lowering has returned it, not even when its library is reloaded. */
 #ifndef RUNTIME_CODE_CODE_H
 #define RUNTIME_CODE_CODE_H
 
@@ -8,40 +9,43 @@
 #include "runtime/value/heap.h"
 #include "runtime/value/map.h"
 
-/* What is known of one instruction. */
+/* The record of one instruction, by which a frame is scanned and placed in the source. */
 typedef struct {
-    register_set live;  /* on entering it; register 0 stands for the closure's free variables */
-    const node *source; /* the code's portable form keeps it alive */
-    uint32_t offset;
+    register_set live;  /* on entry; register 0 is live while the closure is still needed */
+    const node *source; /* what it was lowered from; the code's `source` keeps this alive */
+    uint32_t offset;    /* of the instruction, in units */
 } site;
 
-/* One way to call a procedure. Only a case-lambda has several. */
+/* An entry point of a procedure, with its arity. Only a case-lambda has several. */
 typedef struct {
     uint32_t required;
     uint32_t offset;
     bool has_rest;
 } clause;
 
+/* A call whose argument count equals a code's `arity` starts at its first unit, with no clause to
+ * choose and no rest list to build. No count equals this one. */
 #define NO_SIMPLE_ARITY UINT32_MAX
 
 typedef struct {
     object_header header;
     value name;
-    value source;       /* the NODE_LAMBDA that it was lowered from */
-    value captured;     /* a vector: the variable that each slot of a closure holds */
-    value self;         /* the variable that names the closure itself, or #f */
-    const map *settled; /* see capture.h; the code that is lowered together shares it */
-    value constants;    /* a vector that keeps alive what the instructions name */
-    value variables;    /* a vector of notes, as in variables.h; or #f for none */
+    value source;                 /* the NODE_LAMBDA that it was lowered from */
+    value captured;               /* a vector: the free variable in each slot of a closure */
+    value self;                   /* the variable that names the closure itself, or #f */
+    const map *boxed_or_constant; /* see captured-variables.h; shared with nested code */
+    value constants;              /* a vector that keeps the values in the instructions alive */
+    value variables;              /* a vector of notes, as in variable-notes.h; or #f */
     const site *sites;
-    const register_set *subsets; /* of the sites' sets; NULL for a narrow frame */
+    const register_set *subsets; /* for the sites' register sets; NULL for a narrow frame */
     const clause *clauses;
     uint32_t site_count, clause_count;
     uint32_t frame_size; /* in registers */
-    uint32_t arity;      /* the argument count that enters at the first unit with nothing to do */
+    uint32_t arity;      /* the first clause's, or NO_SIMPLE_ARITY if that has a rest */
     unit units[];
 } code;
 
+/* A flat closure: each slot has a copy of a free variable's value, or its box. */
 typedef struct {
     const code *code;
     value free[];
@@ -55,7 +59,7 @@ static inline closure *as_closure(value v) {
     return untag_pointer(v, TAG_CLOSURE);
 }
 
-/* Its free variables are for the caller to fill in. */
+/* A new closure, or FAILED. The caller fills in its free variables. */
 static inline value make_closure(context *cx, const code *body, size_t free_count) {
     closure *made = allocate(cx, sizeof(closure) + free_count * sizeof(value));
     if (UNLIKELY(made == NULL)) {
@@ -75,14 +79,16 @@ static inline const clause *clause_for(const code *body, size_t count) {
     return NULL;
 }
 
-/* The index, among sites in order, of the instruction that holds the unit at `offset`. */
+/* The index of the site whose instruction contains the unit at `offset`. The sites are sorted by
+ * offset. */
 size_t site_index(const site *sites, size_t count, size_t offset);
 
+/* The site of the instruction that contains `pc`. */
 static inline const site *site_at(const code *body, const unit *pc) {
     return &body->sites[site_index(body->sites, body->site_count, (size_t)(pc - body->units))];
 }
 
-/* For a site's set, and a register of the frame. */
+/* Whether register `index` is in `live`, which is the set of one of this code's sites. */
 static inline bool is_live(const code *body, register_set live, uint32_t index) {
     return set_has(body->subsets, set_width(body->frame_size), live, index);
 }

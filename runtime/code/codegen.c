@@ -1,4 +1,6 @@
-/* Walks the portable form once, and emits register code for it. */
+/* Walks the portable form once, and emits register code for it. Generation is destination-driven:
+ * lower_to compiles an expression for its value, and is told where that goes; lower_branch compiles
+ * one as a test, and is told where to jump. */
 #include "runtime/code/codegen.h"
 
 #include "runtime/code/captured-variables.h"
@@ -9,7 +11,8 @@
 #include "runtime/value/recursion.h"
 #include "runtime/value/vector.h"
 
-/* Where an expression's value goes: a register, which is written last of all, or one of these. */
+/* Where an expression's value goes: DISCARD, RETURN or a register. The register is written only
+ * after everything else is read, so the expression may use its old value. */
 typedef uint32_t target;
 #define DISCARD UINT32_MAX
 #define RETURN (UINT32_MAX - 1)
@@ -20,13 +23,14 @@ static void lower_to(frame_plan *plan, value expression, target to);
 static void lower_branch(frame_plan *plan, value expression, bool when, label *destination);
 static value lower_procedure(const frame_plan *outer, value lambda, value self);
 
-/* ---- Values in hand ---- */
+/* ---- Targets and operands ---- */
 
-/* The register to compute a value for that target in. */
+/* The register in which to compute a target's value: the target itself, or a new one. */
 static uint32_t register_for(frame_plan *plan, target to) {
     return to == DISCARD || to == RETURN ? take_registers(plan, 1) : to;
 }
 
+/* Emits code that sends the value in the register `location` to the target. */
 static void deliver(frame_plan *plan, const node *source, uint32_t location, target to) {
     if (to == RETURN) {
         EMIT(&plan->out, source, OP_RETURN, location);
@@ -43,13 +47,15 @@ static void deliver_constant(frame_plan *plan, const node *source, value constan
     }
 }
 
+/* The expression's value if that is known now, and otherwise ABSENT. */
 static value constant_of(const frame_plan *plan, value expression) {
     const node *form = as_node(expression);
     return form->type == NODE_LOCAL ? facts_of(plan->variables, form->parts[0])->constant
                                     : known_value(expression);
 }
 
-/* A register that holds the expression's value: its variable's own, or a new one. */
+/* Evaluates the expression, and returns the register with its value: a variable's own if it is an
+ * unboxed one in this frame, and otherwise a new one. */
 static uint32_t lower_operand(frame_plan *plan, value expression) {
     const node *form = as_node(expression);
     if (form->type == NODE_LOCAL) {
@@ -101,13 +107,15 @@ static bool is_test(const intrinsic *row) {
     return row->shape >= INTRINSIC_TEST && row->shape != INTRINSIC_MEMBER;
 }
 
+/* The variant of a test opcode that jumps if the outcome is `when`. */
 static opcode with_sense(opcode test, bool when) {
     return when ? test : (opcode)(test + 1);
 }
 
-/* Emits the instruction for the call's primitive, with its second operand inside the instruction
- * if that is a small fixnum. `first` is in hand; `rest` are the expressions of the others. A test
- * has its `destination`, and any other may have a `result`. */
+/* Emits the instruction for the call's primitive. `first` is the register of the first operand, and
+ * `rest` are the expressions of the others; a small fixnum becomes an immediate if the intrinsic
+ * has an opcode for that. A test jumps to `destination` if its outcome is `when`. Any other has
+ * NULL there, and writes the register `result` unless that is DISCARD. */
 static void emit_intrinsic(frame_plan *plan, const node *call, const intrinsic *row, uint32_t first,
                            const value *rest, target result, bool when, label *destination) {
     operand operands[MOST_OPERANDS + 1];
@@ -133,6 +141,7 @@ static void emit_intrinsic(frame_plan *plan, const node *call, const intrinsic *
         plan->out.failed || !note_fallback(plan->out.cx, op, known_value(call->parts[0]));
 }
 
+/* Compiles a call of an intrinsic that is not a test. */
 static void lower_computation(frame_plan *plan, const node *call, const intrinsic *row, target to) {
     value operands[MOST_OPERANDS] = {call->parts[1], row->arity > 1 ? call->parts[2] : FALSE_VALUE,
                                      row->arity > 2 ? call->parts[3] : FALSE_VALUE};
@@ -166,8 +175,8 @@ static void branch_on_constant(frame_plan *plan, const node *call, value express
          (operand)destination);
 }
 
-/* False, with nothing emitted, unless the list is a short constant one of things that eq? can find.
- */
+/* Compiles a test by memq or memv as a series of comparisons. Returns false, and emits nothing,
+ * unless the list is a short constant whose members can be compared by eq?. */
 static bool branch_on_member(frame_plan *plan, const node *call, bool when, label *destination) {
     value members[LONGEST_INLINED_MEMBER_LIST];
     size_t count = 0;
@@ -193,7 +202,8 @@ static bool branch_on_member(frame_plan *plan, const node *call, bool when, labe
     return true;
 }
 
-/* False, with nothing emitted, unless the call is of an inlined test. */
+/* Compiles a call as a conditional jump. Returns false, and emits nothing, unless the call is of an
+ * intrinsic that is a test. */
 static bool branch_on_intrinsic(frame_plan *plan, const node *call, bool when, label *destination) {
     const intrinsic *row = intrinsic_of(call);
     if (row == NULL || !is_test(row)) {
@@ -255,7 +265,7 @@ static bool may_descend(frame_plan *plan) {
     return may_go_on(&plan->out);
 }
 
-/* Jumps if the expression's truth is `when`, and otherwise goes on. */
+/* Emits code that jumps if the expression's truth is `when`, and otherwise falls through. */
 static void lower_branch(frame_plan *plan, value expression, bool when, label *destination) {
     if (!may_descend(plan)) {
         return;
@@ -284,8 +294,9 @@ static bool is_test_call(value expression) {
     return row != NULL && is_test(row);
 }
 
-/* Gives the test's own value to the target, unless it is false. */
-static void lower_alternative(frame_plan *plan, value test, target to, label *otherwise) {
+/* Emits code that jumps to `otherwise` if the test is false, and else delivers the test's own
+ * value, as a clause of `or` does. */
+static void lower_test_value(frame_plan *plan, value test, target to, label *otherwise) {
     if (to == DISCARD || is_test_call(test)) {
         lower_branch(plan, test, false, otherwise);
         deliver_constant(plan, as_node(test), TRUE_VALUE, to);
@@ -296,6 +307,7 @@ static void lower_alternative(frame_plan *plan, value test, target to, label *ot
     }
 }
 
+/* Compiles a NODE_IF or a NODE_COND for its value. */
 static void lower_chain(frame_plan *plan, const node *form, target to) {
     const uint32_t top = plan->top;
     label end = NEW_LABEL;
@@ -305,7 +317,7 @@ static void lower_chain(frame_plan *plan, const node *form, target to) {
             lower_branch(plan, form->parts[i], false, &next);
             lower_to(plan, form->parts[i + 1], to);
         } else {
-            lower_alternative(plan, form->parts[i], to, &next);
+            lower_test_value(plan, form->parts[i], to, &next);
         }
         emit_jump(plan, form, &end);
         place_label(&plan->out, &next);
@@ -315,7 +327,7 @@ static void lower_chain(frame_plan *plan, const node *form, target to) {
     place_label(&plan->out, &end);
 }
 
-/* Ends code whose failing tests have jumped to `failed`. */
+/* Emits the code at the label `failed`, which delivers #f. The code before it jumps over that. */
 static void finish_with_false(frame_plan *plan, const node *form, label *failed, target to) {
     label end = NEW_LABEL;
     emit_jump(plan, form, &end);
@@ -335,7 +347,8 @@ static void lower_and(frame_plan *plan, const node *form, target to) {
 
 /* ---- Bindings and closures ---- */
 
-/* A closure with no free variables is made now, and returned. Otherwise the result is ABSENT. */
+/* Delivers a closure of the code `body`. One with no slots is a constant, so it is allocated now
+ * and returned. For any other, this returns ABSENT. */
 static value deliver_closure(frame_plan *plan, value body, target to) {
     const node *source = as_node(as_code(body)->source);
     if (vector_length(as_code(body)->captured) == 0) {
@@ -365,7 +378,7 @@ static void lower_binding(frame_plan *plan, const node *form, value variable, va
         lower_to(plan, expression, location);
         place_variable(plan, form, variable, location);
     } else {
-        reveal_variable(plan, variable);
+        note_location(plan, variable);
     }
 }
 
@@ -376,9 +389,11 @@ static void lower_let(frame_plan *plan, const node *form, target to) {
     lower_to(plan, form->parts[form->count - 1], to);
 }
 
-/* Makes the closures of the letrec's bindings from `first` to `end`, which may name each other. */
+/* Makes the closures for the run of lambdas in the letrec's parts [first, end). They may be
+ * mutually recursive, so all are allocated first, and their forward references are then filled in.
+ */
 static void lower_closure_group(frame_plan *plan, const node *form, uint32_t first, uint32_t end) {
-    value_buffer made = {0}; /* each one's code and register */
+    value_buffer made = {0}; /* the code and the register of each closure */
     for (uint32_t i = first; i < end && may_go_on(&plan->out); i += 2) {
         variable_facts *facts = facts_of(plan->variables, form->parts[i]);
         const uint32_t location = facts->boxed ? take_registers(plan, 1) : facts->location;
@@ -389,7 +404,7 @@ static void lower_closure_group(frame_plan *plan, const node *form, uint32_t fir
         if (!plan->out.failed) {
             const value constant = deliver_closure(plan, body, location);
             facts->constant = facts->boxed ? ABSENT : constant;
-            facts->awaited = false;
+            facts->init_pending = false;
         }
     }
     const uint32_t last = facts_of(plan->variables, form->parts[end - 2])->location;
@@ -400,7 +415,7 @@ static void lower_closure_group(frame_plan *plan, const node *form, uint32_t fir
         if (facts->boxed) {
             EMIT(&plan->out, form, OP_SET_BOX, facts->location, location);
         } else {
-            reveal_variable(plan, form->parts[i]);
+            note_location(plan, form->parts[i]);
         }
     }
 }
@@ -416,8 +431,8 @@ static void lower_initialiser(frame_plan *plan, const node *form, value variable
     } else {
         facts->constant = constant_of(plan, expression);
         lower_to(plan, expression, facts->constant == ABSENT ? facts->location : DISCARD);
-        facts->awaited = false;
-        reveal_variable(plan, variable);
+        facts->init_pending = false;
+        note_location(plan, variable);
     }
 }
 
@@ -427,7 +442,7 @@ static void lower_letrec(frame_plan *plan, const node *form, target to) {
         if (is_true(form->parts[i])) {
             variable_facts *facts = facts_of(plan->variables, form->parts[i]);
             const uint32_t location = take_registers(plan, 1);
-            facts->awaited = !facts->boxed;
+            facts->init_pending = !facts->boxed;
             deliver_constant(plan, form, ABSENT, facts->boxed ? location : DISCARD);
             place_variable(plan, form, form->parts[i], location);
         }
@@ -454,6 +469,8 @@ static void bind_parameters(frame_plan *plan, const node *lambda, uint32_t first
 
 /* ---- Loops ---- */
 
+/* Compiles a letrec whose one lambda is a loop. Its parameters are registers of this frame, and its
+ * body follows the letrec's own. */
 static void lower_loop(frame_plan *plan, const node *form, target to) {
     variable_facts *loop = facts_of(plan->variables, form->parts[0]);
     label end = NEW_LABEL;
@@ -466,7 +483,8 @@ static void lower_loop(frame_plan *plan, const node *form, target to) {
     place_label(&plan->out, &end);
 }
 
-/* Whether the operands after this one may still need its parameter's old value. */
+/* Whether an operand after the one at `index` may read the old value of parameter `index`. None can
+ * on entry to the loop, which comes before its body is placed. */
 static bool needed_later(const node *call, const variable_facts *loop, uint32_t index) {
     enum { MOST_SEARCHED = 16 };
     if (!loop->start.placed) {
@@ -494,12 +512,15 @@ static bool needs_temporary(const frame_plan *plan, const node *call, const vari
     return !passes_unchanged(plan, call, loop, index) && needed_later(call, loop, index);
 }
 
+/* Compiles a call of a loop as a parallel move to its parameters, and a jump. An operand goes
+ * through a temporary if a later one still needs the parameter that it would overwrite. */
 static void lower_loop_call(frame_plan *plan, const node *call, variable_facts *loop) {
     uint32_t temporary = plan->top;
     for (uint32_t i = 0; i + 1 < call->count && may_go_on(&plan->out); i++) {
-        const bool waits = needs_temporary(plan, call, loop, i);
-        lower_to(plan, call->parts[i + 1], waits ? take_registers(plan, 1) : loop->location + i);
-        if (!waits && loop->start.placed && !passes_unchanged(plan, call, loop, i)) {
+        const bool via_temporary = needs_temporary(plan, call, loop, i);
+        lower_to(plan, call->parts[i + 1],
+                 via_temporary ? take_registers(plan, 1) : loop->location + i);
+        if (!via_temporary && loop->start.placed && !passes_unchanged(plan, call, loop, i)) {
             note_variable(&plan->out, loop->lambda->parts[LAMBDA_PARAMETERS + i], STORED_NOWHERE,
                           ABSENT);
         }
@@ -533,6 +554,8 @@ static void lower_inline_call(frame_plan *plan, const node *call, inline_call bi
     lower_to(plan, lambda->parts[LAMBDA_BODY], to);
 }
 
+/* Compiles a call that is not inlined. Its window, a "b" operand in opcode.h, is at the top of the
+ * registers in use. */
 static void lower_real_call(frame_plan *plan, const node *call, target to) {
     const bool tail = to == RETURN;
     const uint32_t result = tail ? 0 : register_for(plan, to);
@@ -545,6 +568,7 @@ static void lower_real_call(frame_plan *plan, const node *call, target to) {
         op = tail ? OP_TAIL_CALL_PRIMITIVE : OP_CALL_PRIMITIVE;
         procedure = bits_of(known);
     } else if (callee->type == NODE_GLOBAL) {
+        /* A tail call drops the user's frame, so the VM notes its place for backtraces. */
         const bool leaves_user_code = is_closure(known) && is_true(call->position.file);
         const opcode tail_op = leaves_user_code ? OP_TAIL_CALL_BUILTIN : OP_TAIL_CALL_GLOBAL;
         op = tail ? tail_op : OP_CALL_GLOBAL;
@@ -572,7 +596,7 @@ static void lower_call(frame_plan *plan, value expression, target to) {
         lower_real_call(plan, call, to);
     } else if (is_test(row)) {
         label failed = NEW_LABEL;
-        lower_alternative(plan, expression, to, &failed);
+        lower_test_value(plan, expression, to, &failed);
         finish_with_false(plan, call, &failed, to);
     } else {
         lower_computation(plan, call, row, to);
@@ -646,10 +670,12 @@ static void lower_to(frame_plan *plan, value expression, target to) {
     plan->top = top;
 }
 
+/* The code object for a lambda, or FAILED. `self` is the unboxed variable that is bound to its
+ * closure, or #f. */
 static value lower_procedure(const frame_plan *outer, value lambda, value self) {
     frame_plan plan = {.out = {.cx = outer->out.cx},
                        .variables = outer->variables,
-                       .settled = outer->settled,
+                       .boxed_or_constant = outer->boxed_or_constant,
                        .self = self};
     plan.out.notes.wanted = is_true(as_node(lambda)->parts[LAMBDA_HOME]);
     for (value next = lambda; is_true(next) && !plan.out.failed;
@@ -665,18 +691,21 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
         lower_to(&plan, form->parts[LAMBDA_BODY], RETURN);
         end_scopes(&plan.out, 0);
     }
-    reveal_captures(&plan);
+    note_free_variables(&plan);
     const value captured = vector_from_array(plan.out.cx, plan.captured.items, plan.captured.count);
     return finish_code(&plan.out, (procedure_layout){.source = lambda,
                                                      .captured = captured,
                                                      .self = self,
-                                                     .settled = plan.settled,
+                                                     .boxed_or_constant = plan.boxed_or_constant,
                                                      .frame_size = plan.frame_size});
 }
 
 value generate_code(context *cx, value lambda, const map *variables) {
     const frame_plan none = {
-        .out = {.cx = cx}, .variables = variables, .settled = allocate(cx, sizeof(map))};
-    const value body = none.settled != NULL ? lower_procedure(&none, lambda, FALSE_VALUE) : FAILED;
-    return body != FAILED && note_settled(cx, variables, none.settled) ? body : FAILED;
+        .out = {.cx = cx}, .variables = variables, .boxed_or_constant = allocate(cx, sizeof(map))};
+    const value body =
+        none.boxed_or_constant != NULL ? lower_procedure(&none, lambda, FALSE_VALUE) : FAILED;
+    return body != FAILED && record_boxed_or_constant(cx, variables, none.boxed_or_constant)
+               ? body
+               : FAILED;
 }

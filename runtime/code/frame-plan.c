@@ -1,4 +1,4 @@
-/* Hands out registers, and finds variables in them or in the closure. */
+/* Allocates registers, and emits the code that loads variables and builds closures. */
 #include "runtime/code/frame-plan.h"
 
 #include "runtime/value/vector.h"
@@ -18,8 +18,8 @@ void place_variable(frame_plan *plan, const node *source, value variable, uint32
     if (facts->boxed) {
         EMIT(&plan->out, source, OP_BOX, location, location);
     }
-    if (!facts->awaited) {
-        reveal_variable(plan, variable);
+    if (!facts->init_pending) {
+        note_location(plan, variable);
     }
 }
 
@@ -27,7 +27,7 @@ static variable_storage storage_of(const variable_facts *facts) {
     return facts->boxed ? STORED_IN_BOX : STORED_PLAINLY;
 }
 
-void reveal_variable(frame_plan *plan, value variable) {
+void note_location(frame_plan *plan, value variable) {
     const variable_facts *facts = facts_of(plan->variables, variable);
     if (facts->constant != ABSENT) {
         note_variable(&plan->out, variable, STORED_NOWHERE, facts->constant);
@@ -37,7 +37,7 @@ void reveal_variable(frame_plan *plan, value variable) {
     }
 }
 
-void reveal_captures(frame_plan *plan) {
+void note_free_variables(frame_plan *plan) {
     assembler *out = &plan->out;
     for (size_t i = 0; i < plan->captured.count && may_go_on(out); i++) {
         const value variable = plan->captured.items[i];
@@ -94,7 +94,8 @@ void emit_closure(frame_plan *plan, const code *body, uint32_t location) {
     for (size_t i = 0; i < count && may_go_on(&plan->out); i++) {
         const value variable = vector_ref(body->captured, i);
         const variable_facts *facts = facts_of(plan->variables, variable);
-        operands[3 + i] = facts->owner == plan && facts->awaited ? 0 : capture_of(plan, variable);
+        operands[3 + i] =
+            facts->owner == plan && facts->init_pending ? 0 : capture_of(plan, variable);
     }
     if (!plan->out.failed) {
         emit_operands(&plan->out, as_node(body->source), OP_CLOSURE, operands);

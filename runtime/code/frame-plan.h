@@ -1,49 +1,59 @@
-/* The procedure that is being lowered: its registers, and where its variables are. */
+/* The state of code generation for one procedure: its register allocation, and its free variables,
+ * which are found as they are first used. */
 #ifndef RUNTIME_CODE_FRAME_PLAN_H
 #define RUNTIME_CODE_FRAME_PLAN_H
 
 #include "runtime/code/analyse-variables.h"
 
-/* Register 0 holds the closure, and the arguments follow it. The rest are handed out like a stack:
- * whoever takes some puts `top` back. */
+/* Register 0 has the closure, and the arguments follow it. The rest are allocated like a stack: a
+ * function frees those that it took by restoring `top`. */
 typedef struct {
     assembler out;
-    const map *variables;
-    map *settled;
-    value self; /* the variable that names this procedure's own closure, or #f */
-    uint32_t top, frame_size;
-    value_buffer captured;
-    map capture_indexes;
+    const map *variables;   /* the variable_facts of each */
+    map *boxed_or_constant; /* for the code object; filled in after code generation */
+    value self;             /* the variable that names this procedure's own closure, or #f */
+    uint32_t top;           /* the first free register */
+    uint32_t frame_size;    /* the highest that `top` has been */
+    value_buffer captured;  /* the free variables, in the order of the closure's slots */
+    map capture_indexes;    /* the index of each in `captured` */
 } frame_plan;
 
+/* Allocates `count` consecutive registers, and returns the first. */
 uint32_t take_registers(frame_plan *plan, uint32_t count);
 
-/* Gives the variable its register, which holds its value now, and boxes that if need be. */
+/* Assigns the variable the register `location`, which already has its initial value. For a boxed
+ * variable, it emits code to box that value. */
 void place_variable(frame_plan *plan, const node *source, value variable, uint32_t location);
 
-/* Tells a debugger that the variable has its value from here on. */
-void reveal_variable(frame_plan *plan, value variable);
+/* Notes for a debugger where the variable's value is, from the next instruction on. */
+void note_location(frame_plan *plan, value variable);
 
-/* Tells it of those that the finished procedure has captured. */
-void reveal_captures(frame_plan *plan);
+/* Notes for a debugger where each free variable is. Call it after the last instruction. */
+void note_free_variables(frame_plan *plan);
 
-/* Where the variable's value, or its box, is: a register, or ~index for a free variable. */
+/* Where the variable's value or box is, as a *capture*: a register, or ~index for a slot of the
+ * running closure. A free variable is given its slot the first time that this is asked. */
 unit capture_of(frame_plan *plan, value variable);
 
+/* Whether a capture is a register, and not a slot of the closure. */
 static inline bool is_register(unit capture) {
     return (int32_t)capture >= 0;
 }
 
-/* A register that holds the variable's value or box: its own, or else `spare`. */
+/* Returns a register with the variable's value or box: its own, or for a free variable `spare`,
+ * after emitting a load. */
 uint32_t load_variable(frame_plan *plan, const node *source, value variable, uint32_t spare);
 
+/* Emits a move between two registers, unless they are the same. */
 void emit_move(frame_plan *plan, const node *source, uint32_t to, uint32_t from);
 
-/* Makes a closure of the code in a register. A variable that has no value yet is left for
- * patch_closure to fill in. */
+/* Emits code to make a closure of `body` in the register `location`. The slot of a letrec variable
+ * that is not yet initialised gets a placeholder, for patch_closure to replace. */
 void emit_closure(frame_plan *plan, const code *body, uint32_t location);
 
-/* Fills in those that were awaited: the ones in the registers after `own`, up to `last`. */
+/* Emits code to replace those placeholders in the closure at `location`, once its whole run of
+ * lambdas is allocated. They stand for the later variables of the run, whose registers come after
+ * `own`, that of the closure's variable, up to and including `last`. */
 void patch_closure(frame_plan *plan, const code *body, uint32_t location, uint32_t own,
                    uint32_t last);
 

@@ -10,7 +10,8 @@
 #define WITH_SMALL(name, shape, op) \
     { "(" name " ", 2, INTRINSIC_##shape, OP_##op, OP_##op##_SMALL }
 
-/* Each name is kept as the start of the primitive's signature. */
+/* A primitive is recognised by the start of its signature, so the macros put each name in that
+ * form. */
 static const intrinsic intrinsics[] = {
     PLAIN("car", 1, VALUE, CAR),
     PLAIN("cdr", 1, VALUE, CDR),

@@ -5,21 +5,21 @@
 
 #include "runtime/code/code.h"
 
+/* How a call of the primitive is compiled. Those from INTRINSIC_TEST on become branches. */
 typedef enum {
-    INTRINSIC_VALUE,
-    INTRINSIC_FOLD,     /* takes more operands too, from left to right */
-    INTRINSIC_COMMUTES, /* the same, and its two operands may change places */
-    INTRINSIC_EFFECT,
-    INTRINSIC_TEST,
-    INTRINSIC_IDENTITY, /* a test that is eq? when an operand is an immediate or a symbol */
-    INTRINSIC_NOT,
-    INTRINSIC_NULL,
-    INTRINSIC_MEMBER /* memq or memv, as a test against a constant list, which is how `case` uses it
-                      */
+    INTRINSIC_VALUE,    /* one instruction, which has a result */
+    INTRINSIC_FOLD,     /* one for each further operand, folding from the left */
+    INTRINSIC_COMMUTES, /* a fold whose first two operands may be swapped */
+    INTRINSIC_EFFECT,   /* one instruction, which has no result */
+    INTRINSIC_TEST,     /* a conditional jump */
+    INTRINSIC_IDENTITY, /* a test that is just eq? against a constant with has_identity */
+    INTRINSIC_NOT,      /* the opposite branch on its operand */
+    INTRINSIC_NULL,     /* a comparison with the empty list */
+    INTRINSIC_MEMBER    /* memq or memv, only as a test against a constant list, as in `case` */
 } intrinsic_shape;
 
 typedef struct {
-    const char *name;
+    const char *name; /* the start of the primitive's signature, such as "(car " */
     uint32_t arity;
     intrinsic_shape shape;
     opcode op;
@@ -34,10 +34,12 @@ static inline bool has_identity(value v) {
     return is_fixnum(v) || (has_tag(v, TAG_IMMEDIATE) && v != ABSENT) || is_kind(v, KIND_SYMBOL);
 }
 
-/* NULL unless the call is of such a primitive, with operands enough. */
+/* The intrinsic for a call; NULL unless its operator is known to be one of these primitives, and
+ * the number of operands suits it. */
 const intrinsic *intrinsic_of(const node *call);
 
-/* Tells the VM that `op` falls back on the primitive. */
+/* Records, in ROOT_FALLBACKS, the primitive that the VM calls for the cases that `op` does not
+ * handle. False if the heap is full. */
 bool note_fallback(context *cx, opcode op, value procedure);
 
 #endif

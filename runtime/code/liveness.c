@@ -1,6 +1,9 @@
-/* Backward dataflow over the bytecode, driven by the opcodes' formats. */
+/* Backward dataflow over the bytecode. An opcode's format says which registers it reads and writes.
+ * OP_LOOP is the only backward jump, so code without one takes a single pass. */
 #include "runtime/code/liveness.h"
 
+/* Adds to `live` the registers that one operand reads. A free variable is read through the closure,
+ * in register 0. */
 static register_set with_reads(set_maker *sets, register_set live, char letter,
                                const unit *operand) {
     switch (letter) {
@@ -44,7 +47,8 @@ static register_set live_before(set_maker *sets, const unit *units, const site *
     return set_union(sets, after, reads);
 }
 
-/* Whether the site's set has grown. If not, the subsets that were made to find out are dropped. */
+/* Recomputes a site's live set, and returns whether it grew. If it did not, no set uses the subsets
+ * that were made on the way, so they are discarded. */
 static bool update_site(set_maker *sets, const unit *units, site *sites, size_t count,
                         size_t index) {
     const size_t size = sets->subsets.size;

@@ -24,8 +24,9 @@ value lower_inner(context *cx, value lambda, value outer) {
     return generate_code(cx, lambda, &variables);
 }
 
-/* A form from a source keeps its frame while it runs, so that an error always has a place. One
- * that was made for eval has none, and must make its tail calls. */
+/* An expression that has a source position is taken out of tail position, so that its frame stays
+ * on the stack and an error can always be placed. One that a program built for eval has no
+ * position, and keeps its tail calls, as R7RS requires. */
 static value top_level_body(context *cx, value expression) {
     const position where = as_node(expression)->position;
     if (!is_true(where.file)) {

@@ -4,12 +4,14 @@
 
 #include "runtime/value/context.h"
 
-/* A procedure of no arguments that evaluates an expression with no free local variables. Cells
- * that are sealed and bound by now are inlined. `home` is as for LAMBDA_HOME. */
+/* Lowers a top-level expression, which has no free local variables. Returns a closure of no
+ * arguments that evaluates it, or FAILED. The value of each cell that is sealed and bound by now
+ * may be inlined. `home` becomes the closure's LAMBDA_HOME. */
 value lower(context *cx, value expression, value home);
 
-/* The code of a lambda apart from what lies around it. `outer` has a (variable . is-boxed) for each
- * free variable. It is #f if the lambda assigns one that has no box. */
+/* Lowers a lambda without the code that encloses it, as when an image restores a closure. `outer`
+ * is a list with a (variable . is-boxed) for each free variable. Returns the code object, FAILED,
+ * or #f if the lambda assigns a free variable that has no box. */
 value lower_inner(context *cx, value lambda, value outer);
 
 #endif

@@ -1,6 +1,6 @@
 /* The portable form of code: the tree that the expander yields, each procedure keeps, and lowering
  * turns into bytecode. It is expanded, unoptimised and independent of word size, and a node never
- * changes once it is lowered. No node but a variable stands in a tree twice. */
+ * changes once it is lowered. Only a NODE_VARIABLE may appear more than once in a tree. */
 #ifndef RUNTIME_CODE_NODE_H
 #define RUNTIME_CODE_NODE_H
 
@@ -8,8 +8,7 @@
 
 /* Each type of node, with its parts. */
 typedef enum {
-    NODE_VARIABLE,   /* name (a symbol), then #t if the source cannot name it, as a macro's own. It
- is no expression: its identity is the variable's */
+    NODE_VARIABLE,   /* name (a symbol), is-hidden. Not an expression: this node is the variable */
     NODE_CONSTANT,   /* datum */
     NODE_LOCAL,      /* variable */
     NODE_SET_LOCAL,  /* variable, expression */
@@ -20,13 +19,15 @@ typedef enum {
     NODE_SEQUENCE,   /* one or more expressions */
     NODE_CALL,       /* operator, operands ... */
     NODE_LET,        /* variable, expression, ... in pairs, then the body; bound as by let* */
-    NODE_LETREC,     /* the same, bound as by letrec*; a variable is #f for a bare expression */
+    NODE_LETREC,     /* as NODE_LET, but bound as by letrec*; a variable is #f for an expression
+                        that is evaluated only for its effect */
     NODE_LAMBDA,     /* see lambda_part */
     NODE_COND,       /* test, consequent, ... in pairs, then the alternative: a flat chain of ifs.
                         A consequent is #f where the test's value is the result, as in `or` */
     NODE_AND         /* one or more expressions */
 } node_type;
 
+/* The indexes of the parts of a NODE_LAMBDA. */
 typedef enum {
     LAMBDA_NAME,          /* a symbol, or #f */
     LAMBDA_DOCUMENTATION, /* a string, or #f */
@@ -49,15 +50,16 @@ static inline const node *as_node(value v) {
     return object_of(v);
 }
 
+/* Whether the user's source cannot name the variable, because a macro or the expander made it. */
 static inline bool is_hidden_variable(value variable) {
     return is_true(as_node(variable)->parts[1]);
 }
 
-/* FAILED if any part is. */
+/* A new node with a copy of the parts. FAILED if the heap is full, or if any part is FAILED. */
 value make_node(context *cx, node_type type, position where, const value *parts, size_t count);
 
-/* The only way to change a node, for the expander and the image loader while they build a tree.
- * The node must not have been lowered, nor be reachable by another thread. */
+/* Replaces one part, as the expander and the image loader do while they build a tree. Nothing else
+ * may change a node. It must not have been lowered, nor be reachable by another thread. */
 static inline void set_unlowered_part(value unlowered, size_t index, value part) {
     ((node *)object_of(unlowered))->parts[index] = part;
 }

@@ -1,4 +1,4 @@
-/* Makes sets of registers from other sets, which stay as they are. */
+/* The operations that build register sets. None changes an existing set. */
 #include "runtime/code/register-set.h"
 
 static bool poll_maker(set_maker *maker) {
@@ -10,7 +10,8 @@ static register_set subset_at(const set_maker *maker, uint32_t index) {
     return index != 0 ? ((const register_set *)maker->subsets.bytes)[index] : 0;
 }
 
-/* The index of a subset: that of either candidate if it is the same, or else a new one. */
+/* The index of `subset` in the table. It reuses `first` or `second` if that entry is equal, and
+ * otherwise appends one. */
 static uint32_t index_for(set_maker *maker, register_set subset, uint32_t first, uint32_t second) {
     if (subset == subset_at(maker, first)) {
         return first;

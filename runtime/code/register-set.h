@@ -1,8 +1,9 @@
 /* Sets of a frame's registers.
  *
- * In a frame of up to 64 registers, a set has a bit for each. In a wider one it is a tree: the word
- * holds the indexes of the set's lower and upper half in a table of subsets, whose first is empty.
- * Sets share the halves that they have in common, so a change of one register costs one path. */
+ * In a *narrow* frame, of up to 64 registers, a set is a bit mask. In a wider frame it is a
+ * persistent binary tree with bit masks for leaves. An inner node is a word with two indexes into a
+ * table of subsets, one for its lower half and one for its upper; index 0 is the empty set. Sets
+ * share their common subtrees, so changing one register copies only the path to its leaf. */
 #ifndef RUNTIME_CODE_REGISTER_SET_H
 #define RUNTIME_CODE_REGISTER_SET_H
 
@@ -12,7 +13,7 @@ typedef uint64_t register_set; /* 0 is empty */
 
 enum { NARROW_FRAME = 64, SUBSET_INDEX_BITS = 32 };
 
-/* How many registers the sets of such a frame have room for. */
+/* How many registers a set covers in a frame of that size: a power of two, and at least 64. */
 static inline uint32_t set_width(uint32_t frame_size) {
     uint32_t width = NARROW_FRAME;
     while (width < frame_size) {
@@ -21,10 +22,12 @@ static inline uint32_t set_width(uint32_t frame_size) {
     return width;
 }
 
+/* The index, in the table of subsets, of one half of an inner node. */
 static inline uint32_t half_of(register_set set, bool upper) {
     return (uint32_t)(upper ? set >> SUBSET_INDEX_BITS : set);
 }
 
+/* Whether register `index` is in the set. `width` is the frame's set_width. */
 static inline bool set_has(const register_set *subsets, uint32_t width, register_set set,
                            uint32_t index) {
     for (; width > NARROW_FRAME; width /= 2) {
@@ -33,8 +36,8 @@ static inline bool set_has(const register_set *subsets, uint32_t width, register
     return (set >> index % NARROW_FRAME & 1) != 0;
 }
 
-/* Makes the sets of one frame. It starts as all zeroes but for the first two fields. Once it has
- * failed, for want of memory or by an interrupt, its sets mean nothing. */
+/* Builds the sets of one frame. To start one, set `cx` and `width` and zero the rest. If the heap
+ * is full or an interrupt comes, `failed` is set, and the sets that it returns are not valid. */
 typedef struct {
     context *cx;
     uint32_t width;
@@ -42,8 +45,11 @@ typedef struct {
     bool failed;
 } set_maker;
 
-/* Each gives `set` itself if nothing changes. */
+/* `set` with register `index` added, or removed if `member` is false. If that changes nothing, the
+ * result equals `set`, so callers may compare them with ==. */
 register_set set_with(set_maker *maker, register_set set, uint32_t index, bool member);
+
+/* The union of two sets. If `other` adds nothing, the result equals `set`. */
 register_set set_union(set_maker *maker, register_set set, register_set other);
 
 #endif

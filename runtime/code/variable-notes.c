@@ -1,5 +1,5 @@
-/* Takes the notes of where variables lie. Those that have no end yet form a chain through that
- * field. */
+/* Records the notes of where variables are. Open notes form a stack, linked through their NOTE_END
+ * fields. */
 #include "runtime/code/variable-notes.h"
 
 #include "runtime/code/node.h"

@@ -1,4 +1,4 @@
-/* Libraries: their names, the world's register of them, and loading each just once. */
+/* Libraries: their names, the world's registry of them, and loading each just once. */
 #include "runtime/compile/library.h"
 
 #include "runtime/compile/identifier.h"
@@ -17,8 +17,8 @@
 
 enum { MAX_NAME_TEXT = 200 };
 
-/* How long a thread waits for another's load before it looks whether that one is alive, in ns. */
-#define LOADER_PATIENCE INT64_C(100000000)
+/* How often a thread that waits for a load checks that the loading thread is alive, in ns. */
+#define LOADER_CHECK_INTERVAL INT64_C(100000000)
 
 static library_loader *_Atomic the_loader;
 
@@ -26,8 +26,8 @@ void set_library_loader(library_loader *loader) {
     the_loader = loader;
 }
 
-/* #t, #f or FAILED. A part of a name becomes a part of a path, and so must not be able to leave its
- * folder. */
+/* Whether `part` may be part of a library's name: #t, #f or FAILED. It becomes a component of a
+ * path, and so must not be able to lead out of its folder. */
 static value is_name_part(context *cx, value part) {
     if (!is_symbol(part)) {
         return make_boolean(is_fixnum(part) && fixnum_of(part) >= 0);
@@ -124,7 +124,7 @@ static value file_name_for(context *cx, value key) {
     return key == FAILED ? FAILED : with_suffix(cx, symbol_name(key), ".sld");
 }
 
-/* The library, #f or FAILED. */
+/* The library of that name, which need not be loaded; #f if there is none; or FAILED. */
 static value seek_library(context *cx, value name, value key, requester from) {
     const value file_name = file_name_for(cx, key);
     const char *path = file_name == FAILED ? NULL : string_to_c(cx, file_name);
@@ -207,8 +207,8 @@ static bool has_member(value list, value item) {
     return is_pair(list);
 }
 
-/* A wait for `which` would never end if its load, through the loads that it awaits on any number
- * of threads, is waiting for this thread. */
+/* Fails if waiting for `which` would deadlock: that is, if the chain of loads that it awaits, on
+ * any number of threads, includes one that this thread is running. */
 static bool check_for_cycle(context *cx, value which, position where) {
     list_builder names = EMPTY_LIST_BUILDER;
     bool is_cycle = false;
@@ -226,7 +226,7 @@ static bool check_for_cycle(context *cx, value which, position where) {
     return !is_cycle;
 }
 
-/* The thread has claimed the library. */
+/* Loads a library whose `loader` this thread has set, then clears that and wakes the waiters. */
 static bool attempt_load(context *cx, value which) {
     const value outer = cx->parameters;
     const value bindings = parameter_bind(cx, outer, state_get(cx, STATE_LOADING), which);
@@ -242,8 +242,8 @@ static bool attempt_load(context *cx, value which) {
     return loaded;
 }
 
-/* A thread may exit in a library's body, or vanish in a fork. Its load is then anyone's to retry.
- */
+/* A loading thread may exit in the library's body, or be missing from the child of a fork. This
+ * clears its claim, so that another thread can retry the load. */
 static void release_dead_loader(const context *cx, library *self) {
     foster_thread_hold_others(cx->thread);
     if (is_true(self->loader) && find_thread((uint64_t)fixnum_of(self->loader)) == NULL) {
@@ -263,7 +263,7 @@ static bool load_or_wait(context *cx, value which, position where) {
             return false;
         }
         if (foster_thread_wait(cx->thread, &self->attempts, attempts,
-                               foster_clock() + LOADER_PATIENCE) == FOSTER_WAIT_TIMED_OUT) {
+                               foster_clock() + LOADER_CHECK_INTERVAL) == FOSTER_WAIT_TIMED_OUT) {
             release_dead_loader(cx, self);
         }
         if (!safepoint(cx)) {
@@ -282,7 +282,8 @@ bool load_library(context *cx, value which, position where) {
     if (!is_true(importer) || slot_get(&as_library(importer)->loader) != this_thread(cx)) {
         return load_or_wait(cx, which, where);
     }
-    /* Of two threads that close a cycle at once, this order lets at least one see it. */
+    /* Sequentially consistent, like the load in check_for_cycle, so that if two threads close a
+     * cycle at once, at least one of them sees it. */
     __atomic_store_n(&as_library(importer)->awaited, which, __ATOMIC_SEQ_CST);
     const bool loaded = load_or_wait(cx, which, where);
     slot_set(&as_library(importer)->awaited, FALSE_VALUE);

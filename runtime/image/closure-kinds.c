@@ -13,7 +13,7 @@
 /* After its lambda, a closure has these parts for each variable. */
 enum { VARIABLE, IS_LOCATED, BINDING, PARTS_PER_VARIABLE };
 
-/* A list of (variable . its place in the code's closures), or FAILED. */
+/* The code's free variables, as closure_slots_of lists them; or FAILED. */
 static value find_places(image_writer *out, const code *body) {
     value places = map_get(&out->places, object_value(body));
     if (places != ABSENT) {
@@ -24,7 +24,7 @@ static value find_places(image_writer *out, const code *body) {
         return fail(out->cx, ERROR_IMAGE, LIST(out->cx, body->name),
                     "cannot save the ill-formed code of");
     }
-    places = places_of_variables(out->cx, body, places);
+    places = closure_slots_of(out->cx, body, places);
     return map_set(out->cx, &out->places, object_value(body), places) ? places : FAILED;
 }
 

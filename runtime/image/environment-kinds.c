@@ -14,7 +14,7 @@ static const environment_kind environment_sorts[] = {ENVIRONMENT_INTERACTION, EN
 #define OWN_CELL TRUE_VALUE
 
 /* `import` and `define-library`, which no library has and every environment starts with. */
-static bool is_innate(const image_writer *out, value identifier, value binding) {
+static bool is_top_level_syntax(const image_writer *out, value identifier, value binding) {
     return is_macro(binding) && as_macro(binding)->core != NULL &&
            as_macro(binding)->name == identifier && builtin_name_of(&out->names, binding) == NULL;
 }
@@ -28,7 +28,7 @@ static bool comes_from_import(const image_writer *out, value identifier, value b
 static void save_bindings(image_writer *out, value object) {
     for (entry_walk each = walk_entries(as_environment(object)->bindings);
          next_to_save(out, &each);) {
-        if (!is_innate(out, each.key, each.item) &&
+        if (!is_top_level_syntax(out, each.key, each.item) &&
             !(out->is_boot && object == out->home && comes_from_import(out, each.key, each.item))) {
             put_binding(out, each.key, each.item);
         }

@@ -25,7 +25,8 @@ static bool match_cells(image_reader *in, value stored, value running) {
     return entries != FAILED;
 }
 
-/* `into` may be the table itself, and then only what has a counterpart is written. */
+/* Copies the entries of `table`, with each cell replaced by its running counterpart. `into` may be
+ * the table itself, and then only the entries that change are written. */
 static bool copy_bindings(const image_reader *in, value table, value into) {
     value entries = table_entries(in->cx, table);
     for (; is_pair(entries); entries = cdr(entries)) {
@@ -71,7 +72,8 @@ bool match_running_cells(image_reader *in, const value *libraries, size_t count)
     return going;
 }
 
-/* A variable that the image only names keeps its value. */
+/* Copies the image's values to the running cells. A variable that the image uses but does not
+ * define keeps its value. */
 static void move_contents(const image_reader *in) {
     foster_thread_hold_others(in->cx->thread);
     for (size_t i = 0; i < in->counterparts.capacity; i++) {
