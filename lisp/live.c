@@ -2,9 +2,9 @@
  * host's own thread. */
 #include "lisp/live.h"
 
+#include "common/hook-slot.h"
 #include "ffi/call/failed.h"
 #include "ffi/embed/request.h"
-#include "ffi/status/hook.h"
 #include "lisp/sockets.h"
 #include "runtime/compile/compile.h"
 #include "runtime/number/number.h"
@@ -88,7 +88,7 @@ PRIMITIVE(shutting_down_p, "(%shutting-down?)", "Whether the last shutdown has b
 static hook_slot wake_hook;
 
 foster_status foster_set_wake_hook(foster_wake_hook *function, void *data) {
-    hook_set(&wake_hook, (hook){(foster_fn)function, data});
+    hook_set(&wake_hook, (host_hook){(foster_fn)function, data});
     return status_succeed();
 }
 
@@ -98,7 +98,7 @@ PRIMITIVE(has_wake_hook_p, "(%wake-hook?)", "Whether the host has set one.") {
 
 PRIMITIVE(wake_host, "(%wake-host thunk)", "Has the host's next poll call the thunk.") {
     root_set(cx, ROOT_SERVER, args[0]);
-    const hook waker = hook_get(&wake_hook);
+    const host_hook waker = hook_get(&wake_hook);
     if (waker.function == NULL) {
         return UNSPECIFIED;
     }

@@ -208,7 +208,7 @@ static foster_status check_command_line(const foster_options *options) {
 
 foster_status settings_gather(const foster_options *options, settings *out) {
     foster_options host;
-    foster_status status = copy_sized("foster_init", &host, sizeof host, options);
+    foster_status status = read_sized_options("foster_init", &host, sizeof host, options);
     if (status == FOSTER_OK) {
         status = check_command_line(&host);
     }

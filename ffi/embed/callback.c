@@ -75,7 +75,7 @@ static value of_variable(context *cx, request *self, void *data) {
 static foster_status place_order(request *self, const foster_callback_options *options) {
     callback_order *order = self->data;
     const foster_status status =
-        copy_sized(self->function, &order->options, sizeof order->options, options);
+        read_sized_options(self->function, &order->options, sizeof order->options, options);
     if (status == FOSTER_OK) {
         return request_fill(self, (void *)order->out, sizeof *order->out);
     }

@@ -1,9 +1,9 @@
 /* The output hook. It outlives worlds, and each world's ports are pointed at it. */
 #include "ffi/embed/output.h"
 
+#include "common/hook-slot.h"
 #include "ffi/embed/host_call.h"
 #include "ffi/embed/request.h"
-#include "ffi/status/hook.h"
 #include "runtime/text/port.h"
 #include "runtime/text/standard.h"
 #include "runtime/value/vector.h"
@@ -19,7 +19,7 @@ typedef struct {
 
 static foster_status deliver(void *data) {
     const delivery *piece = data;
-    const hook taker = hook_get(&output_hook);
+    const host_hook taker = hook_get(&output_hook);
     const char *bytes = (const char *)piece->text->bytes;
     const size_t size = piece->text->length;
     if (taker.function != NULL) {
@@ -58,7 +58,7 @@ foster_status output_reroute(void) {
 }
 
 foster_status foster_set_output_hook(foster_output_hook *function, void *data) {
-    hook_set(&output_hook, (hook){(foster_fn)function, data});
+    hook_set(&output_hook, (host_hook){(foster_fn)function, data});
     const foster_status status = output_reroute();
     return status == FOSTER_NOT_RUNNING ? status_succeed() : status;
 }

@@ -5,8 +5,8 @@
 #include <foster/foster.h>
 
 /* Fills the `size` bytes at `ours` from `theirs`, which may be NULL. Fields that an older host
- * lacks are zero. Those that a newer one has added must be: else the status, which is recorded
- * against `function`, says that this library cannot honour them. */
-foster_status copy_sized(const char *function, void *ours, size_t size, const void *theirs);
+ * lacks are zeroed. A field that a newer host has added must be zero; if it is not, or the struct's
+ * size is not set, the failure is recorded against `function` and its status returned. */
+foster_status read_sized_options(const char *function, void *ours, size_t size, const void *theirs);
 
 #endif

@@ -1,10 +1,10 @@
 /* Keeps each thread's last status and message, and tells the failure hook. */
 #include "ffi/status/status.h"
 
+#include "common/hook-slot.h"
 #include "common/os/errors.h"
 #include "ffi/os/host.h"
 #include "ffi/status/frames.h"
-#include "ffi/status/hook.h"
 #include "runtime/text/standard.h"
 #include "runtime/trace/report.h"
 #include "runtime/vm/state/state.h"
@@ -188,7 +188,7 @@ __attribute__((noinline)) static void return_from_hook(const hook_call *call) {
     sys_errors_write(call->host_errors);
 }
 
-static void call_failure_hook(hook listener, sys_errors host_errors) {
+static void call_failure_hook(host_hook listener, sys_errors host_errors) {
     const hook_call call = {latest, os_take_thread_text(), &hook_era, host_errors};
     const foster_status status = call.failure.status;
     keep_message(call.message != NULL ? strdup(call.message) : NULL);
@@ -216,7 +216,7 @@ static bool is_inside_hook(void) {
 
 static void report(const char *preface) {
     const sys_errors host_errors = sys_errors_read();
-    const hook listener = hook_get(&failure_hook);
+    const host_hook listener = hook_get(&failure_hook);
     if (listener.function != NULL && !is_inside_hook()) {
         call_failure_hook(listener, host_errors);
     } else {
@@ -234,7 +234,7 @@ void status_report_blamed(void) {
 }
 
 foster_status foster_set_failure_hook(foster_failure_hook *function, void *data) {
-    hook_set(&failure_hook, (hook){(foster_fn)function, data});
+    hook_set(&failure_hook, (host_hook){(foster_fn)function, data});
     return status_succeed();
 }
 

@@ -1,4 +1,5 @@
 /* Starts the library, and bdwgc unless the host has, and takes the embedder's hooks. */
+#include "common/sized-struct.h"
 #include "threads/adopt/fork.h"
 #include "threads/adopt/thread-exit.h"
 #include "threads/allocate/slow-path.h"
@@ -136,13 +137,7 @@ static foster_status join(const foster_threads_options *options) {
 
 /* A struct from a later release is welcome, as long as it asks for nothing new. */
 static bool is_understood(const void *given, size_t known_size) {
-    size_t size = *(const size_t *)given;
-    for (size_t i = known_size; i < size; i++) {
-        if (((const char *)given)[i] != 0) {
-            return false;
-        }
-    }
-    return size >= sizeof size;
+    return sized_has_size(given) && sized_first_unknown_byte(given, known_size) == 0;
 }
 
 foster_status foster_threads_init(const foster_threads_options *options) {

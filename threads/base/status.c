@@ -3,7 +3,7 @@
 
 #include "threads/os/sys.h"
 
-#include <string.h>
+#include <stddef.h>
 
 static SYS_THREAD_LOCAL const char *last_error;
 
@@ -36,12 +36,4 @@ const char *foster_status_text(foster_status status) {
     default:
         return "no status has that number";
     }
-}
-
-void sized_copy(void *to, const void *from) {
-    size_t room = *(const size_t *)to;
-    size_t given = *(const size_t *)from;
-    memset(to, 0, room);
-    memcpy(to, from, given < room ? given : room);
-    *(size_t *)to = room;
 }

@@ -7,8 +7,4 @@
 /* Records the static text `cause` for foster_threads_last_error, and returns `status`. */
 foster_status refuse_with(foster_status status, const char *cause);
 
-/* Copies a struct that begins with its size to one of another release. Fields that `from` lacks are
- * zeroed, and the size of `to` stands. */
-void sized_copy(void *to, const void *from);
-
 #endif

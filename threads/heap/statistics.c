@@ -1,6 +1,7 @@
 /* Counts collections, pauses, threads, and what stress and verify have seen. */
 #include "threads/heap/statistics.h"
 
+#include "common/sized-struct.h"
 #include "threads/base/library.h"
 #include "threads/base/status.h"
 #include "threads/heap/limit.h"
@@ -75,7 +76,7 @@ static void read_outside(void *out) {
 }
 
 foster_status foster_threads_get_statistics(foster_threads_statistics *out) {
-    if (out == NULL || out->size < sizeof out->size) {
+    if (out == NULL || !sized_has_size(out)) {
         return refuse_with(FOSTER_INVALID_ARGUMENT,
                            "foster_threads_get_statistics needs a struct with its size set");
     }

@@ -1,4 +1,5 @@
 /* Gives a runtime any thread's id, state, stack and name. */
+#include "common/sized-struct.h"
 #include "threads/base/status.h"
 #include "threads/safepoint/span.h"
 
@@ -13,7 +14,7 @@ static void describe_outside(void *data) {
 }
 
 foster_status foster_thread_describe(const foster_thread *thread, foster_thread_info *out) {
-    if (thread == NULL || out == NULL || out->size < sizeof out->size) {
+    if (thread == NULL || out == NULL || !sized_has_size(out)) {
         return refuse_with(FOSTER_INVALID_ARGUMENT,
                            "foster_thread_describe needs a thread, and a struct with its size set");
     }
