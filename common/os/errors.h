@@ -1,4 +1,4 @@
-/* What a thread knows of its latest failure: errno and, on Windows, the last error as well. */
+/* Saves and restores a thread's error codes: errno and, on Windows, the last error as well. */
 #ifndef COMMON_OS_ERRORS_H
 #define COMMON_OS_ERRORS_H
 

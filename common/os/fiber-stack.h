@@ -12,20 +12,22 @@
 __declspec(dllimport) void __stdcall GetCurrentThreadStackLimits(uintptr_t *, uintptr_t *);
 __declspec(dllimport) int __stdcall SetThreadStackGuarantee(unsigned long *);
 
-/* The system raises an overflow on reaching the room that it guarantees to a handler, which is two
- * pages at least. Below that lies a page that is never used, and above it the guard. */
+/* The usable part of the running stack. From its low end, a stack has a page that is never used,
+ * the room that the system guarantees to an overflow's handler (two pages at least), and the guard
+ * page. */
 static inline foster_stack sys_running_stack(void) {
     enum { PAGE = 4096, LEAST_GUARANTEE = 2 * PAGE };
     uintptr_t low;
     uintptr_t high;
-    unsigned long guarantee = 0; /* which only asks */
+    unsigned long guarantee = 0; /* zero reads the guarantee without changing it */
     GetCurrentThreadStackLimits(&low, &high);
     SetThreadStackGuarantee(&guarantee);
     low += PAGE + (guarantee > LEAST_GUARANTEE ? guarantee : LEAST_GUARANTEE) + PAGE;
     return (foster_stack){(void *)low, (void *)high};
 }
 
-/* A library of coroutines may switch stacks without the system's knowledge. */
+/* The bytes of stack below `here`, or SYS_UNKNOWN_ROOM if that is not on the stack that the system
+ * knows: a library of coroutines may switch stacks without telling it. */
 static inline size_t sys_fiber_room(const void *here) {
     const foster_stack stack = sys_running_stack();
     const uintptr_t room = (uintptr_t)here - (uintptr_t)stack.low;

@@ -1,7 +1,7 @@
-/* Thread-local variables in Windows's own storage. One file of each library includes this.
+/* Thread-local variables in Windows's own storage. One file of each library includes this header.
  *
  * GCC reaches each such variable through __emutls_get_address. The one in libgcc is slow, aborts
- * for want of memory, and frees a thread's variables while its exit may still call in. This one
+ * for want of memory, and frees a thread's variables while its exit may still call in. The one here
  * hands out parts of a block that the loader keeps for as long as the thread runs. The build makes
  * the name local to the library, so the host's variables are not affected. */
 #ifndef COMMON_OS_LOCALS_WINDOWS_H
@@ -28,7 +28,8 @@ extern ULONG _tls_index;
 
 __attribute__((section(".tls$FOSTER"), aligned(LOCALS_ALIGNMENT))) static char locals[LOCALS_SIZE];
 
-/* Threads may race here, but under a lock none takes a part that it then leaves unused. */
+/* Gives a variable its offset. Threads may race to do so; the lock keeps each from taking a part of
+ * the block that it would then leave unused. */
 __attribute__((noinline, cold)) static size_t place_local(emulated_local *variable) {
     static SRWLOCK lock;
     static size_t used;
@@ -36,7 +37,7 @@ __attribute__((noinline, cold)) static size_t place_local(emulated_local *variab
     if (variable->offset == 0) {
         if (variable->initial_value != NULL || variable->alignment > LOCALS_ALIGNMENT ||
             variable->size > LOCALS_SIZE - used) {
-            abort(); /* a fault of Foster's own source, which any test of the variable meets */
+            abort(); /* a bug in Foster, which any test that uses the variable would meet */
         }
         variable->offset = (uintptr_t)&locals[used] - (uintptr_t)&_tls_start;
         used += (variable->size + LOCALS_ALIGNMENT - 1) / LOCALS_ALIGNMENT * LOCALS_ALIGNMENT;

@@ -1,4 +1,5 @@
-/* What Windows's loader does for the module that holds a library, be that a DLL or a program. */
+/* Asks Windows's loader about modules, and for notice of threads. A library's module may be a DLL
+ * or a program. */
 #ifndef COMMON_OS_MODULE_WINDOWS_H
 #define COMMON_OS_MODULE_WINDOWS_H
 
@@ -7,8 +8,9 @@
 #include <psapi.h>
 #include <stdlib.h>
 
-/* Has `function` called on each thread, with a reason such as DLL_THREAD_DETACH and the loader's
- * lock held. Unlike a callback of fiber-local storage, it follows the thread and not its fibers. */
+/* Has `function` called on each thread, with a reason such as DLL_THREAD_DETACH and under the
+ * loader's lock. Unlike a callback of fiber-local storage, it follows the thread and not its
+ * fibers. */
 #define ON_THREAD_EVENT(function)                                                                  \
     static void NTAPI function##_callback(void *module, DWORD reason, void *unused) {              \
         (void)module;                                                                              \

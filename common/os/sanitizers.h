@@ -1,4 +1,4 @@
-/* Which sanitizer this file is compiled with, and what it must be told. */
+/* Which sanitizer the including file is compiled with, and what that sanitizer must be told. */
 #ifndef COMMON_OS_SANITIZERS_H
 #define COMMON_OS_SANITIZERS_H
 
@@ -27,8 +27,8 @@
 #define IGNORES_FUNCTION_TYPES
 #endif
 
-/* ThreadSanitizer holds a signal back until its thread is at a safe place. From LLVM 19 on, a wait
- * for a mutex is one, and so is a wait on a futex that it is told of. */
+/* ThreadSanitizer delays a signal until its thread is at a safe place. From LLVM 19 on, a wait for
+ * a mutex is such a place, and so is a wait on a futex that the sanitizer is told of. */
 #if UNDER_TSAN && defined(__clang_major__) && __clang_major__ >= 19
 #define TSAN_SIGNALS_WAITERS 1
 #else

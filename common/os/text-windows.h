@@ -1,4 +1,4 @@
-/* Between UTF-8 and the UTF-16 of Windows's calls. */
+/* Converts between UTF-8 and the UTF-16 of Windows's calls. */
 #ifndef COMMON_OS_TEXT_WINDOWS_H
 #define COMMON_OS_TEXT_WINDOWS_H
 
@@ -7,7 +7,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Malloc'd. NULL, with the last error set, for want of memory or if `text` is not UTF-8. */
+/* Returns `text` as malloc'd UTF-16. NULL, with the last error set, if there is no memory or `text`
+ * is not UTF-8. */
 static inline wchar_t *widened(const char *text) {
     const int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, text, -1, NULL, 0);
     wchar_t *wide = length > 0 ? malloc((size_t)length * sizeof *wide) : NULL;
@@ -19,7 +20,8 @@ static inline wchar_t *widened(const char *text) {
     return wide;
 }
 
-/* Malloc'd, or NULL. A `length` of -1 takes `text` up to and with its NUL. */
+/* Returns `text` as malloc'd UTF-8, or NULL. A `length` of -1 converts up to and including its
+ * NUL. */
 static inline char *narrowed(const wchar_t *text, int length) {
     const int size = WideCharToMultiByte(CP_UTF8, 0, text, length, NULL, 0, NULL, NULL);
     char *narrow = size > 0 ? malloc((size_t)size) : NULL;
@@ -29,7 +31,7 @@ static inline char *narrowed(const wchar_t *text, int length) {
     return narrow;
 }
 
-/* The system's words for one of its errors, on one line and with no full stop. */
+/* Stores the system's message for one of its errors, on one line and with no full stop. */
 static inline void explain_error(DWORD error, char *space, size_t size) {
     wchar_t words[512];
     DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS |

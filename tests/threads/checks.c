@@ -154,7 +154,7 @@ static void sound_runtime_passes(void) {
     REQUIRE(statistics().verified_collections > 1 && statistics().bad_roots == 0);
 }
 
-/* The root is the last of many, so that no stray word of a C frame is likely to hold it. */
+/* The root is the last of many, so that no stray word of a C frame is likely to refer to it. */
 static void set_root(foster_thread *thread) {
     char *list = make_list(thread, 0, 50);
     *root_of(thread) = cons(thread, 0, list);
@@ -291,7 +291,7 @@ int main(void) {
     claim("stress with verify finds a missing root, and names its thread", missing_root_is_found);
     claim_unless(!IS_POSIX, "Windows has no fork", "and traps there if it is asked to",
                  ON_POSIX(missing_root_traps));
-    claim("a pointer that no root held is found when one does", freed_object_is_not_reused);
+    claim("a pointer that no root kept is found when one does", freed_object_is_not_reused);
     claim("the inside of an object is no object, nor is a batch's next", only_objects_pass);
     claim("bad settings are refused, and a runtime needs neither hook", bad_settings);
     return tap_done();

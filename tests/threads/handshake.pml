@@ -1,10 +1,11 @@
-/* A model of threads/safepoint/handshake.c, collector.c, door.c and hold.c, for spin, while the library is
- * bdwgc's only user. Each thread enters, does one thing and leaves, for ever or until it ends. The
- * patience that bounds a wait at the gate is left out, so no deadlock here is hidden by a timeout.
+/* A model, for spin, of threads/safepoint/handshake.c, bdwgc/access.c, inspect/hold-others.c and
+ * the collector/ folder, while the library is bdwgc's only user. Each thread enters, does one thing
+ * and leaves, for ever or until it ends. The time limit on a wait for a pending collection is left
+ * out, so no deadlock here is hidden by a timeout.
  *
  * A store to `managed` on the fast path may linger in its processor's store buffer, until a fence
- * or the stopper's barrier drains it. Each of NO_BARRIER, NO_RECHECK, NO_DISABLE, NO_DOOR and
- * NO_WAKE plants one fault. */
+ * or the stopper's barrier drains it. Each of NO_BARRIER, NO_RECHECK, NO_DISABLE, NO_ACCESS_LOCK
+ * and NO_WAKE plants one fault. */
 #ifndef THREADS
 #define THREADS 2
 #endif
@@ -19,12 +20,12 @@ byte running;           /* the threads that truly use the heap */
 byte inhibiting;        /* and those that truly rely on GC-inhibit */
 byte known;             /* those that are registered or fetching, which no collection may meet */
 
-bool door, bdwgc_lock, disabled, marking;
+bool access_lock, bdwgc_lock, disabled, marking;
 byte holder = NOBODY;
 
-bool gate_lock, shut, collecting, admitted, woken;
-byte holders;
-bool unserved[THREADS]; /* it has waited at the gate since before the latest collection ended */
+bool schedule_lock, pending, collecting, newly_bound, woken;
+byte inhibitors;
+bool unserved[THREADS]; /* it has waited since before the latest collection ended */
 
 inline acquire(lock) {
     atomic { !lock -> lock = true }
@@ -80,8 +81,8 @@ inline resume(reason) {
 }
 
 inline try_to_collect() {
-#ifndef NO_DOOR
-    acquire(door);
+#ifndef NO_ACCESS_LOCK
+    acquire(access_lock);
 #endif
     acquire(bdwgc_lock);
     if
@@ -94,20 +95,20 @@ inline try_to_collect() {
         ran = true
     fi;
     bdwgc_lock = false;
-#ifndef NO_DOOR
-    door = false
+#ifndef NO_ACCESS_LOCK
+    access_lock = false
 #endif
 }
 
 inline run_collection() {
-    atomic { collecting = true; admitted = false; gate_lock = false }
+    atomic { collecting = true; newly_bound = false; schedule_lock = false }
     try_to_collect();
-    acquire(gate_lock);
+    acquire(schedule_lock);
     atomic {
         collecting = false;
         if
-        :: ran || !admitted ->
-            shut = false;
+        :: ran || !newly_bound ->
+            pending = false;
             for (i : 0 .. THREADS - 1) { unserved[i] = false }
         :: else
         fi;
@@ -117,70 +118,70 @@ inline run_collection() {
 }
 
 inline await(condition) {
-    gate_lock = false;
-    atomic { !gate_lock && (condition) -> gate_lock = true }
+    schedule_lock = false;
+    atomic { !schedule_lock && (condition) -> schedule_lock = true }
 }
 
-/* Shuts the gate, and waits for a collection, or until `or_else`. */
+/* Makes a collection pending, and waits for it, or until `or_else`. */
 inline await_collection(or_else) {
-    atomic { shut = true; unserved[_pid] = true; woken = woken || holders == 0 }
+    atomic { pending = true; unserved[_pid] = true; woken = woken || inhibitors == 0 }
     await(!unserved[_pid] || (or_else));
     unserved[_pid] = false
 }
 
 inline await_turn() {
-    acquire(gate_lock);
+    acquire(schedule_lock);
     if
-    :: shut || holders > 0 -> await_collection(false) /* one is due, or has just come due */
-    :: !shut
+    :: pending || inhibitors > 0 -> await_collection(false) /* one is due, or has just come due */
+    :: !pending
     fi;
-    gate_lock = false
+    schedule_lock = false
 }
 
 inline bind() {
-    acquire(gate_lock);
+    acquire(schedule_lock);
 #ifndef NO_DISABLE
     atomic { !bdwgc_lock -> disabled = true }
 #endif
-    atomic { admitted = collecting; holders++; inhibiting++; gate_lock = false }
+    atomic { newly_bound = collecting; inhibitors++; inhibiting++; schedule_lock = false }
 }
 
 inline unbind() {
-    acquire(gate_lock);
-    atomic { holders--; inhibiting-- }
+    acquire(schedule_lock);
+    atomic { inhibitors--; inhibiting-- }
     if
-    :: holders == 0 ->
+    :: inhibitors == 0 ->
         atomic { !bdwgc_lock -> disabled = false }
 #ifndef NO_WAKE
         woken = true
 #endif
     :: else
     fi;
-    gate_lock = false
+    schedule_lock = false
 }
 
 inline refill() {
     leave();
-    acquire(door);
+    acquire(access_lock);
     known++;
     known--;
-    door = false;
+    access_lock = false;
     enter()
 }
 
-bool roster_lock;
+bool thread_list_lock;
 
 active [THREADS] proctype thread() {
     byte i;
     do
     :: enter(); refill(); leave()
-    :: acquire(gate_lock); await_collection(holders > 0); gate_lock = false /* keeps the pace */
-    :: acquire(gate_lock); await_collection(false); gate_lock = false       /* collects */
+    :: acquire(schedule_lock); await_collection(inhibitors > 0); schedule_lock = false /* keeps the pace */
+    :: acquire(schedule_lock); await_collection(false); schedule_lock = false       /* collects */
     :: await_turn(); /* is adopted */
-        acquire(door); known++; bind(); door = false;
+        acquire(access_lock); known++; bind(); access_lock = false;
         enter(); refill(); leave();
-        acquire(door); unbind(); known--; door = false
-    :: acquire(roster_lock);
+        acquire(access_lock); unbind(); known--; access_lock = false
+    :: acquire(thread_list_lock);
         bind();
         stop(HOLD, _pid);
         atomic { holder = _pid; assert(running == 0) }
@@ -188,7 +189,7 @@ active [THREADS] proctype thread() {
         holder = NOBODY;
         resume(HOLD);
         unbind();
-        roster_lock = false
+        thread_list_lock = false
     :: break
     od
 }
@@ -198,11 +199,11 @@ active proctype collector() {
     bool ran;
 end:
     do
-    :: atomic { woken && !gate_lock -> gate_lock = true; woken = false }
+    :: atomic { woken && !schedule_lock -> schedule_lock = true; woken = false }
         do
-        :: shut && holders == 0 -> run_collection()
+        :: pending && inhibitors == 0 -> run_collection()
         :: else -> break
         od;
-        gate_lock = false
+        schedule_lock = false
     od
 }

@@ -114,7 +114,7 @@ static void run_relay(void) {
     }
 }
 
-static void overlapping_holders(void) {
+static void overlapping_inhibitors(void) {
     start_tiny(0);
     on_threads(2, run_relay);
     REQUIRE(statistics().heap_size < 48 * MIB);
@@ -143,7 +143,7 @@ static void inhibit_and_join(foster_thread *thread) {
     foster_thread_uninhibit(thread);
 }
 
-static void holder_waits_for_newcomer(void) {
+static void inhibitor_waits_for_newcomer(void) {
     capture_log();
     start_tiny(0);
     call(inhibit_and_join);
@@ -160,7 +160,8 @@ int main(void) {
               churn_is_collected_in_bounded_memory);
     }
     claim("bindings nest, the heap grows under them, and the last unbinding collects", nesting);
-    claim("holders that always overlap do not starve the collector", overlapping_holders);
-    claim("a holder that waits for a new thread does not deadlock", holder_waits_for_newcomer);
+    claim("inhibitors that always overlap do not starve the collector", overlapping_inhibitors);
+    claim("an inhibitor that waits for a new thread does not deadlock",
+          inhibitor_waits_for_newcomer);
     return tap_done();
 }

@@ -23,8 +23,8 @@ run verify -DNO_RECHECK
 tap_contains 'without a second look after a wait, it finds one too' 'assertion violated' "$out"
 run verify -DNO_DISABLE
 tap_contains 'without GC_disable, it finds a collection under GC-inhibit' 'assertion violated' "$out"
-run verify -DNO_DOOR
-tap_contains 'without the door, it finds a thread that would be signalled' 'assertion violated' "$out"
+run verify -DNO_ACCESS_LOCK
+tap_contains 'without the access lock, it finds a thread that would be signalled' 'assertion violated' "$out"
 run verify -DNO_WAKE
-tap_contains 'if the last holder does not wake the collector, it finds a deadlock' 'pan:1: invalid end state' "$out"
+tap_contains 'if the last inhibitor does not wake the collector, it finds a deadlock' 'pan:1: invalid end state' "$out"
 tap_done

@@ -140,8 +140,8 @@ static inline void collect_and_reuse(foster_thread *thread) {
     }
 }
 
-/* Checks one list that only this thread's root has held since the last call, and one that only
- * this frame holds across a poll. No two calls make the same numbers. */
+/* Checks one list that only this thread's root has kept since the last call, and one that only this
+ * frame keeps across a poll. No two calls make the same numbers. */
 static inline void work(foster_thread *thread) {
     static _Thread_local uintptr_t seed;
     char **root = root_of(thread);

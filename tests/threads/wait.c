@@ -142,6 +142,6 @@ int main(void) {
     claim("no wake is lost as threads pass a baton under collection", no_lost_wake);
     claim("waking all lets threads meet at a barrier", wake_all);
     claim("a request always ends a wait, and the waiter shows as waiting", no_lost_request);
-    claim("a lock excludes, and its waiters do not hold up a collection", locks);
+    claim("a lock excludes, and its waiters do not delay a collection", locks);
     return tap_done();
 }

@@ -1,4 +1,5 @@
-/* Registration at the host's request, for C code that uses bdwgc itself. */
+/* foster_thread_call, attach and detach: registration with bdwgc at the host's request, for C code
+ * that uses bdwgc itself. */
 #include "common/os/wipe-stack.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
@@ -8,6 +9,7 @@
 #include "threads/bdwgc/registration.h"
 #include "threads/bdwgc/sharing.h"
 
+/* A host that asks for registration is another user of bdwgc. */
 static void announce(thread_record *r) {
     if (!sharing_has_begun()) {
         access_lock();
@@ -17,7 +19,7 @@ static void announce(thread_record *r) {
     }
 }
 
-/* `whole_stack` says that the frames above `frame` must be scanned too. */
+/* Registers the caller. `whole_stack` says that the frames above `frame` must be scanned too. */
 static foster_status begin_for_host(void *frame, bool whole_stack) {
     foster_status status = library_check();
     if (status != FOSTER_OK) {
@@ -48,7 +50,7 @@ __attribute__((noinline)) foster_status foster_thread_call(void (*body)(void *),
     if (body == NULL) {
         return refuse_with(FOSTER_INVALID_ARGUMENT, "foster_thread_call was given no function");
     }
-    /* On a fiber the caller's frames are not scanned, so this one holds `data` for it. */
+    /* On a fiber the caller's frames are not scanned, so this frame keeps `data` alive. */
     void *volatile kept[1] = {data};
     char *frame = __builtin_frame_address(0);
     foster_status status = begin_for_host(frame, false);

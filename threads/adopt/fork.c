@@ -1,4 +1,5 @@
-/* Brings every other thread to a safepoint for a fork, and clears them away in the child. */
+/* Brings every other thread to a safepoint before a fork, and removes their records in the
+ * child. */
 #include "threads/adopt/fork.h"
 
 #include "threads/adopt/thread-exit.h"
@@ -41,10 +42,10 @@ static void in_parent(void) {
     }
 }
 
-/* The host's thread hook is not told: it may need a lock that one of these threads held. */
+/* The host's thread hook is not called, since it may need a lock that a vanished thread owned. */
 static void reap_other_threads(void) {
-    /* The C library may reuse their stacks. One that was turning back from an entry looks managed.
-     */
+    /* Their spans must go, since the C library may reuse their stacks. A thread that was backing
+     * out of an entry, having seen the request to stop, still looks managed. */
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
         if (r != this_record) {
             r->span = (span){0};

@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-/* Call it after bdwgc has started, so that its locks are taken after this library's. */
+/* Installs the hooks that run around each fork; false if the system refuses. Call it after bdwgc
+ * has started, so that a fork takes bdwgc's locks after this library's. */
 bool fork_install_hooks(void);
 
 #endif

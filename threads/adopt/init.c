@@ -18,18 +18,19 @@
 #include "threads/safepoint/handshake.h"
 #include "threads/safepoint/lock.h"
 
-static foster_lock init_lock; /* guards the rest */
+static foster_lock init_lock; /* guards the variables below */
 
-/* The steps that cannot be undone. A start that fails keeps them, and the next goes on from there.
- */
+/* Which of the irreversible steps are done. A start that fails keeps them, and the next goes on
+ * from there. */
 static bool has_exit_hook, has_collector;
 
 static unsigned marker_threads;
 static const foster_embedder *embedder_as_given;
 static foster_embedder embedder_in_full;
 
-/* Runs on the collector thread. bdwgc takes that for the main one, registers it, and unblocks its
- * two signals there. The marker threads must not inherit that, or they would take the host's. */
+/* Runs on the collector thread. bdwgc takes that to be the main thread, registers it, and unblocks
+ * its two signals there. They are blocked again before the marker threads start, or those would
+ * inherit the mask and take signals that are meant for the host. */
 static void start_bdwgc(void *data) {
     const foster_threads_options *options = data;
     if (options->private_collector && sys_static_data_can_wait()) {
@@ -76,7 +77,8 @@ static bool start_collector(const foster_threads_options *options) {
     return true;
 }
 
-/* Without `private_collector`, a program that links bdwgc registers its threads for itself. */
+/* Without `private_collector`, a program that links bdwgc is expected to register its own
+ * threads. */
 static void announce_other_users(const foster_threads_options *options) {
     const bool linked = !sharing_has_begun() && sys_collector_has_other_user();
     access_lock();
@@ -135,7 +137,7 @@ static foster_status join(const foster_threads_options *options) {
     return status;
 }
 
-/* A struct from a later release is welcome, as long as it asks for nothing new. */
+/* A struct from a later release is accepted, as long as it asks for nothing new. */
 static bool is_understood(const void *given, size_t known_size) {
     return sized_has_size(given) && sized_first_unknown_byte(given, known_size) == 0;
 }

@@ -1,4 +1,4 @@
-/* Tells the host's hooks what happens. */
+/* Calls the host's hooks. Any thread may do so, even while bdwgc has others suspended. */
 #ifndef THREADS_BASE_HOOKS_H
 #define THREADS_BASE_HOOKS_H
 
@@ -6,14 +6,17 @@
 
 enum { LOG_LINE_SIZE = 320 };
 
-/* False if there is no log hook. */
+/* Passes a line to the log hook. False if there is none. */
 bool hooks_try_log(const char *line);
 
-/* To the log hook, or else to standard error. */
+/* Passes a line to the log hook, or to standard error if there is none. */
 void hooks_log(const char *line);
 
+/* Calls the collection hook, if there is one. */
 void hooks_report_collection(foster_collection_event event,
                              const foster_threads_statistics *statistics);
+
+/* Calls the thread hook, if there is one, with a description of `r`. */
 void hooks_report_thread(foster_thread_event event, const thread_record *r);
 
 #endif

@@ -1,4 +1,4 @@
-/* The names and texts of statuses, and each thread's latest cause of one. */
+/* The name and text of each status, and the cause of each thread's latest failure. */
 #include "threads/base/status.h"
 
 #include "threads/os/sys.h"

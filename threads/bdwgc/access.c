@@ -1,4 +1,4 @@
-/* Lets threads in to bdwgc: one at a time, or registered once it is shared. */
+/* The access lock: lets threads use bdwgc one at a time, or, once it is shared, registered. */
 #include "threads/bdwgc/access.h"
 
 #include "common/os/wipe-stack.h"
@@ -10,14 +10,14 @@
 #include "threads/safepoint/lock.h"
 #include "threads/safepoint/span.h"
 
-/* A refill takes less than this, and a sleep and a wake take more. */
+/* How long to spin for the lock. A refill takes less time, and a sleep and a wake take more. */
 enum { SPIN_TIME = 20 * MICROSECOND };
 
 static foster_lock lock;
 static atomic_uint demand;
 
-/* Guarded by the lock. bdwgc's own pace is suspended while any registered visit lasts: a collection
- * that began within one would wait for the loader's lock while it held bdwgc's. */
+/* The lock guards both variables. bdwgc's automatic collection is off during any registered access:
+ * a collection that began within one would wait for the loader's lock while it owned bdwgc's. */
 static unsigned registered_accesses;
 static int host_suspended_pace;
 
@@ -106,7 +106,8 @@ static void invoke_finalizers(void *data) {
     GC_invoke_finalizers();
 }
 
-/* A finalizer that collects leaves the rest to the loop that called it. */
+/* No finalizer is started from within an access. So a finalizer that itself collects leaves the
+ * other finalizers to the loop that called it. */
 void access_run_host_finalizers(thread_record *r) {
     if (sharing_has_begun() && r->access_depth == 0 && !GC_get_finalize_on_demand() &&
         GC_should_invoke_finalizers()) {

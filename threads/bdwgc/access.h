@@ -1,41 +1,49 @@
-/* The one way by which the library's threads allocate from bdwgc, or have it collect.
+/* An *access* is a stretch in which a thread allocates from bdwgc or has it collect. The library
+ * does neither at any other time, except to register a thread.
  *
- * While the library is bdwgc's only user, one thread is inside at a time, and only a thread that is
- * inside collects. So no other needs to be registered then, and bdwgc sends no signal. Once bdwgc
- * is shared, anyone may collect at any time: threads are then registered while inside, and any
- * number may be, since bdwgc may run the host's finalizers on them. */
+ * While the library is bdwgc's only user, a thread owns the *access lock* throughout its access,
+ * and the collector thread does too. So a collection never meets another thread in bdwgc, such a
+ * thread need not be registered, and bdwgc sends no signal.
+ *
+ * Once bdwgc is shared (sharing.h), anyone may collect at any time. A thread is then registered
+ * throughout its access, and takes the lock only at each end. Any number may be within one, since
+ * bdwgc may run the host's finalizers on them. */
 #ifndef THREADS_BDWGC_ACCESS_H
 #define THREADS_BDWGC_ACCESS_H
 
 #include "threads/base/record.h"
 
-/* All of these are called outside, unless they say otherwise. */
+/* Every function here is called outside, unless its comment says otherwise. */
 
-/* `bottom` is the highest address that bdwgc scans, if the thread has to be registered. */
+/* Begin and end an access. If the thread has to be registered, `bottom` is the highest address of
+ * its stack that bdwgc scans. */
 void access_begin(thread_record *r, void *bottom);
 void access_end(thread_record *r);
 
-/* Runs `body` inside. bdwgc scans no frame above this call. */
+/* Runs `body` within an access. bdwgc scans no frame above this call. */
 void access_run(thread_record *r, void (*body)(void *), void *data);
 
-/* The same from managed code, whose frames stay roots. */
+/* access_run for managed code, whose frames stay roots. A safepoint. */
 void access_run_from_managed(thread_record *r, void (*body)(void *), void *data);
 
-/* Enters and leaves, so that the thread is registered for good if another user expects that. */
+/* Registers the calling thread for good, if another user of bdwgc expects that of it. */
 void access_register_if_expected(thread_record *r);
 
-/* Runs the finalizers that a collection left, unless the host has them run on demand. */
+/* Runs the host's finalizers that a collection has made ready, unless the host runs them on
+ * demand. */
 void access_run_host_finalizers(thread_record *r);
 
-/* For changes to what sharing.h describes. In the child of a fork, the lock is free. */
+/* Take and release the access lock, in order to call the functions of sharing.h. */
 void access_lock(void);
 void access_unlock(void);
+
+/* In the child of a fork: forgets the accesses of the threads that have vanished. */
 void access_after_fork(void);
 
-/* For the thread that has started bdwgc; see sharing_start_alone. */
+/* Calls sharing_start_alone, for the thread at whose request bdwgc was started. */
 void access_start_alone(thread_record *starter);
 
-/* Any thread may ask, in any state. Visitors are inside, or waiting to be. */
+/* Whether any thread is within an access or waiting for one. Any thread may ask, in any state. */
 bool access_is_in_demand(void);
 
 #endif

@@ -65,7 +65,8 @@ void audit_note_object(void *object) {
     }
 }
 
-/* A full table doubles its buckets. Sizes are rounded up, by much while they are small. */
+/* bdwgc doubles the buckets of a full table. It also rounds sizes up, by a large factor while they
+ * are small. */
 void audit_note_entry(audited_table *table) {
     enum { FIRST_BUCKETS = 128 };
     const size_t growth = is_running ? take_growth() : 0;

@@ -1,40 +1,43 @@
-/* Tells this library's allocations from those of another user of bdwgc, by bdwgc's count of bytes.
- * Every function here is called inside the door.
+/* Detects another user of bdwgc, by checking bdwgc's count of allocated bytes against the library's
+ * own allocations. Every function here is called within an access to bdwgc.
  *
- * Each call of bdwgc that may allocate is followed by a ledger_note function. Growth outside such a
- * call is another user's for certain. Growth within one that the call does not explain is only a
- * doubt, since a later bdwgc may count in another way. */
+ * Each call of bdwgc that may allocate is followed by an audit_note function. If the count grows
+ * between such calls, another user is certain. If it grows during one by an amount that the call
+ * does not explain, that is only a mismatch, since a later release of bdwgc may count in another
+ * way. */
 #ifndef THREADS_BDWGC_ALLOCATION_AUDIT_H
 #define THREADS_BDWGC_ALLOCATION_AUDIT_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* While the ledger is closed, the rest do nothing and find nothing. */
+/* Start and stop the audit. While it is stopped, the other functions do nothing and find
+ * nothing. */
 void audit_start(void);
 void audit_stop(void);
 
 /* Whether something has been allocated since the latest note. */
 bool audit_shows_other_user(void);
 
-/* Whether any note so far did not add up. */
+/* Whether any note so far has found growth that its call does not explain. */
 bool audit_has_mismatch(void);
 
-/* For the result of GC_generic_malloc_many, with objects of `size` bytes. It may be NULL. */
+/* Notes the result of GC_generic_malloc_many, which is NULL or a batch of `size`-byte objects. */
 void audit_note_batch(void *const *batch, size_t size);
 
-/* For one object, or none if `object` points outside the heap. */
+/* Notes one object, or none if `object` points outside the heap. */
 void audit_note_object(void *object);
 
 /* One of bdwgc's own hash tables, such as that of weak links. */
 typedef struct {
-    size_t entry_size;  /* at most */
+    size_t entry_size;  /* an upper bound, in bytes */
     size_t bucket_size; /* the bytes of all its buckets, as last seen */
 } audited_table;
 
+/* Notes a call that may have added an entry to the table, and may have made the table grow. */
 void audit_note_entry(audited_table *table);
 
-/* Accepts whatever has been allocated. For calls that are made once. */
+/* Accepts whatever has been allocated since the latest note. It is for calls that are made once. */
 void audit_note_anything(void);
 
 #endif

@@ -20,7 +20,8 @@ void *registration_bottom(const thread_record *r, void *frame) {
     return record_stack_contains(r, frame) ? r->head.stack.high : frame;
 }
 
-/* False if the thread was registered already. bdwgc's handle for a thread is what it allocated. */
+/* Registers the caller, and returns false if it was registered already. GC_get_my_stackbottom
+ * returns the object that bdwgc allocated for the thread, which the audit must be told of. */
 static bool register_with(void *bottom) {
     struct GC_stack_base base = {.mem_base = bottom};
     const bool is_new = GC_register_my_thread(&base) == GC_SUCCESS;
@@ -66,7 +67,8 @@ bool registration_make_permanent(thread_record *r) {
 
 void registration_end_at_exit(thread_record *r) {
     if (r->stays_registered) {
-        /* The host may have unregistered it, and asking is unreliable by now. */
+        /* The host may have unregistered the thread, and bdwgc can no longer say reliably. So it is
+         * registered again first. */
         registration_begin(r, __builtin_frame_address(0));
         r->owns_registration = true;
     }

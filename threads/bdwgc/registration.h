@@ -1,25 +1,27 @@
-/* Makes a thread known to bdwgc for a while, or for good. */
+/* Registers a thread with bdwgc, which then scans its stack and stops it with signals. */
 #ifndef THREADS_BDWGC_REGISTRATION_H
 #define THREADS_BDWGC_REGISTRATION_H
 
 #include "threads/base/record.h"
 
-/* From now on bdwgc may signal a registered thread, so registering unblocks its signals. */
+/* Has each later registration unblock bdwgc's signals, which bdwgc may send from now on. */
 void registration_use_signals(void);
 
-/* What bdwgc should take for the bottom of the stack that `frame` is on. */
+/* The address that bdwgc should take as the bottom of the stack that `frame` is on: the high end of
+ * the thread's own stack, or on a fiber `frame` itself. */
 void *registration_bottom(const thread_record *r, void *frame);
 
-/* Called outside. Pairs nest, and only the outermost `bottom` counts. Beginning allocates, so until
- * bdwgc is shared it is done with the door locked. */
+/* Register and unregister the calling thread, which is outside. Pairs nest, and only the outermost
+ * `bottom` counts. Registering allocates, so until bdwgc is shared the caller owns the access
+ * lock. */
 void registration_begin(thread_record *r, void *bottom);
 void registration_end(thread_record *r);
 
-/* Registers the caller until it exits, as GC_INIT does. False if it runs on another stack than its
- * own, blocks bdwgc's signals, or is between the two calls above. */
+/* Registers the caller until it exits, as GC_INIT does. False if it is not on its own stack, blocks
+ * bdwgc's signals, or is between registration_begin and registration_end. */
 bool registration_make_permanent(thread_record *r);
 
-/* Ends whatever registration the library answers for, as its thread exits. */
+/* As a thread exits: ends every registration of it that the library is responsible for. */
 void registration_end_at_exit(thread_record *r);
 
 #endif

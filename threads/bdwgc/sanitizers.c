@@ -10,11 +10,12 @@
 #include <signal.h>
 
 #if UNDER_ASAN
-/* Instrumented code reads this as each function begins. */
+/* Instrumented code reads this variable as each function begins. */
 extern int __asan_option_detect_stack_use_after_return;
 
-/* That check moves locals off the stack, where no scan finds them. __asan_default_options would not
- * do: the sanitizer's own weak definition may come first. */
+/* The use-after-return check moves locals off the stack, where no scan finds them. Defining
+ * __asan_default_options would not turn it off, since the sanitizer's own weak definition may come
+ * first. */
 __attribute__((constructor)) static void keep_locals_on_stack(void) {
     __asan_option_detect_stack_use_after_return = 0;
 }
@@ -29,7 +30,7 @@ static void *exit_at_once(void *result) {
 
 /* The first pthread_exit or cancellation loads the unwinder. Registered threads that came to it
  * together would wait for the loader's lock, where ThreadSanitizer lets no signal reach them, while
- * the collector had already stopped its holder. */
+ * the collector had already stopped that lock's owner. */
 static void load_unwinder(void) {
     pthread_t thread;
     if (pthread_create(&thread, NULL, exit_at_once, NULL) == 0) {
@@ -37,10 +38,11 @@ static void load_unwinder(void) {
     }
 }
 
-/* ThreadSanitizer never holds SIGSYS back. */
+/* ThreadSanitizer delays most signals, but never SIGSYS. So one of bdwgc's two must be that. */
 void sanitizer_prepare_collector(void) {
 #if TSAN_SIGNALS_WAITERS
-    /* It would run one held signal's handler inside the other's, and lose the thread's mask. */
+    /* If both were delayed, the sanitizer would run one's handler inside the other's, and lose the
+     * thread's signal mask. */
     GC_set_thr_restart_signal(SIGSYS);
 #else
     /* No other signal would reach a thread that waits for bdwgc's lock. */

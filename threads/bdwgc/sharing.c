@@ -1,4 +1,5 @@
-/* Watches for another user of bdwgc, and hands bdwgc's own rules back once that is safe. */
+/* Watches for another user of bdwgc, and restores bdwgc's own rules of collection once that is
+ * safe. */
 #include "threads/bdwgc/sharing.h"
 
 #include "threads/base/hooks.h"
@@ -12,11 +13,12 @@
 
 static atomic_bool begun;
 
-/* Another user was not announced. It is also set under bdwgc's lock alone. */
+/* An unannounced user has been detected. Unlike the variables below, which the access lock guards,
+ * this one may also be set under bdwgc's lock alone. */
 static atomic_bool detected;
 
 static bool announced;
-static bool wants_primaries; /* registered, each at its next entry */
+static bool wants_primaries; /* each is to be registered at its next entry */
 
 /* The primary threads that are neither registered for good nor gone. */
 static bool first_is_pending;
@@ -49,7 +51,7 @@ static void log_deferral(void) {
     }
 }
 
-/* These three run under bdwgc's lock. */
+/* The next three functions run under bdwgc's lock. */
 
 static void *GC_CALLBACK scan_static_data(void *data) {
     static_data_enable();
@@ -72,7 +74,8 @@ static void note_detection(void) {
     }
 }
 
-/* While the library is idle, this is the only sign of another user. */
+/* bdwgc's hook for a resized heap. Growth while the access lock is free must be another user's, and
+ * while the library is idle it is the only sign of one. */
 static void GC_CALLBACK on_heap_growth(GC_word size) {
     (void)size;
     if (!lock_is_taken(the_access_lock)) {
@@ -81,7 +84,8 @@ static void GC_CALLBACK on_heap_growth(GC_word size) {
     }
 }
 
-/* Another user may try to collect in the moments for which sharing_collect enables bdwgc. */
+/* bdwgc's stop function while the library is alone. It refuses a collection that another user
+ * starts while sharing_collect has bdwgc enabled. */
 static int GC_CALLBACK refuse_collection(void) {
     return 1;
 }
@@ -175,7 +179,8 @@ void sharing_after_fork(void) {
     audit_note_anything();
 }
 
-/* bdwgc would run the host's finalizers here, where they could hold up every later collection. */
+/* bdwgc would run the host's finalizers on the collector thread, where one that blocked would delay
+ * every later collection. */
 static void collect_without_finalizing(void) {
     const int on_demand = GC_get_finalize_on_demand();
     if (!on_demand) {
@@ -187,7 +192,8 @@ static void collect_without_finalizing(void) {
     }
 }
 
-/* Any stop function but bdwgc's own would make it mark on one thread, and sweep eagerly. */
+/* `never_stop` is bdwgc's own stop function. With any other, bdwgc would mark on one thread and
+ * sweep eagerly. */
 void sharing_collect(void) {
     if (sharing_has_begun()) {
         collect_without_finalizing();
@@ -200,7 +206,7 @@ void sharing_collect(void) {
     }
 }
 
-/* Another user's first allocation may have come since the collecting thread's review. */
+/* Another user's first allocation may have come since the collecting thread's sharing_update. */
 void sharing_note_collection(void) {
     if (!sharing_has_begun() && audit_shows_other_user()) {
         note_detection();

@@ -1,48 +1,57 @@
-/* Whether anyone else in the process uses bdwgc, and what changes once someone does.
+/* Sharing bdwgc: whether anyone else in the process uses it, and what changes once someone does.
  *
  * While the library is alone, bdwgc is disabled between the library's own collections, scans no
- * static data unless asked to, and has no signal handlers. Another user is either announced, by an
- * option, a module that links bdwgc or a call that registers a thread, or is found out by its
- * allocation. One that is found out believes that its GC_INIT registered its thread, which is taken
- * to be a primary thread: the process's first, or the one that started the library. So collection
- * is put off until those have been registered. */
+ * static data unless asked to, and has no signal handlers. Another user is either *announced* (by
+ * an option, by a module that links bdwgc, or by a call that registers a thread) or *detected* by
+ * its allocations. A detected user believes that its GC_INIT registered its thread. That is assumed
+ * to be a *primary* thread: the process's first, or the one that started the library. So collection
+ * is deferred until both of those have been registered. */
 #ifndef THREADS_BDWGC_SHARING_H
 #define THREADS_BDWGC_SHARING_H
 
 #include "threads/base/record.h"
 
-/* True for good once bdwgc collects by its own rules, and on any registered thread. */
+/* Whether bdwgc is shared: it then collects by its own rules, on any registered thread. Once true,
+ * this stays true. */
 bool sharing_has_begun(void);
 
-/* The rest are called with the door locked, or before the library is running. */
+/* ---- The caller owns the access lock, or the library is not yet running ---- */
 
-/* Call one of these first: for a bdwgc that the host has started, or that `starter` has. */
+/* Call one of the two first. The first is for a bdwgc that the host has started. The second is for
+ * one that was started at the request of `starter`, and `lock` is the access lock. */
 void sharing_start_shared(void);
 void sharing_start_alone(thread_record *starter, const foster_lock *lock);
 
+/* Has static data scanned from now on. */
 void sharing_scan_static_data(void);
 
-/* `expects_registration` says that the other user takes the primary threads to be registered. */
+/* Records that bdwgc has another user. `expects_registration` says that this user assumes the
+ * primary threads to be registered. */
 void sharing_announce(bool expects_registration);
 
+/* Checks the allocation audit and bdwgc's settings for signs of another user, and acts on them. */
 void sharing_look_for_others(void);
 
-/* Looks for others, and registers the caller for good if one of them expects that. */
+/* Looks for other users, registers the caller for good if one of them expects that, and begins
+ * sharing once no primary thread is awaited. */
 void sharing_update(thread_record *r);
 
-/* Whether `r` is a primary thread that must not be registered and then unregistered. bdwgc would
- * keep a stale pointer to its free lists, and a later user's allocation on it would crash. */
+/* Whether `r` is a primary thread, which must not be registered and then unregistered. bdwgc would
+ * keep a stale pointer to its free lists, and a later user's allocation on that thread would
+ * crash. */
 bool sharing_must_not_unregister(const thread_record *r);
 
+/* Stops waiting for `r` to be registered, if it is a primary thread. */
 void sharing_note_exit(const thread_record *r);
 
-/* In the child, whose only primary thread is the caller. */
+/* In the child of a fork: makes the caller the only primary thread. */
 void sharing_after_fork(void);
 
-/* Collects on the caller, which is registered, unless collection is put off. */
+/* Runs a collection on the calling thread, which is registered, unless collection is deferred. */
 void sharing_collect(void);
 
-/* For each collection as it begins, under bdwgc's lock alone. */
+/* Looks for another user as a collection begins. The caller owns bdwgc's lock, and need not own the
+ * access lock. */
 void sharing_note_collection(void);
 
 #endif

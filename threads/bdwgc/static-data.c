@@ -1,9 +1,9 @@
-/* Passes the modules' writable segments from a thread that holds the loader's lock to bdwgc.
+/* Leases the modules' writable segments from a thread that owns the loader's lock to bdwgc.
  *
- * An offer is provisional at first, and lapses if nobody confirms it, since whatever delays the
- * collector thread may be waiting for the loader. That thread confirms it under bdwgc's lock, and
- * in the same step has bdwgc skip the modules. From then until the collector thread ends the offer,
- * every collection uses its list, the host's too, and bdwgc has no need of the loader. */
+ * A lease is provisional at first, and expires unless it is confirmed, since whatever delays the
+ * collector thread may be waiting for the loader. The collector thread confirms it under bdwgc's
+ * lock, and in the same step has bdwgc skip the modules. From then until the collector thread ends
+ * the lease, every collection uses its list, the host's too, and bdwgc does not need the loader. */
 #include "threads/bdwgc/static-data.h"
 
 #include "threads/base/clock.h"
@@ -13,20 +13,20 @@
 
 enum { PROVISIONAL_TIME = 250 * MILLISECOND };
 
-/* Even a confirmed offer lapses in the end, since a hook of the host's, or a thread that is slow to
- * reach a safepoint, may be waiting for the loader. The time is counted in naps, so that a pause of
- * the whole process counts for little. */
+/* Even a confirmed lease expires in the end, since a hook of the host's, or a thread that is slow
+ * to reach a safepoint, may be waiting for the loader. Its time is counted in checks and not by the
+ * clock, so that a pause of the whole process counts as only one. */
 enum { CHECK_INTERVAL = 100 * MILLISECOND, MOST_CHECKS = 10 };
 
-/* The state of a confirmed offer. It never lapses while bdwgc is marking. */
+/* The state of the lease, from its confirmation on. It never expires while bdwgc is marking. */
 typedef enum { ENDED, CONFIRMED, MARKING } lease_state;
 
-static sys_segments *_Atomic granted_list;      /* owned by whoever takes it out */
-static const sys_segments *_Atomic provisional; /* cleared once, by a lapse or a confirmation */
+static sys_segments *_Atomic granted_list;      /* freed by whoever takes it out */
+static const sys_segments *_Atomic provisional; /* cleared once: by expiry or confirmation */
 static _Atomic lease_state state;
 static event_count released;
 
-static sys_segments *in_use;           /* the collecting thread's */
+static sys_segments *in_use;           /* the list that the collecting thread has taken */
 static bool skips_modules;             /* guarded by bdwgc's lock */
 static bool roots_are_added;           /* changed only under that lock */
 static atomic_bool bdwgc_wants_loader; /* a collection is about to list the modules for itself */
@@ -81,7 +81,8 @@ typedef struct {
     event_count *granted;
 } grant;
 
-/* It takes no lock, since the holder of any may be waiting for bdwgc's. */
+/* Runs under the loader's lock, and returns when the lease ends. It takes no other lock, since the
+ * owner of any other may be waiting for bdwgc's. */
 static void keep_lease(sys_segments *segments, void *data) {
     const grant *g = data;
     atomic_store(&provisional, segments);
@@ -96,7 +97,8 @@ static void keep_lease(sys_segments *segments, void *data) {
     free(atomic_exchange(&granted_list, NULL));
 }
 
-/* A collection that is abandoned early says nothing, so whoever next gets bdwgc's lock tidies. */
+/* A collection that is abandoned early sends no event, and leaves the flag set. So the next thread
+ * to get bdwgc's lock clears it. */
 static void *GC_CALLBACK note_loader_unwanted(void *data) {
     bdwgc_wants_loader = false;
     return data;
@@ -120,10 +122,10 @@ static void for_each_segment(void(GC_CALL *change)(void *, void *)) {
     }
 }
 
-/* Returns `segments`, or NULL if their offer has lapsed. */
+/* Runs under bdwgc's lock. Returns `segments`, or NULL if their lease has expired. */
 static void *GC_CALLBACK confirm_lease(void *segments) {
     const sys_segments *expected = segments;
-    state = CONFIRMED; /* first, since the offering thread reads it once it sees the confirmation */
+    state = CONFIRMED; /* first: the granter reads it once it sees the confirmation */
     if (!atomic_compare_exchange_strong(&provisional, &expected, NULL)) {
         state = ENDED;
         return NULL;
@@ -160,7 +162,7 @@ bool static_data_add_roots(void) {
     return true;
 }
 
-/* The roots go before the offer does: a dlclose may be waiting to unmap one. */
+/* The roots are removed before the lease ends, since a dlclose may be waiting to unmap one. */
 void static_data_remove_roots(void) {
     if (roots_are_added) {
         GC_call_with_alloc_lock(set_roots_are_added, &(bool){false});
@@ -171,8 +173,8 @@ void static_data_remove_roots(void) {
     in_use = NULL;
 }
 
-/* A collection of the host's may come while the roots are being added or removed. It scans whole
- * segments, since only added roots get the benefit of GC_exclude_static_roots. */
+/* A collection of the host's may come while the roots are being added or removed. That one scans
+ * whole segments, since only added roots benefit from GC_exclude_static_roots. */
 void static_data_push_roots(void) {
     if (skips_modules && !roots_are_added) {
         for_each_segment(GC_push_all_eager);
@@ -185,7 +187,7 @@ void static_data_note_marking(void) {
 
 static void begin_collection(void) {
     if (state == ENDED) {
-        end_lease(NULL); /* it may have lapsed, and the modules changed since */
+        end_lease(NULL); /* the lease may have expired, and the modules changed since */
     }
     if (static_data_needs_lease()) {
         bdwgc_wants_loader = true;
@@ -203,7 +205,8 @@ void static_data_note_event(GC_EventType event) {
     }
 }
 
-/* The collector thread is not between its two calls at a fork, but it may have been offered to. */
+/* A fork never comes between static_data_add_roots and static_data_remove_roots, but a lease may
+ * have been granted and not yet taken. */
 void static_data_after_fork(void) {
     atomic_store(&provisional, NULL);
     free(atomic_exchange(&granted_list, NULL));

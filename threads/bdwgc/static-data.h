@@ -1,11 +1,15 @@
-/* Has bdwgc scan static data without taking the loader's lock, in the library's own collections.
+/* Has bdwgc scan static data without taking the dynamic loader's lock, in the library's own
+ * collections.
  *
- * Left to itself, bdwgc lists the loaded modules while it holds its own lock, which deadlocks with
- * a callback from within dl_iterate_phdr; and it scans them unlocked, which crashes on a dlclose.
- * So another thread takes the loader's lock first, offers the list to the collector thread, and
- * keeps the lock while that is in use. It is a thread of the library's own, the loader thread: any
- * other might own something that such a callback is waiting for. A callback that needs a collection
- * has the lock already, and so makes the offer itself. */
+ * By default bdwgc lists the loaded modules while it owns its own lock, which deadlocks with a
+ * callback from within dl_iterate_phdr. It then scans them without the loader's lock, which crashes
+ * on a dlclose. So another thread takes the loader's lock first, and grants the collector thread a
+ * *lease*: a list of the modules' writable segments, which stays valid while the granting thread
+ * keeps that lock, and which can expire.
+ *
+ * The granting thread is the library's own loader thread, since any other might own something that
+ * such a callback is waiting for. A callback that needs a collection owns the loader's lock
+ * already, and so grants the lease itself. */
 #ifndef THREADS_BDWGC_STATIC_DATA_H
 #define THREADS_BDWGC_STATIC_DATA_H
 
@@ -15,29 +19,42 @@
 /* Has static data scanned from now on. Call it under bdwgc's lock. */
 void static_data_enable(void);
 
-/* Whether a collection should wait for an offer. */
+/* Whether bdwgc would take the loader's lock to collect, so that a collection should wait for a
+ * lease. */
 bool static_data_needs_lease(void);
 
-/* For the offering thread. It signals `offered`, and returns after the next static_data_release,
- * counted from `releases`, which it read earlier. It holds nobody up for long unless a collection
- * is using its offer. False for want of memory. */
+/* Takes the loader's lock, grants a lease, and signals `granted`. Unless a collection confirms the
+ * lease, it returns after a short time, or once static_data_release_count is no longer `releases`,
+ * which the caller read earlier. False if there is no memory for the list. */
 bool static_data_grant_lease(uint32_t releases, event_count *granted);
+
+/* How many times static_data_release has been called. */
 uint32_t static_data_release_count(void);
+
+/* Tells a granting thread to give up the loader's lock, unless its lease is confirmed and in
+ * use. */
 void static_data_release(void);
 
-/* For the collecting thread. The last two go around its collection, with an offer or without.
- * static_data_add_roots is false if the offer has lapsed: the collection must then wait for
- * another. */
+/* For the collecting thread: takes the lease that has been granted. False if there is none. */
 bool static_data_take_lease(void);
+
+/* The collecting thread calls both, around its collection, whether or not it took a lease. The
+ * first is false if the lease has expired: the collection must then wait for another. */
 bool static_data_add_roots(void);
 void static_data_remove_roots(void);
 
-/* For any collection: at each of its events, from the hook that pushes roots, and when the last
- * such hook has returned. */
+/* Call it at each event of any collection. */
 void static_data_note_event(GC_EventType event);
+
+/* Call it from the hook that pushes roots. It pushes the leased segments if bdwgc will not scan
+ * them. */
 void static_data_push_roots(void);
+
+/* Call it when the last hook that pushes roots has returned. A lease cannot expire during
+ * marking. */
 void static_data_note_marking(void);
 
+/* In the child of a fork: discards any lease. */
 void static_data_after_fork(void);
 
 #endif

@@ -1,5 +1,7 @@
-/* Unwinding takes microseconds. So a thread remembers where on its stack each chain of return
- * addresses lay, and knows that chain again by finding the same words in the same places. */
+/* Hashes the C backtrace of an allocation, for gc-stress.
+ *
+ * Unwinding takes microseconds. So a thread caches where on its stack each chain of return
+ * addresses lay, and recognises that chain again by finding the same words in the same places. */
 #include "threads/check/backtrace-hash.h"
 
 #include "common/os/wipe-stack.h"
@@ -11,7 +13,7 @@
 enum { CHAINS = 1024, CHAINS_IN_A_ROW = 4 };
 
 typedef struct known_chain {
-    uint64_t key; /* 0 if it cannot be known again */
+    uint64_t key; /* 0 if the chain cannot be recognised again */
     uint64_t hash;
     size_t count;
     sys_call calls[FOSTER_STRESS_MOST_FRAMES];
@@ -30,7 +32,8 @@ static known_chain *row_for(const query *q) {
     return &q->record->chains[q->key % (CHAINS - CHAINS_IN_A_ROW)];
 }
 
-/* Another chain may have left a red zone where this one had a return address. */
+/* Sanitizers are off, since the present frames may have a red zone where the cached chain had a
+ * return address. */
 __attribute__((no_sanitize("address", "thread"))) static bool is_current(const known_chain *chain,
                                                                          const query *q) {
     bool same = chain->key == q->key;

@@ -4,14 +4,14 @@
 
 #include "threads/base/record.h"
 
-/* Takes a word into a hash. The multiplier is 2^64 divided by the golden ratio. */
+/* Mixes a word into a hash. The multiplier is 2^64 divided by the golden ratio. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
     uint64_t product = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
     return product ^ (product >> 32);
 }
 
-/* Hashes up to `count` return addresses, from that of the function at `frame` outward, and none of
- * the host's. For managed code, and a safepoint. */
+/* Hashes up to `count` return addresses, from that of the function at `frame` outward, and stops
+ * before the host's frames. For managed code; a safepoint. */
 uint64_t backtrace_hash(thread_record *r, const void *frame, const void *return_address,
                         unsigned count);
 

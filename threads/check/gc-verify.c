@@ -167,7 +167,8 @@ __attribute__((noinline)) static void verify_roots(void) {
     }
 }
 
-/* It stops the threads itself, since bdwgc may yet abandon the collection and send no event. */
+/* The check makes a stop of its own, since bdwgc may yet abandon the collection and send no
+ * event. */
 void verify_before_collection(void) {
     if (!marks_are_valid) {
         return;

@@ -9,8 +9,7 @@ bool collector_thread_start(void (*prepare)(void *), void *data);
 
 /* ---- The caller owns schedule.lock ---- */
 
-/* Starts the thread if the process has none, as the child of a fork does not. False if it cannot.
- */
+/* Starts the thread if the process has none, as after a fork. False if that fails. */
 bool collector_thread_ensure(void);
 
 /* Runs the pending collection on the calling thread, whose record is `r`, and publishes the outcome

@@ -161,7 +161,7 @@ static void after_marking(void) {
     if (current.push_was_lost) {
         log_once(&said, "the host replaced bdwgc's push-other-roots hook without chaining it");
     }
-    if (!current.marked) { /* the host's stop function gave up, so no sweep follows */
+    if (!current.marked) { /* the host's stop function ended marking, so no sweep follows */
         resume_threads();
     }
 }

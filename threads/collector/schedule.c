@@ -40,8 +40,9 @@ void schedule_await_work(uint32_t seen) {
     lock_acquire_outside(&schedule.lock);
 }
 
-/* It also waits for the threads that grant leases, since glibc does not free the loader's lock in
- * the child. That wait is bounded, because the forking thread may itself own the loader's lock. */
+/* A fork also waits for the threads that grant leases, since glibc does not free the loader's lock
+ * in the child. That wait is bounded, because the forking thread may itself own the loader's
+ * lock. */
 void schedule_pause_for_fork(void) {
     lock_acquire_outside(&schedule.lock);
     schedule.fork = FORK_WAITS;

@@ -51,8 +51,8 @@ bool schedule_may_begin(void);
 /* Makes a collection pending if enough has been allocated. */
 void schedule_if_due(void);
 
-/* Releases the lock, sleeps until `changed` is signalled or `deadline`, and takes the lock again.
- */
+/* Releases the lock, sleeps until `changed` is signalled or `deadline` passes, and takes the lock
+ * again. */
 void schedule_await_change(int64_t deadline);
 
 /* Releases the lock, sleeps while the count of `wanted` is `seen`, and takes the lock again. */

@@ -1,7 +1,8 @@
 /* Ephemerons, which bdwgc lacks.
  *
- * An ephemeron is a scanned object whose words are complemented, so bdwgc's marking passes them by.
- * All that are not broken are on one list, through which a collection finishes that marking. */
+ * An ephemeron is a scanned object whose words are complemented, so that bdwgc's marking does not
+ * follow them. Every unbroken ephemeron is on one list, which each collection walks to complete the
+ * marking. */
 #include "threads/heap/ephemeron.h"
 
 #include "threads/heap/marker.h"
@@ -10,10 +11,10 @@
 #include <foster/threads-inline.h>
 #include <stdlib.h>
 
-/* The low bits of a link are about the ephemeron that has it. */
+/* The low bits of an ephemeron's link are flags about that ephemeron. */
 enum {
     IS_PHANTOM = 1,
-    KEY_IN_DOUBT = 2, /* a phantom's word that only the marking for finalizers can still save */
+    KEY_IN_DOUBT = 2, /* a phantom's word is unmarked, but a finalizer may yet reach it */
     VALUE_IN_DOUBT = 4,
     FLAGS = 7
 };
@@ -25,9 +26,9 @@ static _Atomic size_t breakages;
 static struct {
     foster_ephemeron **buckets; /* lists, by the unmarked object that each ephemeron waits for */
     size_t bucket_count;
-    foster_ephemeron *woken; /* those to look at again, since an object of their bucket is marked */
+    foster_ephemeron *woken;     /* to be tried again, since an awaited object may be marked now */
     foster_ephemeron *doubtful;  /* marked phantoms with a word in doubt */
-    foster_ephemeron *kept;      /* those that stay on the list */
+    foster_ephemeron *kept;      /* the ephemerons that stay on the list */
     foster_ephemeron **unmarked; /* in malloc memory, since the sweep may overwrite their links */
     size_t unmarked_count, broken_count;
 } current;
@@ -113,7 +114,8 @@ static void wake_bucket(const void *marked) {
     }
 }
 
-/* Marks the value if the ephemeron and its key are marked. Otherwise returns one that is not. */
+/* If the ephemeron and its key are both marked, marks the value and returns NULL. Otherwise returns
+ * whichever of the two is unmarked. */
 static const void *try_to_keep(marker *tracer, foster_ephemeron *self) {
     const void *awaited = GC_is_marked(self) ? unmarked_object(key_of(self)) : self;
     if (awaited == NULL) {
@@ -124,8 +126,9 @@ static const void *try_to_keep(marker *tracer, foster_ephemeron *self) {
     return awaited;
 }
 
-/* Each of the woken waits in a bucket until it can be kept, so a chain of them, each value leading
- * to the next key, takes linear time. Returns those that wait in vain. */
+/* Tries each ephemeron of `current.woken`, and files it in a bucket if it cannot be kept yet.
+ * Marking the awaited object wakes it again. So a chain of ephemerons, each value leading to the
+ * next key, takes linear time. Returns those that could never be kept. */
 static foster_ephemeron *keep_chains(marker *tracer, size_t count) {
     for (current.bucket_count = 1; current.bucket_count < count;) {
         current.bucket_count *= 2;
@@ -164,9 +167,10 @@ static void complement_words(foster_ephemeron *self) {
     store(&self->value, (uintptr_t)value_of(self));
 }
 
-/* An unmarked ephemeron is garbage, unless an object to finalize leads to it. No thread can read it
- * meanwhile, so its words are laid bare for bdwgc's marking from those objects. Without memory to
- * note them in, all live until the next collection. */
+/* An unmarked ephemeron is garbage, unless an object to be finalized leads to it. No thread can
+ * read it meanwhile, so its words are turned into plain pointers, which bdwgc follows as it marks
+ * from those objects. If there is no memory to list such ephemerons in, they all live until the
+ * next collection. */
 static void note_unmarked(marker *tracer, foster_ephemeron *list, size_t count) {
     current.unmarked =
         count != 0 ? (foster_ephemeron **)malloc(count * sizeof(foster_ephemeron *)) : NULL;
@@ -187,7 +191,8 @@ static void note_unmarked(marker *tracer, foster_ephemeron *list, size_t count) 
     }
 }
 
-/* After the sweep has begun, a freed object cannot be told from a pointer outside the heap. */
+/* Flags a phantom's unmarked words, and says whether it has any. That must be done now: once the
+ * sweep has begun, a pointer to a freed object cannot be told from one outside the heap. */
 static bool note_doubts(foster_ephemeron *phantom) {
     phantom->link = (phantom->link & ~(uintptr_t)(KEY_IN_DOUBT | VALUE_IN_DOUBT)) |
                     (unmarked_object(key_of(phantom)) != NULL ? KEY_IN_DOUBT : 0) |
@@ -195,7 +200,8 @@ static bool note_doubts(foster_ephemeron *phantom) {
     return has_flag(phantom, KEY_IN_DOUBT | VALUE_IN_DOUBT);
 }
 
-/* Sorts a list of phantoms and of ephemerons that could not be kept. */
+/* Takes a list of phantoms and of ephemerons that could not be kept, and breaks, keeps or defers
+ * each. */
 static void sort_out(marker *tracer, foster_ephemeron *list) {
     foster_ephemeron *unmarked = NULL;
     size_t count = 0;
@@ -234,7 +240,7 @@ void ephemerons_resolve(void) {
     marker_free(&tracer);
 }
 
-/* The sweep has by now freed the blocks that hold no marked object, and GC_base knows of those. */
+/* The sweep has by now freed each block without a marked object, and GC_base is NULL for those. */
 static bool has_survived(void *pointer) {
     const void *object = GC_base(pointer);
     return object != NULL && GC_is_marked(object);

@@ -1,14 +1,18 @@
-/* What a collection does for ephemerons, under bdwgc's lock and with managed threads stopped. */
+/* What a collection does for ephemerons. Each function is called under bdwgc's lock, with managed
+ * threads stopped. */
 #ifndef THREADS_HEAP_EPHEMERON_H
 #define THREADS_HEAP_EPHEMERON_H
 
-/* After marking, and before bdwgc clears weak links and marks what finalizers will be given. */
+/* Marks the values whose keys are live, and breaks the ephemerons whose keys are dead. Call it
+ * after marking, and before bdwgc clears weak links and marks the objects to be finalized. */
 void ephemerons_resolve(void);
 
-/* After that, when the marks are final. */
+/* Settles the ephemerons whose fate depended on the objects to be finalized. Call it once the marks
+ * are final. */
 void ephemerons_finish(void);
 
-/* With the roots, in a collection that will call neither of those. All are then strong. */
+/* Makes every ephemeron, key and value a root. It is for a collection that will call neither of the
+ * functions above. */
 void ephemerons_push_roots(void);
 
 #endif

@@ -13,8 +13,8 @@ enum {
     HEADROOM = 256 << 10,
     /* What all threads together may take beyond it, in addition to a sixteenth of the limit. */
     SHARED_HEADROOM = 4 << 20,
-    /* How far past the ceiling the heap may be while free objects are still sought in used blocks.
-     */
+    /* How far past limit_ceiling the heap may be, for free objects still to be sought in the gaps
+     * of used blocks. */
     GAP_ALLOWANCE = 256 << 10
 };
 

@@ -1,14 +1,14 @@
-/* Marks more objects after bdwgc's own marking has ended, which bdwgc offers no call for. Use it
- * under bdwgc's lock, before the sweep, and while no thread is suspended inside malloc. */
+/* Marks more objects after bdwgc's own marking has ended, for which bdwgc has no call. Use it under
+ * bdwgc's lock, before the sweep, and while no thread is suspended inside malloc. */
 #ifndef THREADS_HEAP_MARKER_H
 #define THREADS_HEAP_MARKER_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* All zeroes, but for the hook, is a marker with nothing to do. */
+/* Set `on_marked` and zero the rest, for a marker with nothing to do. */
 typedef struct {
-    void (*on_marked)(const void *object); /* hears of each object that the marker marks */
+    void (*on_marked)(const void *object); /* called for each object that is newly marked */
     const void **unscanned;                /* a stack of marked objects, in malloc memory */
     size_t count, capacity;
     bool overflowed; /* the stack could not grow, so some marked object has not been scanned */
@@ -20,9 +20,10 @@ const void *unmarked_object(const void *pointer);
 /* Marks the object that `pointer` points into, if any, and leaves its words to marker_drain. */
 void marker_add(marker *self, const void *pointer);
 
-/* Marks all that the added objects lead to. It takes every word for a possible pointer. */
+/* Marks everything that the added objects lead to, conservatively. */
 void marker_drain(marker *self);
 
+/* Frees the marker's stack. */
 void marker_free(marker *self);
 
 #endif

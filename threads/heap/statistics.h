@@ -6,15 +6,23 @@
 
 #include <stdbool.h>
 
-/* These five are called under bdwgc's lock. */
+/* ---- Called under bdwgc's lock ---- */
+
+/* Each adds to the totals. Times are in nanoseconds. */
 void statistics_count_collection(int64_t time_to_safepoint);
 void statistics_count_pause(int64_t pause);
 void statistics_count_verification(void);
 void statistics_count_bad_roots(size_t count);
+
+/* The totals, with the heap's current figures. */
 foster_threads_statistics statistics_read(void);
+
+/* ---- Called by any thread, without a lock ---- */
 
 void statistics_count_adoption(void);
 void statistics_count_exit(void);
+
+/* Counts an allocation under stress. `unique` says that its backtrace was new. */
 void statistics_count_trace(bool unique);
 
 #endif

@@ -2,7 +2,8 @@
 #include "common/os/wipe-stack.h"
 #include "threads/safepoint/thread-list.h"
 
-/* gdb/foster_gdb/memory.py reads these. A change to their form needs a new first name. */
+/* One entry of the table, as gdb/foster_gdb/memory.py reads it. If this struct changes, so must the
+ * table's first name. */
 typedef struct {
     char name[48];
     uintptr_t value, size;
@@ -13,7 +14,7 @@ typedef struct {
 #define FIELD(type, member) {#type "." #member, offsetof(type, member), sizeof(((type *)0)->member)}
 /* clang-format on */
 
-/* It is not const, so that it lies in the data section. */
+/* The table is not const, so that it lies in the data section, where the extension searches. */
 __attribute__((used)) static fact layout[] = {
     {"libfoster-threads layout 1", 0, 0},
     {"&roster_first", (uintptr_t)&thread_list_first, 0},

@@ -1,5 +1,4 @@
-/* Holds: one thread stops every other at a safepoint, without collecting, and walks their records.
- */
+/* Holds: one thread stops all others at safepoints, without collecting, and walks their records. */
 #include "threads/inspect/hold-others.h"
 
 #include "threads/collector/gc-inhibit.h"

@@ -1,10 +1,11 @@
-/* Counts a profiler's ticks for each thread, which charges them to whatever it is doing. */
+/* Counts a profiler's ticks for each thread. The runtime takes the count at its next poll, and
+ * attributes it to whatever the thread is doing. */
 #include "threads/base/host-state.h"
 #include "threads/safepoint/lock.h"
 #include "threads/safepoint/thread-list.h"
 
-/* The count rises before the bits are set, and is taken after they are cleared. So a count is
- * never left without its request. */
+/* The count is raised before the request bits are set, and foster_thread_take_ticks takes it after
+ * clearing them. So a nonzero count is never left without its request. */
 void foster_threads_tick(uint32_t ticks, uint32_t bits) {
     saved_host_state saved = host_state_save();
     lock_acquire_outside(&thread_list_lock);

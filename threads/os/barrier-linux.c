@@ -1,8 +1,9 @@
 /* The process-wide barrier of Linux 4.14 and later.
  *
- * A seccomp filter may kill a process that asks for it, and cannot be read. One that the process
- * started with, such as a container's or Android's, is tried in a child. One that the host installs
- * may forbid children too, so under that the barrier is not used. */
+ * A seccomp filter may kill a process that calls membarrier, and a filter cannot be read. If the
+ * process started under one, as in a container or on Android, the call is first tried in a child. A
+ * filter that the host installs later may forbid children too, so under such a filter the barrier
+ * is not used. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif

@@ -1,4 +1,5 @@
-/* Includes bdwgc's headers, for threads but without renaming the system's calls. */
+/* Includes bdwgc's headers with thread support, but without their macros that rename the system's
+ * calls. */
 #ifndef THREADS_OS_BDWGC_H
 #define THREADS_OS_BDWGC_H
 
@@ -15,7 +16,7 @@
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 
-enum { BDWGC_BLOCK_SIZE = 4096 }; /* the unit of its heap, which holds objects of one size */
+enum { BDWGC_BLOCK_SIZE = 4096 }; /* the unit of its heap; a block has objects of one size */
 
 /* The two signals by which bdwgc stops and restarts a registered thread. */
 static inline sys_stop_signals bdwgc_signals(void) {

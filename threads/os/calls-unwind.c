@@ -10,7 +10,8 @@ typedef struct {
     size_t count, most;
 } walk;
 
-/* Each machine keeps it in a place of its own, but that is in the callee's frame on most. */
+/* The offset of the word that contains the return address `wanted`. Each architecture keeps that in
+ * its own place, but most do so within the callee's frame. */
 __attribute__((no_sanitize("address", "thread"))) static size_t
 find_word(const walk *w, uintptr_t caller, uintptr_t wanted) {
     for (uintptr_t at = caller - sizeof wanted; at >= w->callee; at -= sizeof wanted) {

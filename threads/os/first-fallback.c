@@ -1,5 +1,5 @@
-/* Takes the thread that loaded the library for the process's first, as it is unless that was done
- * by dlopen. */
+/* Assumes that the thread which loaded the library is the process's first. That is so unless it was
+ * loaded by dlopen. */
 #include "threads/os/sys.h"
 
 static uint64_t loader;

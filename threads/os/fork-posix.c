@@ -8,20 +8,22 @@
 
 static sys_fork_hooks hooks;
 static bool library_started_bdwgc;
-static bool forker_is_new; /* to bdwgc; forks take turns, from `before` on */
+static bool forker_is_new; /* bdwgc did not know it; `before` makes forks take turns */
 
-/* That release crashes in the child of a thread that is not registered. */
+/* bdwgc 8.2.10 crashes in the child if the thread that forked is not registered. */
 static bool needs_registered_child(void) {
     return GC_get_version() == (8 << 16 | 2 << 8 | 10);
 }
 
-/* A host's bdwgc may have hooks of its own, which run in the child before these. Otherwise the
- * parent's thread is left alone: see sharing_must_not_unregister. */
+/* A bdwgc that the host started may have fork hooks of its own, which run in the child before the
+ * library's, so the thread must be registered beforehand. Otherwise the parent's thread is left
+ * alone: see sharing_must_not_unregister. */
 static bool registers_in_parent(void) {
     return needs_registered_child() && !library_started_bdwgc;
 }
 
-/* No collection comes in between, so the thread needs no signal and no true stack bottom. */
+/* No collection runs before unregister_forker, so the thread needs no signals and no true stack
+ * bottom. */
 static void register_forker(void) {
     GC_disable();
     struct GC_stack_base base = {.mem_base = __builtin_frame_address(0)};

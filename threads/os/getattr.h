@@ -1,4 +1,5 @@
-/* The stack as pthread_getattr_np reports it. Each system that has the call errs in its own way. */
+/* The stack as pthread_getattr_np reports it. Each system that has the call gets it wrong in its
+ * own way, which that system's file corrects. */
 #ifndef THREADS_OS_GETATTR_H
 #define THREADS_OS_GETATTR_H
 
@@ -6,6 +7,7 @@
 
 #include <pthread.h>
 
+/* Stores the calling thread's stack, and the size of its guard unless `guard` is NULL. */
 static inline bool reported_bounds(foster_stack *out, size_t *guard) {
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0) {

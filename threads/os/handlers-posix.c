@@ -1,5 +1,6 @@
 /* Lets the host keep its own handlers of bdwgc's two signals. Until bdwgc is shared it sends none,
- * so the host's stay in place. After that, one handler passes each signal to whoever it is for. */
+ * so the host's stay in place. After that, one handler, the relay, passes each signal to whoever it
+ * is for. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -46,9 +47,9 @@ static bool is_set_to(const struct sigaction *action, void (*disposition)(int)) 
     return action->sa_handler == disposition;
 }
 
-/* bdwgc sends with pthread_kill. A system may lose the sender's id, or never give it. And bdwgc may
- * send without a collection's events, so a signal from within that would be fatal is taken as its.
- */
+/* bdwgc sends with pthread_kill, but a system may lose the sender's id or never give it. bdwgc may
+ * also send without a collection's events. So an unexpected signal from within the process, if it
+ * would be fatal to the host, is taken to be bdwgc's. */
 static bool is_from_collector(const route *r, const siginfo_t *info) {
 #ifdef SI_TKILL
     const bool from_within = info->si_code == SI_TKILL && info->si_pid == getpid();
@@ -71,8 +72,8 @@ static void call_handler(const struct sigaction *action, int number, siginfo_t *
     }
 }
 
-/* A handler that took the relay's place may chain to it. A mark in the signal's information ends
- * that circle. */
+/* A handler that took the relay's place may chain back to it. This mark in the signal's si_errno
+ * ends that loop. */
 enum { RELAYED = INT_MIN };
 
 static void pass_to_host(route *r, siginfo_t *info, void *context) {

@@ -1,5 +1,5 @@
-/* Thread ids and names on DragonFly. A name goes by pthread_t, which dangles once its thread ends,
- * so a thread can tell only its own. */
+/* Thread ids and names on DragonFly. A name is looked up by pthread_t, which dangles once its
+ * thread ends, so a thread can read only its own. */
 #include "threads/os/sys.h"
 
 #include <errno.h>
@@ -10,7 +10,7 @@
 #include <sys/lwp.h>
 #include <unistd.h>
 
-/* MAXCOMLEN, so that nothing rests on what the kernel does with a longer name. */
+/* MAXCOMLEN, so that nothing depends on what the kernel does with a longer name. */
 enum { NAME_SIZE = 16 };
 
 uint64_t sys_thread_id(void) {

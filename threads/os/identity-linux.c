@@ -1,4 +1,5 @@
-/* Thread ids and names on Linux. They go by id, since a pthread_t dangles once its thread ends. */
+/* Thread ids and names on Linux. A name is looked up by id, since a pthread_t dangles once its
+ * thread ends. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif

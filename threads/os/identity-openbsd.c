@@ -1,5 +1,5 @@
-/* Thread ids and names on OpenBSD. A name goes by pthread_t, which dangles once its thread ends, so
- * a thread can tell only its own. */
+/* Thread ids and names on OpenBSD. A name is looked up by pthread_t, which dangles once its thread
+ * ends, so a thread can read only its own. */
 #include "threads/os/sys.h"
 
 #include <errno.h>

@@ -1,5 +1,5 @@
-/* Thread ids and names on Solaris 11.3 and illumos. A name goes by pthread_t, which dangles once
- * its thread ends, so a thread can tell only its own. */
+/* Thread ids and names on Solaris 11.3 and illumos. A name is looked up by pthread_t, which dangles
+ * once its thread ends, so a thread can read only its own. */
 #include "threads/os/sys.h"
 
 #include <errno.h>

@@ -4,13 +4,15 @@
 
 #include <stdio.h>
 
-/* They came with version 1607 of Windows 10, which has them only in KernelBase.dll. */
+/* SetThreadDescription and GetThreadDescription came with version 1607 of Windows 10, which has
+ * them only in KernelBase.dll. */
 typedef HRESULT WINAPI describer(HANDLE thread, const wchar_t *name);
 typedef HRESULT WINAPI description_reader(HANDLE thread, wchar_t **name);
 static describer *describe;
 static description_reader *read_description;
 
-/* Not on first use, which may come while an exiting thread holds the loader's lock and waits. */
+/* The two are found at load time. Their first use may come while an exiting thread owns the
+ * loader's lock and is waiting. */
 __attribute__((constructor)) static void find_calls(void) {
     const HMODULE base = GetModuleHandleW(L"KernelBase.dll");
     describe = (describer *)(void *)GetProcAddress(base, "SetThreadDescription");

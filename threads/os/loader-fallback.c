@@ -1,4 +1,4 @@
-/* For a system that cannot tell who holds the loader's lock. */
+/* For a system that cannot tell who owns the loader's lock. */
 #include "threads/os/sys.h"
 
 void sys_find_loader_lock(void) {

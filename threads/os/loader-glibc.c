@@ -1,9 +1,9 @@
-/* Tells whether the caller holds the lock of dl_iterate_phdr, which glibc has no call for.
+/* Tells whether the caller owns the lock of dl_iterate_phdr, for which glibc has no call.
  *
- * The lock is a recursive mutex in the loader's data. It is known by being the one that the caller
+ * The lock is a recursive mutex in the loader's data. It is recognised as the one that the caller
  * owns within a callback, and whose count a nested call raises. If a later glibc has no such mutex,
- * nobody is known to hold the lock, which is safe. To unwind the stack instead would not do, since
- * many unwinders take this very lock. */
+ * nobody is known to own the lock, which is safe. Unwinding the stack is no alternative, since many
+ * unwinders take this very lock. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif

@@ -5,7 +5,7 @@
 #include <mach-o/dyld.h>
 #include <string.h>
 
-static const char marker = 0; /* lies in the image that holds this library */
+static const char marker = 0; /* lies in the image that contains this library */
 
 static bool names(const struct mach_header_64 *image, uint32_t kind, const char *part) {
     const char *at = (const char *)(image + 1);

@@ -13,7 +13,7 @@
 
 typedef struct dl_phdr_info module;
 
-static const char marker = 0; /* lies in the module that holds this library */
+static const char marker = 0; /* lies in the module that contains this library */
 
 static bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static const char marker = 0; /* lies in the module that holds this library */
+static const char marker = 0; /* lies in the module that contains this library */
 
 static const IMAGE_IMPORT_DESCRIPTOR *imports_of(const char *base) {
     const IMAGE_NT_HEADERS *headers = (const void *)(base + ((IMAGE_DOS_HEADER *)base)->e_lfanew);
@@ -13,7 +13,7 @@ static const IMAGE_IMPORT_DESCRIPTOR *imports_of(const char *base) {
     return offset != 0 ? (const void *)(base + offset) : NULL;
 }
 
-/* As libtool names it, and as CMake does with either compiler. */
+/* The DLL's name as libtool gives it, and as CMake does with either compiler. */
 static bool is_collector(const char *file) {
     return _strnicmp(file, "libgc-", strlen("libgc-")) == 0 || _stricmp(file, "libgc.dll") == 0 ||
            _stricmp(file, "gc.dll") == 0;

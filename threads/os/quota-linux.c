@@ -73,7 +73,7 @@ static bool lists(char *words, const char *word) {
     return false;
 }
 
-/* Passes over some fields of mountinfo, and takes the next, or "". A blank or a backslash in it is
+/* Skips some fields of mountinfo, and takes the next, or "". A blank or a backslash in it is
  * written as a backslash and three octal digits. */
 static char *take_field(char **rest, int skipped) {
     char *field;

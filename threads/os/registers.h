@@ -2,8 +2,9 @@
 #ifndef THREADS_OS_REGISTERS_H
 #define THREADS_OS_REGISTERS_H
 
-/* On POWER, getcontext shows bdwgc the volatile vector registers. What memcpy leaves in those may
- * stay for as long as the thread lives, and keep all of an endless stream. */
+/* On POWER, getcontext shows bdwgc the volatile vector registers. A pointer that memcpy leaves in
+ * one may stay for as long as the thread lives, and so keep the whole of an endless stream
+ * alive. */
 static inline void sys_forget_scratch_registers(void) {
 #if defined(__powerpc__) && defined(__ALTIVEC__)
     __asm__ volatile(

@@ -1,5 +1,5 @@
-/* Whether the process is secure, as Linux and the Hurd tell its loader. That counts a file's
- * capabilities and a security module's transitions too. */
+/* Whether the process is secure, from the flag that Linux and the Hurd give to the loader. The flag
+ * also covers a file's capabilities and a security module's transitions. */
 #include "threads/os/sys.h"
 
 #include <errno.h>

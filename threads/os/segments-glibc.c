@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #if !defined(__GLIBC__) && !defined(__BIONIC__)
-#error "only in glibc and Bionic is that lock held for the callback, and may be taken again"
+#error "only in glibc and Bionic does a callback run under that lock, and may it take it again"
 #endif
 
 typedef struct dl_phdr_info module;
@@ -17,7 +17,8 @@ bool sys_loader_lock_nests(void) {
     return true;
 }
 
-/* What is made read-only after relocation begins a segment, and holds no heap pointer. */
+/* The start of the segment's part that stays writable. What is made read-only after relocation lies
+ * at the beginning, and contains no heap pointer. */
 static uintptr_t after_read_only_part(const module *m, const ElfW(Phdr) * segment) {
     for (size_t i = 0; i < m->dlpi_phnum; i++) {
         const ElfW(Phdr) *part = &m->dlpi_phdr[i];
@@ -54,7 +55,7 @@ static int list_segments(module *m, size_t size, void *data) {
     return 0;
 }
 
-/* The callback for the first module, under the lock. */
+/* dl_iterate_phdr calls this for the first module, under its lock, and for no other. */
 static int list_and_use(module *m, size_t size, void *data) {
     (void)m;
     (void)size;

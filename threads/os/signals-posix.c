@@ -22,8 +22,9 @@ static void mark(int (*change)(sigset_t *, int), sigset_t *set, sys_stop_signals
 #ifdef SIGRTMIN
 enum { MOST_REAL_TIME_SIGNALS = 64, RESCAN_TIME = 10000000 };
 
-/* A bit for each, from SIGRTMIN. Asking takes a system call for each, so the answer is kept for a
- * few milliseconds, which is less than a runtime takes to start. */
+/* A bit for each real-time signal that has a handler, from SIGRTMIN up. Finding out takes a system
+ * call for each, so the answer is cached for a few milliseconds, which is less than another runtime
+ * takes to start. */
 static uint64_t handled_real_time_signals(void) {
     static _Atomic uint64_t handled;
     static _Atomic int64_t stale_at;
@@ -43,8 +44,8 @@ static uint64_t handled_real_time_signals(void) {
     return handled;
 }
 
-/* Other collectors, Mono's for one, stop threads with these, and wait until each has answered. A
- * thread that deferred them could be waiting for a lock that a stopped one holds. */
+/* Other collectors, Mono's for one, stop threads with real-time signals, and wait until each has
+ * answered. A thread that blocked those could be waiting for a lock that a stopped thread owns. */
 static void spare_other_collectors(sigset_t *set) {
     int number = SIGRTMIN;
     for (uint64_t rest = handled_real_time_signals(); rest != 0; rest >>= 1, number++) {

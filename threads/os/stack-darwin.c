@@ -13,7 +13,7 @@ bool sys_stack_bounds(foster_stack *out) {
     size_t size = pthread_get_stacksize_np(pthread_self());
     *out = stack_below(high, size);
 
-    /* A thread that forked counts as the main one too, but its stack does not hold argv. */
+    /* A thread that forked counts as the main one too, but its stack does not contain argv. */
     struct rlimit limit;
     if (size == DEFAULT_THREAD_STACK && stack_contains(*out, (const void *)*_NSGetArgv()) &&
         getrlimit(RLIMIT_STACK, &limit) == 0) {

@@ -22,7 +22,7 @@ bool sys_stack_bounds(foster_stack *out) {
         return true;
     }
 #ifdef __GLIBC__
-    /* It knows where another mapping cuts the stack short. */
+    /* glibc knows where another mapping cuts the stack short. */
     if (stack_contains(initial, out->low)) {
         return true;
     }

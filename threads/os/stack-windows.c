@@ -19,7 +19,7 @@ static void note_new_thread(DWORD reason) {
 }
 ON_THREAD_EVENT(note_new_thread);
 
-/* It fails for a thread that was already a fiber when the library was loaded. */
+/* Discovery fails for a thread that was already a fiber when the library was loaded. */
 bool sys_stack_bounds(foster_stack *out) {
     note_own_stack();
     *out = own;

@@ -1,7 +1,7 @@
-/* All that the library asks of the system. Each group below is one file, named for the group and
- * for the way it is done, and configure picks the first that compiles.
+/* All that the library asks of the system. Each group of functions below has several files, named
+ * GROUP-SYSTEM.c, and configure picks the first of them that compiles.
  *
- * These functions may change errno unless they say otherwise. */
+ * The functions may change errno unless they say otherwise. */
 #ifndef THREADS_OS_SYS_H
 #define THREADS_OS_SYS_H
 
@@ -12,21 +12,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* A thread's first access to one may call malloc: on macOS, and where the library came by dlopen.
- * So a signal handler that may run on any thread must not read one. */
+/* A thread's first access to a thread-local variable may call malloc: on macOS, and where the
+ * library was loaded by dlopen. So a signal handler that may run on any thread must not read
+ * one. */
 #define SYS_THREAD_LOCAL _Thread_local
 
 /* stack-*.c */
 
-/* The calling thread's own stack, less its guard. */
+/* Finds the calling thread's own stack, less its guard. False if the system will not say. */
 bool sys_stack_bounds(foster_stack *out);
 
 /* barrier-*.c */
 
-/* False if the system has no process-wide barrier. */
+/* Sets up the process-wide barrier. False if the system has none. */
 bool sys_barrier_prepare(void);
 
-/* Has every running thread of the process make a full fence. */
+/* Has every running thread of the process make a full fence. False if the system refuses. */
 bool sys_barrier(void);
 
 /* wait-*.c. None is a cancellation point or changes errno. */
@@ -35,19 +36,23 @@ bool sys_barrier(void);
  * INT64_MAX is no deadline. */
 void sys_wait(const _Atomic uint32_t *word, uint32_t expected, int64_t deadline);
 
-/* Async-signal-safe. They do not read the word, which may have been freed. */
+/* Wake one or all of the threads that sleep on `word`. Both are async-signal-safe, and neither
+ * reads the word, which may have been freed. */
 void sys_wake_one(const _Atomic uint32_t *word);
 void sys_wake_all(const _Atomic uint32_t *word);
 
 /* identity-*.c */
 
+/* The calling thread's id, as the system's own tools show it. */
 uint64_t sys_thread_id(void);
 
 /* True only if the process surely has no such thread. */
 bool sys_thread_is_gone(uint64_t id);
 
-/* Stores an empty name if the system will not say. */
+/* Stores the name of the thread `id`, or an empty one if the system will not say. */
 void sys_thread_name(uint64_t id, char *name, size_t size);
+
+/* Names the calling thread, as far as the system allows. */
 void sys_name_this_thread(const char *name);
 
 /* first-*.c */
@@ -65,14 +70,16 @@ bool sys_static_data_can_wait(void);
 
 /* loader-*.c */
 
-/* The second says whether the caller is known to hold the lock of dl_iterate_phdr, and never waits.
- * It is always false unless the first, which takes that lock, has been called. */
+/* Finds the lock of dl_iterate_phdr, which it takes to do so. */
 void sys_find_loader_lock(void);
+
+/* Whether the caller is known to own that lock. It never waits, and is always false until
+ * sys_find_loader_lock has been called. */
 bool sys_owns_loader_lock(void);
 
 /* segments-*.c */
 
-/* Whether bdwgc lists the modules under a lock that a host's callback may hold, and take again. */
+/* Whether bdwgc lists the modules under a recursive lock that a host's callback may own. */
 bool sys_loader_lock_nests(void);
 
 typedef struct {
@@ -82,25 +89,28 @@ typedef struct {
     } ranges[];
 } sys_segments;
 
-/* Where it does: takes that lock, and gives `use` a malloc'd list of the writable segments. False
- * if there is no memory for that. */
+/* Where sys_loader_lock_nests: takes that lock, and meanwhile calls `use` with a malloc'd list of
+ * the modules' writable segments. False if there is no memory for the list. */
 bool sys_with_segments(void (*use)(sys_segments *, void *), void *data);
 
 /* thread-*.c */
 
-/* Call it until it succeeds, and no more. `hook` then runs on each thread that exits armed. */
+/* Has `hook` run on each thread that exits after sys_exit_hook_arm. Do not call it again once it
+ * succeeds. */
 bool sys_exit_hook_install(void (*hook)(void *));
 
-/* Arms the calling thread with the hook's argument. */
+/* Has the exit hook run, with `argument`, when the calling thread exits. */
 bool sys_exit_hook_arm(void *argument);
 
-/* What the calling thread is armed with, or NULL. The hook disarms it. */
+/* The argument that the calling thread gave to sys_exit_hook_arm. NULL if it gave none, or once the
+ * hook has begun. */
 void *sys_exit_hook_argument(void);
 
-/* In the child: disarms it for every thread but the caller. */
+/* In the child of a fork: disarms the exit hook for every thread but the caller. */
 void sys_exit_hook_after_fork(void);
 
-/* Defers cancellation, and returns the state to restore. Neither changes errno. */
+/* The first defers cancellation, and returns the state for the second to restore. Neither changes
+ * errno. */
 int sys_cancellation_defer(void);
 void sys_cancellation_restore(int state);
 
@@ -112,15 +122,15 @@ bool sys_spawn(size_t stack_size, sys_start *start);
 
 /* fork-*.c. Where the system cannot fork, these do nothing. */
 
-/* Call it before bdwgc starts. */
+/* Tells bdwgc how to handle forks. Call it before bdwgc starts. */
 void sys_collector_expect_forks(void);
 
 typedef struct {
     void (*before)(void), (*in_parent)(void), (*in_child)(void);
 } sys_fork_hooks;
 
-/* Call it until it succeeds, and no more. bdwgc is ready for the fork after `before` has run, and
- * works again before either of the others does. */
+/* Has the hooks run around each fork. bdwgc is prepared for the fork after `before` has run, and
+ * works again before either of the others runs. Do not call it again once it succeeds. */
 bool sys_fork_hooks_install(sys_fork_hooks given);
 
 /* signals-*.c */
@@ -129,36 +139,42 @@ typedef struct {
     uint64_t opaque[16];
 } sys_signal_mask;
 
-/* The two with which bdwgc stops and restarts a thread. Each is negative where it uses none. */
+/* The two signals with which bdwgc stops and restarts a thread. Each is negative where it uses
+ * none. */
 typedef struct {
     int suspend, restart;
 } sys_stop_signals;
 #define SYS_NO_SIGNALS ((sys_stop_signals){-1, -1})
 
-/* Blocks every signal but the faults, `spared`, and the real-time ones that have handlers. */
+/* Blocks the deferrable signals: all but the faults, `spared`, and the real-time ones that have
+ * handlers. Stores the earlier mask, for sys_signals_restore. */
 void sys_signals_defer(sys_stop_signals spared, sys_signal_mask *saved);
 void sys_signals_restore(const sys_signal_mask *saved);
 
-/* Unblocks the two, and returns those that were blocked, with the others negative. */
+/* Unblocks both signals. Returns those that were blocked, for sys_signals_block; the others are
+ * negative. */
 sys_stop_signals sys_signals_unblock(sys_stop_signals signals);
 void sys_signals_block(sys_stop_signals signals);
 
-/* Whether the calling thread blocks either. */
+/* Whether the calling thread blocks either signal. */
 bool sys_signals_are_blocked(sys_stop_signals signals);
 
 /* handlers-*.c */
 
-/* Around the start of bdwgc, so that the host's handlers of its signals stay in place. */
+/* Call both, around the start of bdwgc, so that the host's handlers for bdwgc's signals stay in
+ * place. */
 void sys_handlers_save(sys_stop_signals signals);
 void sys_handlers_restore(void);
 
-/* From now on, those that bdwgc sends reach its handlers, and all others the host's. */
+/* Installs a relay, which passes the signals that bdwgc sends to bdwgc's handlers, and all others
+ * to the host's. */
 void sys_handlers_share(void);
 
-/* Before bdwgc sends any. A handler that the host has set since then is taken as its own. */
+/* Call it before bdwgc sends a signal. If the host has replaced the relay, it is installed again,
+ * and passes the host's signals to that new handler. */
 void sys_handlers_renew(void);
 
-/* Names the signal that bdwgc is about to send, or zero once it has been received. */
+/* Tells the relay which signal bdwgc is about to send, or zero once that has been received. */
 void sys_handlers_expect(int number);
 
 /* quota-*.c */
@@ -178,8 +194,9 @@ void sys_yield(void);
 /* The least of physical memory, the quota, and the address space that the process may use. */
 size_t sys_memory_size(void);
 
-/* In a secure process, removes the environment variables with that prefix, as the loader does with
- * its own. It is for those that another library reads without asking. */
+/* In a secure process (see foster_threads_is_secure), removes the environment variables with that
+ * prefix, as the loader does with its own. It is for variables that another library reads without
+ * checking. */
 void sys_unset_if_secure(const char *prefix);
 
 /* Whether the system would give the process that much more memory just now. */

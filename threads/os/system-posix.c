@@ -51,7 +51,8 @@ size_t sys_memory_size(void) {
     return within_limit(size, RLIMIT_DATA);
 }
 
-/* Takes the name of the first variable with that prefix. No library asks for a longer one. */
+/* Copies the name of the first variable with that prefix. A name too long for `size` is skipped,
+ * since no library reads one. */
 static bool find_variable(const char *prefix, char *name, size_t size) {
     for (char **entry = environ; entry != NULL && *entry != NULL; entry++) {
         const size_t length = strcspn(*entry, "=");
@@ -77,8 +78,8 @@ bool sys_has_memory(size_t bytes) {
     return probe != MAP_FAILED && munmap(probe, bytes) == 0;
 }
 
-/* On 32-bit x86, bdwgc asks for its heap at the first page. While that is taken, the system puts
- * the heap with its other mappings. */
+/* On 32-bit x86, bdwgc asks for its heap at the first page. While that page is taken, the system
+ * puts the heap with its other mappings. */
 void sys_keep_heap_high(void) {
 #ifdef __i386__
     enum { FIRST_PAGE = 0x1000 };

@@ -38,7 +38,7 @@ bool sys_has_memory(size_t bytes) {
 }
 
 /* Windows gives out the lowest free addresses, unless the program asks for them at random, as a
- * 64-bit one does by default. So this reserves whatever is free down there. */
+ * 64-bit one does by default. So whatever is free at low addresses is reserved. */
 void sys_keep_heap_high(void) {
     enum { GRAIN = 64 << 10, LOWEST_HEAP = 256 << 20 };
     MEMORY_BASIC_INFORMATION region;

@@ -7,12 +7,14 @@
 #include <pthread.h>
 #include <unistd.h>
 
-/* In the child of a fork, glibc gives new threads the stacks of the vanished ones. It clears their
- * keys first, unless they had begun to run destructors and had set no key since. */
+/* In the child of a fork, glibc gives new threads the stacks of the vanished ones. It clears a
+ * vanished thread's keys first, unless that thread had begun to run its destructors and had set no
+ * key since. */
 static pthread_key_t exit_key;
 static void (*exit_hook)(void *);
 
-/* A fork may well find the hook waiting, so the key is set again first, to this. */
+/* A fork may come while the exit hook is waiting. So the key is first set again, to the address of
+ * this variable, which makes glibc clear that thread's keys. */
 static char disarmed;
 
 static void run_exit_hook(void *argument) {
@@ -27,7 +29,8 @@ bool sys_exit_hook_install(void (*hook)(void *)) {
     return pthread_key_create(&exit_key, run_exit_hook) == 0;
 }
 
-/* A new key has no values left over. The old one's place is free, so there is one to be had. */
+/* The key is replaced, since a new key has no values left over. Deleting the old one guarantees
+ * that a key is free. */
 void sys_exit_hook_after_fork(void) {
     void *const argument = pthread_getspecific(exit_key);
     pthread_key_delete(exit_key);

@@ -6,8 +6,8 @@
 static void (*exit_hook)(void *);
 static SYS_THREAD_LOCAL void *exit_argument;
 
-/* The loader's lock is held, so the hook must not wait for a thread that wants it. The collector
- * never does, nor does managed code. */
+/* The exiting thread owns the loader's lock, so the hook must not wait for a thread that wants that
+ * lock. The collector never does, nor does managed code. */
 static void run_exit_hook(DWORD reason) {
     void *argument = exit_argument;
     if (reason == DLL_THREAD_DETACH && argument != NULL) {
@@ -17,8 +17,8 @@ static void run_exit_hook(DWORD reason) {
 }
 ON_THREAD_EVENT(run_exit_hook);
 
-/* bdwgc's threads and each thread's exit run this module's code, so it is never unloaded. To pin it
- * takes the loader's lock, so it is done only once, and before any thread is managed. */
+/* bdwgc's threads and each thread's exit run this module's code, so it is never unloaded. Pinning
+ * it takes the loader's lock, so that is done only once, and before any thread is managed. */
 static bool stay_loaded(void) {
     static atomic_bool pinned;
     if (!pinned && module_at(&exit_hook, GET_MODULE_HANDLE_EX_FLAG_PIN) != NULL) {
@@ -58,7 +58,8 @@ static DWORD WINAPI run_thread(void *argument) {
     return 0;
 }
 
-/* Managed code may call it. So it avoids _beginthreadex, which in the UCRT calls the loader. */
+/* Managed code may call sys_spawn, so it avoids _beginthreadex, which in the UCRT calls the
+ * loader. */
 bool sys_spawn(size_t stack_size, sys_start *start) {
     if (stack_size > MAXDWORD || !stay_loaded()) {
         return false;

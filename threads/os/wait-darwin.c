@@ -1,5 +1,5 @@
-/* Sleeping on a word on macOS 10.12 and later, with the calls on which its C++ library's
- * std::atomic::wait stands. No public header declares them. */
+/* Sleeping on a word on macOS 10.12 and later, with the calls that its C++ library uses for
+ * std::atomic::wait. No public header declares them. */
 #include "threads/os/wait.h"
 
 #include <AvailabilityMacros.h>

@@ -1,21 +1,21 @@
-/* Sleeping on a word, for a system with no call for that. A sleeper takes a berth and labels it
- * with the word's address. Each berth has a semaphore, the one thing that a signal handler may
- * wake. */
+/* Sleeping on a word, for a system with no call for that. A sleeper takes a slot and labels it with
+ * the word's address. Each slot has a semaphore, the only thing that a signal handler may use to
+ * wake a thread. */
 #include "threads/os/wait.h"
 
 #include <errno.h>
 #include <semaphore.h>
 #include <unistd.h>
 
-/* Sleepers beyond the berths look again every millisecond. sem_timedwait goes by the calendar's
- * clock, so a step back of that lengthens one sleep. */
+/* A sleeper that finds no free slot polls every millisecond. sem_timedwait uses the wall clock, so
+ * setting that back lengthens one sleep. */
 enum { SLOTS = 1024, POLL_NANOSECONDS = 1000000 };
 
 typedef struct {
     atomic_bool taken;
     bool has_semaphore; /* guarded by `taken` */
     _Atomic(const void *) label;
-    _Atomic pid_t process; /* a fork's child inherits the berths of sleepers that it lacks */
+    _Atomic pid_t process; /* a fork's child inherits the slots of sleepers that it lacks */
     sem_t semaphore;
 } sleep_slot;
 
@@ -41,8 +41,8 @@ static sleep_slot *take_slot(void) {
     return NULL;
 }
 
-/* This stores the label and then loads the word; a waker does the reverse. A post that comes too
- * late only wakes the berth's next sleeper for no reason. */
+/* A sleeper stores the label and then loads the word; a waker stores the word and then loads the
+ * label. A post that comes too late only wakes the slot's next sleeper spuriously. */
 static void sleep_in(sleep_slot *slot, const _Atomic uint32_t *word, uint32_t expected,
                      int64_t deadline) {
     atomic_store(&slot->process, getpid());
@@ -71,7 +71,7 @@ void sys_wait(const _Atomic uint32_t *word, uint32_t expected, int64_t deadline)
     errno = saved;
 }
 
-/* Taking the label off tells a second waker to look further. */
+/* A waker removes the label, so that a second waker goes on to another sleeper. */
 static void wake(const _Atomic uint32_t *word, size_t count) {
     int saved = errno;
     atomic_thread_fence(memory_order_seq_cst);

@@ -8,7 +8,8 @@
 
 enum { NANOSECONDS = 1000000000, LONGEST_SLEEP = 1000 /* seconds, which fit any system's type */ };
 
-/* Never zero, which some systems take to mean for ever. */
+/* The time left, at most `most_seconds`. It is never zero, which some systems take to mean for
+ * ever. */
 static inline int64_t nanoseconds_until(int64_t deadline, int64_t most_seconds) {
     int64_t now = sys_clock();
     int64_t left = deadline > now ? deadline - now : 1;

@@ -1,5 +1,5 @@
 /* Keeps a failed write from raising SIGPIPE or SIGXFSZ: both are blocked for the write, and the one
- * that it raised is then taken back. */
+ * that it raised is then consumed. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -17,7 +17,7 @@ static bool is_pending(int number) {
     return sigpending(&pending) == 0 && sigismember(&pending, number) == 1;
 }
 
-/* Not every EPIPE or EFBIG comes with a signal, so this must not wait for one. */
+/* Not every EPIPE or EFBIG comes with a signal, so the function must not wait for one. */
 static void take_if_pending(int number) {
     sigset_t only;
     sigemptyset(&only);

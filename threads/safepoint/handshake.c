@@ -79,8 +79,8 @@ static void serve_register_request(thread_record *r) {
     }
 }
 
-/* Each store to `managed` here is sequentially consistent, and so is the entering thread's fence.
- */
+/* The stores to `managed` here are sequentially consistent, so they need no process-wide
+ * barrier. */
 void foster_thread_enter_slowly(foster_thread *thread) {
     if ((atomic_load_explicit(&thread->request, memory_order_relaxed) & REQUEST_REGISTER) != 0) {
         serve_register_request(record_of(thread));

@@ -1,7 +1,8 @@
-/* Lets managed code wait on a word, until another thread wakes it or sends it a request.
+/* Lets managed code wait on a word until another thread wakes it or sends it a request.
  *
- * A wait on a word must also end on a request, and systems sleep on one word only. So each waiter
- * sleeps on its record's wait_state, and is found through a queue that the word's address picks. */
+ * A request must end the wait too, but a system can sleep on only one word. So each waiter sleeps
+ * on its record's wait_state, and a waker finds it in a queue that is chosen by the address of the
+ * awaited word. */
 #include "threads/safepoint/wait.h"
 
 #include "threads/base/clock.h"
@@ -9,10 +10,11 @@
 
 enum { QUEUE_BITS = 8, YIELDS_BEFORE_SLEEP = 8 };
 
-/* A record's wait_state. It is in a queue unless AWAKE. */
+/* The values of a record's wait_state. The record is in a queue unless it is AWAKE. */
 enum { AWAKE, ASLEEP, REQUESTED };
 
-/* A waker must not wait for a queue's lock. If that is taken, it leaves WAKE_EVERYONE instead. */
+/* The bits of a queue's lock. A waker may be a signal handler, so it must not wait. If the lock is
+ * taken, it sets WAKE_EVERYONE, and the owner wakes the whole queue as it unlocks. */
 enum { LOCKED = 1, WAKE_EVERYONE = 2 };
 
 typedef struct {
@@ -35,7 +37,7 @@ static void enqueue(queue *q, thread_record *r) {
     atomic_store(&r->wait_state, ASLEEP);
 }
 
-/* The record may be freed as soon as this returns. */
+/* The waiter may return, and its record be freed, as soon as it is AWAKE. */
 static void dequeue(queue *q, thread_record *r) {
     *(r->previous_waiter != NULL ? &r->previous_waiter->next_waiter : &q->first) = r->next_waiter;
     *(r->next_waiter != NULL ? &r->next_waiter->previous_waiter : &q->last) = r->previous_waiter;
@@ -71,6 +73,7 @@ static void unlock_queue(queue *q) {
     }
 }
 
+/* Locks the queue and returns true, or else leaves the waking to the lock's owner. */
 static bool lock_or_delegate(queue *q) {
     uint32_t seen = 0;
     while (!atomic_compare_exchange_weak(&q->lock, &seen,
@@ -105,7 +108,8 @@ void foster_wake_all(const _Atomic uint32_t *word) {
     }
 }
 
-/* The waiter stores ASLEEP and then loads the request word; this does the reverse. */
+/* A waiter stores ASLEEP and then loads its request word. This function stores the request and then
+ * tests for ASLEEP, so at least one sees the other. */
 void foster_thread_request(foster_thread *thread, uint32_t bits) {
     thread_record *r = record_of(thread);
     atomic_fetch_or(&thread->request, bits & EMBEDDER_REQUESTS);
@@ -139,7 +143,7 @@ static foster_wait_result sleep_in_queue(thread_record *r, const wait_call *call
     return FOSTER_WAIT_WOKEN;
 }
 
-/* False if a waker had already taken the thread out. */
+/* Takes the thread out of its queue. False if a waker had already done so. */
 static bool withdraw(queue *q, thread_record *r) {
     if (atomic_load(&r->wait_state) == AWAKE) {
         return false;

@@ -1,7 +1,7 @@
 /* The fast path of libfoster-threads, for the author of a language runtime. Needs C11.
  *
  * A thread is outside (in host code, where a collection never disturbs it), managed (in the
- * runtime, where it may hold heap pointers and must poll), or registered with bdwgc. Unless a
+ * runtime, where it may use heap pointers and must poll), or registered with bdwgc. Unless a
  * function says otherwise, `thread` is the calling thread's own record, which the library owns and
  * frees after destroy_thread.
  *
@@ -30,12 +30,13 @@ enum {
     FOSTER_REQUEST_USER = 1 << 8
 };
 
-/* The first fields of a thread's record. They are frozen; the library's own follow them. */
+/* The first fields of a thread's record, whose layout never changes. The library's private fields
+ * follow them. The two arrays are the thread's *batches*: free lists, by size in granules. */
 typedef struct foster_thread {
     _Atomic uint32_t managed;
     _Atomic uint32_t request;
     void *object;          /* what the embedder's create_thread hook built */
-    const char *span_base; /* the high end of the runtime's C frames, as last entered */
+    const char *span_base; /* the high end of the runtime's C frames, its *span* */
     foster_stack stack;    /* both NULL if the system would not say */
     void *scanned[FOSTER_BATCH_CLASSES];
     void *pointer_free[FOSTER_BATCH_CLASSES];
@@ -45,58 +46,63 @@ typedef struct foster_thread {
 typedef struct {
     size_t size; /* sizeof(foster_embedder) */
 
-    /* Builds thread->object. Runs on the new thread, which is managed and holds GC-inhibit, and
-     * may allocate. Any status but FOSTER_OK undoes the adoption. The thread is registered too,
-     * unless nobody else uses bdwgc and it is the process's first, or started the library. */
+    /* Builds thread->object. Runs on the new thread, which is managed and binds GC-inhibit, and may
+     * allocate. Any status but FOSTER_OK undoes the adoption. The thread is also registered with
+     * bdwgc, with one exception: the process's first thread and the one that started the library
+     * are not, while nobody else uses bdwgc. */
     foster_status (*create_thread)(foster_thread *thread);
 
     /* Frees thread->object. Runs managed as the thread exits; it must not allocate, poll or wait.
-     * For a thread that vanished, in a fork or after its last round of key destructors, another
-     * thread runs it in that one's stead. */
+     * For a thread that vanished, in a fork or after its last round of key destructors, the hook
+     * runs on another thread. */
     void (*destroy_thread)(foster_thread *thread);
 
-    /* Report roots with foster_push_roots. They run on the collecting thread while no thread is
-     * managed, and must not allocate, lock or wait. */
+    /* The two hooks that report roots, with foster_push_roots. They run on the collecting thread
+     * while no thread is managed, and must not allocate, lock or wait. */
     void (*push_thread_roots)(foster_thread *thread);
     void (*push_global_roots)(void);
 
     /* Optional. Runs outside, in the child of a fork, after destroy_thread for each thread that
-     * vanished. Those were all outside or at safepoints, and their foster_locks are now free. */
+     * vanished. Those threads were all outside or at safepoints, and their foster_locks are now
+     * free. */
     void (*after_fork)(void);
 
-    /* Optional, for stress. Hashes the innermost `frames` of the calling thread's backtrace in the
-     * runtime's language. Runs managed, within an allocation; it must not allocate, poll or wait.
-     */
+    /* Optional, for stress. Returns a hash of the innermost `frames` of the calling thread's
+     * backtrace in the runtime's language. Runs managed, within an allocation; it must not
+     * allocate, poll or wait. */
     uint64_t (*hash_trace)(foster_thread *thread, unsigned frames);
 
     /* Optional, for verify. Checks the roots that push_thread_roots is meant to report, under the
-     * same rules, with the next two functions. Returns how many are bad. */
+     * same rules, using foster_verify_object and foster_verify_log. Returns how many are bad. */
     size_t (*verify_thread_roots)(foster_thread *thread);
 
-    /* Optional. Embedder's bits that a thread requests of itself whenever it has fetched memory
-     * from bdwgc: a cue to rid long-lived C frames of stale words, which count as roots. */
+    /* Optional. Request bits of the embedder's that a thread sets for itself whenever it has
+     * fetched memory from bdwgc. They are a cue to clear stale words, which count as roots, from
+     * long-lived C frames. */
     uint32_t request_after_fetch;
 
-    /* Optional. Embedder's bits that make a thread give up a long wait, within a few milliseconds
-     * of their request: for other threads' GC-inhibit, for its turn to collect, or for a very large
-     * object. A collection or an allocation then fails, and a binding goes ahead. As after EINTR,
-     * serve the request and try again. */
+    /* Optional. Request bits of the embedder's that make a thread give up a long wait, within a few
+     * milliseconds of being set. The waits are for other threads' GC-inhibit, for its turn to
+     * collect, and for a very large object. A collection or an allocation then fails, and a binding
+     * of GC-inhibit goes ahead. As after EINTR, serve the request and try again. */
     uint32_t requests_to_give_up;
 } foster_embedder;
 
-/* Call it outside, after foster_threads_init. Repeating it with the same embedder is harmless.
- * Another is FOSTER_CONFLICT, as is a bdwgc whose interior pointers are off. */
+/* Gives the library the runtime's hooks. Call it outside, after foster_threads_init. Repeating it
+ * with the same embedder is harmless. A different embedder is FOSTER_CONFLICT, as is a bdwgc whose
+ * interior pointers are off. */
 FOSTER_API foster_status foster_threads_embed(const foster_embedder *embedder);
 
-/* Scans the words of [low, high) conservatively. Only for the two hooks that push. */
+/* Scans the words of [low, high) conservatively. Only for push_thread_roots and
+ * push_global_roots. */
 FOSTER_API void foster_push_roots(const void *low, const void *high);
 
 /* For verify_thread_roots: the usable size of the object from foster_allocate or its kin that
  * begins at `address`. Zero if none does, or if a collection has freed it. */
 FOSTER_API size_t foster_verify_object(const void *address);
 
-/* For verify_thread_roots: logs a line about a bad root. The first comes after the thread's name.
- */
+/* For verify_thread_roots: logs a line about a bad root. A line that names the thread is logged
+ * before the first. */
 FOSTER_API void foster_verify_log(const char *line);
 
 /* Gives the calling thread's record, with its object built, adopting the thread if need be. Call
@@ -108,10 +114,12 @@ FOSTER_API foster_status foster_thread_adopt(foster_thread **out);
  * which some systems free early, it is still right in a thread-key destructor. */
 FOSTER_API foster_thread *foster_thread_current(void);
 
+/* The slow path of foster_thread_enter, and for no other caller. */
 FOSTER_API void foster_thread_enter_slowly(foster_thread *thread);
 
-/* Outside to managed. Every heap pointer that the runtime keeps in C frames must lie below
- * `span_base`, or in a register. False means that no request bit was set. */
+/* Takes the thread from outside to managed, waiting for any collection or hold. Every heap pointer
+ * that the runtime keeps in C frames must lie below `span_base`, or in a register. Returns whether
+ * any request bit was set. */
 static inline bool foster_thread_enter(foster_thread *thread, const void *span_base) {
     atomic_store_explicit(&thread->managed, 1, memory_order_relaxed);
     /* The collector's process-wide barrier orders this store before the load. */
@@ -124,38 +132,42 @@ static inline bool foster_thread_enter(foster_thread *thread, const void *span_b
     return requested;
 }
 
-/* Managed to outside, for a return or a foreign call. No C frame is scanned afterwards. */
+/* Takes the thread from managed to outside, for a return or a foreign call. No C frame is scanned
+ * afterwards. */
 static inline void foster_thread_leave(foster_thread *thread) {
     atomic_store_explicit(&thread->managed, 0, memory_order_release);
 }
 
-/* The poll. When it is true, call foster_thread_safepoint. */
+/* The poll: whether any request is pending. When it is true, call foster_thread_safepoint. */
 static inline bool foster_thread_requested(const foster_thread *thread) {
     return atomic_load_explicit(&thread->request, memory_order_relaxed) > FOSTER_REQUEST_FENCE;
 }
 
-/* Stops for any collection or hold, then takes and returns the embedder's request bits. */
+/* Stops for any collection or hold, then clears and returns the embedder's request bits. */
 FOSTER_API uint32_t foster_thread_safepoint(foster_thread *thread);
 
 /* Sets embedder's bits in any thread's request word, and ends its interruptible wait. It never
- * waits, and is async-signal-safe. The caller sees to it that destroy_thread has not returned. */
+ * waits, and is async-signal-safe. The caller must ensure that destroy_thread has not returned for
+ * that thread. */
 FOSTER_API void foster_thread_request(foster_thread *thread, uint32_t bits);
 
 /* For a profiler's clock, which calls it outside. Adds `ticks` to the count of each thread that is
  * not FOSTER_THREAD_WAITING, and requests `bits` of it. No thread is stopped or signalled. */
 FOSTER_API void foster_threads_tick(uint32_t ticks, uint32_t bits);
 
-/* Withdraws `bits`, and takes the count: the caller's own, or that of a thread that it holds. */
+/* Clears the request `bits`, and returns and zeroes the count of ticks. `thread` is the caller, or
+ * a thread that the caller has stopped with foster_thread_hold_others. */
 FOSTER_API uint32_t foster_thread_take_ticks(foster_thread *thread, uint32_t bits);
 
-/* Runs `body` outside, from managed code, while the runtime's C frames and registers stay roots.
- * It is for waits, system calls and long library calls: `body` must return, and may touch only
- * pointer-free objects that those frames hold. It cannot be cancelled, and errno is as `body` left
- * it. A safepoint. */
+/* Runs `body` outside, from managed code, while the runtime's C frames and registers stay roots. It
+ * is for waits, system calls and long library calls: `body` must return, and may touch only
+ * pointer-free objects that those frames refer to. It cannot be cancelled, and errno is as `body`
+ * left it. A safepoint. */
 FOSTER_API void foster_thread_outside(foster_thread *thread, void (*body)(void *), void *data);
 
-/* Copies the runtime's C frames and registers to a new scanned object, or returns NULL. A runtime
- * that is about to enter itself again roots the copy, since only the innermost span is scanned. */
+/* Copies the span, the runtime's C frames and registers, to a new scanned object. NULL if the heap
+ * is full. A runtime that is about to enter itself again keeps the copy as a root, since only the
+ * innermost span is scanned. */
 FOSTER_API void *foster_thread_copy_span(foster_thread *thread);
 
 /* The bytes of C stack left below the caller. On a stack whose bounds are unknown, such as a
@@ -163,11 +175,12 @@ FOSTER_API void *foster_thread_copy_span(foster_thread *thread);
 enum { FOSTER_ASSUMED_ROOM = 64 * 1024 };
 FOSTER_API size_t foster_thread_room(const foster_thread *thread);
 
+/* The slow path of the next two functions, and for no other caller. */
 FOSTER_API void *foster_allocate_slowly(foster_thread *thread, size_t size, bool scanned);
 
-/* A zeroed object whose every word is scanned, or NULL when the heap is full. `size` is not zero.
- * The thread is managed, or in create_thread. This may be a safepoint for the collector, but it
- * leaves the embedder's request bits alone.
+/* Allocates a zeroed object whose every word is scanned, or returns NULL when the heap is full.
+ * `size` is not zero. The thread is managed, or in create_thread. The call may be a safepoint, but
+ * it leaves the embedder's request bits alone.
  *
  * A request past the heap limit fails at once; any other, only after a full collection. A thread
  * that has been refused may then go a little past the limit, so that it can handle the failure. */
@@ -184,7 +197,7 @@ static inline void *foster_allocate(foster_thread *thread, size_t size) {
     return foster_allocate_slowly(thread, size, true);
 }
 
-/* The same for an object that is neither scanned nor zeroed. */
+/* Like foster_allocate, for an object that is neither scanned nor zeroed. */
 static inline void *foster_allocate_pointer_free(foster_thread *thread, size_t size) {
     if (size <= (size_t)(FOSTER_BATCH_CLASSES - 1) * FOSTER_GRANULE) {
         void **batch = &thread->pointer_free[(size + FOSTER_GRANULE - 1) / FOSTER_GRANULE];
@@ -198,15 +211,16 @@ static inline void *foster_allocate_pointer_free(foster_thread *thread, size_t s
 }
 
 /* Counts memory that the runtime keeps outside the heap, such as its stacks, toward the heap limit.
- * It is refused, and false, when an allocation of that size would be. A safepoint. */
+ * False, and nothing is counted, when an allocation of that size would fail. A safepoint. */
 FOSTER_API bool foster_thread_charge(foster_thread *thread, size_t bytes);
 
 /* Stops counting bytes that any thread was charged. Call it in any state; it never waits. */
 FOSTER_API void foster_threads_refund(size_t bytes);
 
 /* Runs a full collection, from managed code. It waits for other threads to unbind GC-inhibit.
- * False, and none runs, if this thread holds GC-inhibit or gives up, if the host has disabled
- * bdwgc, or if collection is put off, as the log then says. */
+ * Returns false, and no collection runs, if this thread binds GC-inhibit or gives up (see
+ * requests_to_give_up), if the host has disabled bdwgc, or if collection is deferred, which the log
+ * then explains. */
 FOSTER_API bool foster_thread_collect(foster_thread *thread);
 
 /* Binds and unbinds GC-inhibit, from managed code. Bindings nest, and end with their thread. No
@@ -216,15 +230,15 @@ FOSTER_API bool foster_thread_collect(foster_thread *thread);
 FOSTER_API void foster_thread_inhibit(foster_thread *thread);
 FOSTER_API void foster_thread_uninhibit(foster_thread *thread);
 
-/* Stops every other thread at a safepoint, without collecting, and lets them go. Both are called
- * from managed code, and are safepoints. Holds nest, and holders queue. Meanwhile threads that are
- * outside run on, but cannot enter. The holder must not wait, for a foster_lock either, and
- * allocates as under GC-inhibit. */
+/* Begin and end a *hold*, which stops every other thread at a safepoint without collecting. Both
+ * are called from managed code, and are safepoints. Holds nest, and threads that want one take
+ * turns. During a hold, threads that are outside run on, but cannot enter. The holding thread must
+ * not wait, not even for a foster_lock, and it allocates as under GC-inhibit. */
 FOSTER_API void foster_thread_hold_others(foster_thread *thread);
 FOSTER_API void foster_thread_release_others(foster_thread *thread);
 
-/* While holding: the first thread whose object is built, given NULL, or the one after `previous`.
- * NULL after the last. The holder is among them. */
+/* During the caller's hold: the first thread whose object is built, given NULL, or else the one
+ * after `previous`. NULL after the last. The caller is among them. */
 FOSTER_API foster_thread *foster_thread_next(const foster_thread *previous);
 
 /* Describes any thread whose record the caller keeps alive, as by a hold. The caller sets
@@ -235,14 +249,14 @@ FOSTER_API foster_status foster_thread_describe(const foster_thread *thread,
 /* Has the collector store NULL in `*link` once the object that `target` points into is unreachable.
  * The link is an aligned word of a pointer-free object, and the caller stores what it likes there,
  * such as a tagged `target`. Managed code reads it with a plain load. A link has one target, the
- * latest, and ends with the object that holds it. A `target` outside the heap never dies, so NULL
- * just unlinks. False for want of memory. A safepoint. */
+ * latest, and ends with the object that contains it. A `target` outside the heap never dies, so
+ * NULL just unlinks. False if there is no memory. A safepoint. */
 FOSTER_API bool foster_weak_link(foster_thread *thread, void **link, const void *target);
 
-/* The same for a link in malloc'd memory, by which the runtime learns that it may free a resource.
- * It is cleared later than a weak link: only once no finalizer can reach the object either. Any
- * thread may test it for NULL, in any state. Unless it has been cleared, it must be unlinked before
- * its memory is freed. */
+/* Like foster_weak_link, for a link in malloc'd memory, by which the runtime learns that it may
+ * free a resource. It is cleared later than a weak link: only once no finalizer can reach the
+ * object either. Any thread may test it for NULL, in any state. Unless it has been cleared, it must
+ * be unlinked before its memory is freed. */
 FOSTER_API bool foster_phantom_link(foster_thread *thread, void **link, const void *target);
 
 /* An entry for a weak table. It does not keep its key alive, and keeps its value alive only while
@@ -254,19 +268,21 @@ typedef struct {
     uintptr_t link;               /* the library's */
 } foster_ephemeron;
 
-/* It costs little more than foster_allocate, and fails as that does. A *phantom* one, as for
- * interning, keeps neither word alive, and is broken when a phantom link to either would be. */
+/* Allocates an ephemeron with that key, and `item` as its value. It costs little more than
+ * foster_allocate, and fails as that does. A *phantom* ephemeron, as for interning, keeps neither
+ * word alive, and is broken when a phantom link to either would be cleared. */
 FOSTER_API foster_ephemeron *foster_allocate_ephemeron(foster_thread *thread, void *key, void *item,
                                                        bool is_phantom);
 
-/* An ephemeron's key or value, for managed code. The volatile keeps the compiler from holding only
+/* An ephemeron's key or value, for managed code. The volatile stops the compiler from keeping only
  * the disguised word across a safepoint. */
 static inline void *foster_ephemeron_read(const _Atomic uintptr_t *word) {
     void *volatile plain = (void *)~atomic_load_explicit(word, memory_order_acquire);
     return plain;
 }
 
-/* Stores a value if the ephemeron still has `old`, and says whether it did. It is not broken. */
+/* Stores `fresh` as the value if that is still `old`, and says whether it did. The ephemeron must
+ * not be broken. */
 static inline bool foster_ephemeron_replace(foster_ephemeron *ephemeron, void *old, void *fresh) {
     uintptr_t expected = ~(uintptr_t)old;
     return atomic_compare_exchange_strong(&ephemeron->value, &expected, ~(uintptr_t)fresh);
@@ -275,13 +291,14 @@ static inline bool foster_ephemeron_replace(foster_ephemeron *ephemeron, void *o
 /* How many ephemerons have been broken so far: a cheap cue to sweep a table of them. */
 FOSTER_API size_t foster_ephemeron_breakages(void);
 
-/* Has `object` and `data` queued, once, when the object that the first points into is unreachable
- * and its weak links are cleared. Objects come in no order, and one may be added many times. `data`
- * is a root until then, so it must not lead to the object. The library runs no finalizer: a thread
- * of the embedder's takes them. False for want of memory, or outside the heap. A safepoint. */
+/* Has the pair of `object` and `data` queued, once, when the object that `object` points into is
+ * unreachable and its weak links are cleared. Pairs are queued in no particular order, and one
+ * object may be added many times. `data` is a root until then, so it must not lead to the object.
+ * The library runs no finalizer: a thread of the embedder's takes the pairs. False if there is no
+ * memory, or if `object` is outside the heap. A safepoint. */
 FOSTER_API bool foster_finalizer_add(foster_thread *thread, void *object, void *data);
 
-/* Takes one from that queue, from managed code. False if it is empty. */
+/* Takes a pair from the queue of finalizers, from managed code. False if the queue is empty. */
 FOSTER_API bool foster_finalizer_take(void **object, void **data);
 
 /* Nanoseconds on a clock that never steps back. Any thread may call it, in any state. */
@@ -291,7 +308,7 @@ FOSTER_API int64_t foster_clock(void);
 typedef enum { FOSTER_WAIT_WOKEN, FOSTER_WAIT_TIMED_OUT, FOSTER_WAIT_REQUESTED } foster_wait_result;
 
 /* Waits outside, from managed code, while `*word` is `expected`: until a wake, the `deadline` on
- * foster_clock, or one of the embedder's request bits, which stays set. It may wake for nothing. */
+ * foster_clock, or one of the embedder's request bits, which stays set. It may wake spuriously. */
 FOSTER_API foster_wait_result foster_thread_wait(foster_thread *thread,
                                                  const _Atomic uint32_t *word, uint32_t expected,
                                                  int64_t deadline);
@@ -301,18 +318,17 @@ FOSTER_API foster_wait_result foster_thread_wait(foster_thread *thread,
 FOSTER_API void foster_wake_one(const _Atomic uint32_t *word);
 FOSTER_API void foster_wake_all(const _Atomic uint32_t *word);
 
-/* The same wait, while the queue of finalizers is empty. */
+/* Like foster_thread_wait, but waits while the queue of finalizers is empty. */
 FOSTER_API foster_wait_result foster_finalizer_wait(foster_thread *thread, int64_t deadline);
 
-/* Counts the collections that have ended, and so cleared their links. While the count is `seen`, it
- * first waits until `deadline`, though it may wake for nothing. The caller need not be adopted, and
- * is not managed unless the deadline has passed. */
+/* Returns how many collections have ended, and so have cleared their links. While that count is
+ * `seen`, it first waits until `deadline`, though it may wake spuriously. The caller need not be
+ * adopted, and must not be managed unless the deadline has passed. */
 FOSTER_API uint32_t foster_collections_ended(uint32_t seen, int64_t deadline);
 
-/* A lock for managed code, which waits outside when it is contended. All zeroes is unlocked, and
- * it needs no destructor, so it can lie in a heap object. It does not nest. Acquiring is a
- * safepoint, and ignores the embedder's request bits. In the child of a fork, every lock is free.
- */
+/* A lock for managed code, which waits outside when it is contended. All zeroes is unlocked, and it
+ * needs no destructor, so it can lie in a heap object. It does not nest. Acquiring is a safepoint,
+ * and ignores the embedder's request bits. In the child of a fork, every lock is free again. */
 typedef struct {
     _Atomic uint32_t word;
 } foster_lock;

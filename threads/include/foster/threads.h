@@ -47,15 +47,15 @@ extern "C" {
 typedef enum { FOSTER_STATUSES(FOSTER_STATUS_ENUMERATOR) FOSTER_STATUS_MAX = 0x7fff } foster_status;
 #undef FOSTER_STATUS_ENUMERATOR
 
-/* A status's name, such as "FOSTER_OK", and its text. Both are static, and never NULL. */
+/* The name of a status, such as "FOSTER_OK", and its text. Both are static, and never NULL. */
 FOSTER_API const char *foster_status_name(foster_status status);
 FOSTER_API const char *foster_status_text(foster_status status);
 
-/* The cause of the latest status other than FOSTER_OK that this library gave the calling thread.
- * The text is static, and empty if there was none. */
+/* The cause of the latest failure that this library returned to the calling thread. The text is
+ * static, and empty if there has been no failure. */
 FOSTER_API const char *foster_threads_last_error(void);
 
-/* [low, high): the system's extent of a control stack, less its guard. */
+/* A C stack: the addresses [low, high) that the system gave it, less its guard. */
 typedef struct {
     void *low, *high;
 } foster_stack;
@@ -68,29 +68,31 @@ FOSTER_API foster_status foster_stack_bounds(foster_stack *out);
  * returns FOSTER_STACK_OVERFLOW. */
 enum { FOSTER_STACK_RESERVE = 48 * 1024 };
 
-/* Zero is each field's default. */
+/* Options for foster_threads_init. Zero is each field's default. */
 typedef struct {
     size_t size;             /* sizeof(foster_threads_options) */
     size_t max_heap_size;    /* in bytes; see foster_threads_set_max_heap_size */
     unsigned marker_threads; /* threads that mark, the collecting one included */
     int private_collector;   /* skip static data until the process has another user of bdwgc */
-    int stay_registered;     /* if the library starts bdwgc, stay registered, as after GC_INIT */
+    int stay_registered;     /* if this call starts bdwgc, leave the caller registered */
 } foster_threads_options;
 
-/* Starts the library for good, with a thread that runs its collections; and bdwgc, unless the host
- * has, whose settings then stand. `options` may be NULL. Threads may race to call it, and may exit
- * afterwards.
+/* Starts the library for good, with a thread that runs its collections. It also starts bdwgc,
+ * unless the host has, in which case the host's settings stand. `options` may be NULL. Threads may
+ * race to call it, and may exit afterwards.
  *
- * The caller is not left registered, unless it asks to be, or another user of bdwgc appears that
- * will expect that of GC_INIT; the same goes for the process's first thread. A later call may
- * repeat the running max_heap_size and marker_threads or leave them zero; other values are
- * FOSTER_CONFLICT, as is bdwgc's incremental mode. A later call without `private_collector` turns
- * static data back on. */
+ * The caller is not left registered with bdwgc, as GC_INIT would leave it, unless it sets
+ * `stay_registered` or another user of bdwgc appears that expects it to be. Such a user has the
+ * process's first thread registered too.
+ *
+ * A later call may repeat the running max_heap_size and marker_threads or leave them zero; other
+ * values are FOSTER_CONFLICT, as is bdwgc's incremental mode. A later call without
+ * `private_collector` has static data scanned again. */
 FOSTER_API foster_status foster_threads_init(const foster_threads_options *options);
 
 /* Limits the heap in use, as foster_allocate sees it; a host's own GC_malloc counts toward the
- * limit, but is never refused. Zero is the default: half of physical memory, or if less, of its
- * container's limit or of the address space that the process may use. Call it after init, in any
+ * limit, but is never refused. Zero selects the default: half of the least of physical memory, the
+ * container's limit, and the address space that the process may use. Call it after init, in any
  * state. */
 FOSTER_API foster_status foster_threads_set_max_heap_size(size_t bytes);
 
@@ -98,15 +100,15 @@ FOSTER_API foster_status foster_threads_set_max_heap_size(size_t bytes);
  * nest, and work on a fiber or a signal stack, where only the frames of `body` are scanned. A
  * `body` that is left by longjmp or an exception leaves the thread registered until it exits.
  *
- * A registered thread is stopped by bdwgc's two signals, which are unblocked for that span. It
- * must not block them or switch stacks, and its sleeps may end with EINTR. Registering empties the
- * thread's free lists in bdwgc, so a thread that makes many such calls should attach instead. */
+ * A registered thread is stopped by bdwgc's two signals, which are unblocked meanwhile. It must not
+ * block them or switch stacks, and its sleeps may end with EINTR. Registering empties the thread's
+ * free lists in bdwgc, so a thread that makes many such calls should attach instead. */
 FOSTER_API foster_status foster_thread_call(void (*body)(void *), void *data);
 
 /* Keeps the calling thread registered until the matching detach, or its exit. Pairs nest, and a
  * registration that the host made through gc.h is left alone. Attach is FOSTER_CONFLICT where the
- * stack's bottom is unknown, as on a fiber; a detach too many is FOSTER_NOT_ATTACHED. A thread-key
- * destructor that attaches must detach, since its round may be the last. */
+ * stack's bottom is unknown, as on a fiber; a detach without an attach is FOSTER_NOT_ATTACHED. A
+ * thread-key destructor that attaches must detach, since its round may be the last. */
 FOSTER_API foster_status foster_thread_attach(void);
 FOSTER_API foster_status foster_thread_detach(void);
 
@@ -115,16 +117,18 @@ FOSTER_API foster_status foster_thread_detach(void);
  * thread may ask, after init. */
 FOSTER_API int foster_threads_use_signal(int number);
 
-/* Runs `body` and returns its result, which is zero or the errno value of its first failed write. A
- * write to a broken pipe, or past the limit on a file's size, then fails with EPIPE or EFBIG and
- * raises no signal. `body` must write again after a short count, which may have raised one too.
- * errno, the signal mask, and a signal that was pending stay as they were. It needs no init, and a
- * signal handler may call it. It is a cancellation point. */
+/* Runs `body`, in which a write to a broken pipe, or past the limit on a file's size, fails with
+ * EPIPE or EFBIG and raises no signal. `body` returns zero or the errno value of its first failed
+ * write, and that is this function's result. After a short count `body` must write again, since the
+ * short write may have raised a signal too.
+ *
+ * errno, the signal mask, and any signal that was already pending stay as they were. The function
+ * needs no init, and a signal handler may call it. It is a cancellation point. */
 FOSTER_API int foster_write_without_signals(int (*body)(void *), void *data);
 
 /* Whether the process has more privilege than whoever chose its environment, as a set-user-ID
- * program has, whatever it has since done with its ids. It should then obey no variable. This needs
- * no init. */
+ * program has, whatever it has since done with its ids. Such a process should obey no environment
+ * variable. The function needs no init. */
 FOSTER_API int foster_threads_is_secure(void);
 
 /* Starts a detached thread that runs `body` with every deferrable signal blocked. `name` may be
@@ -133,12 +137,12 @@ FOSTER_API int foster_threads_is_secure(void);
 FOSTER_API foster_status foster_thread_spawn(const char *name, size_t stack_size,
                                              void (*body)(void *), void *data);
 
-/* Times are in nanoseconds. */
+/* Statistics for the whole process. Times are in nanoseconds. */
 typedef struct {
     size_t size; /* sizeof(foster_threads_statistics), set by the caller */
     uint64_t collections;
     uint64_t heap_size;   /* bytes that bdwgc has mapped for objects */
-    uint64_t heap_in_use; /* the part of that which is not wholly free */
+    uint64_t heap_in_use; /* the part of that in blocks that contain any object */
     uint64_t max_heap_size;
     uint64_t bytes_allocated; /* since bdwgc started */
     uint64_t adoptions;
@@ -149,15 +153,16 @@ typedef struct {
     uint64_t verified_collections, bad_roots;
 } foster_threads_statistics;
 
-/* Call it after init, in any state. */
+/* Fills `out`, whose size the caller has set. Call it after init, in any state. */
 FOSTER_API foster_status foster_threads_get_statistics(foster_threads_statistics *out);
 
-/* Two modes that find a runtime's missing roots. Call these after init, in any state. */
+/* Stress and verify are two modes that find a runtime's missing roots. Set them after init, in any
+ * state. */
 
-/* Stress: foster_allocate collects first whenever its backtrace is new. That is the innermost
- * `frames` of the runtime's C frames, and as many of its own language's. Zero turns it off, and
- * more than FOSTER_STRESS_MOST_FRAMES is FOSTER_INVALID_ARGUMENT. It takes hold on each thread when
- * its batches run out, or at the next collection. */
+/* Stress: foster_allocate collects first whenever its backtrace is new. The backtrace is the
+ * innermost `frames` of the runtime's C frames, and as many of the runtime's own language. Zero
+ * turns stress off, and more than FOSTER_STRESS_MOST_FRAMES is FOSTER_INVALID_ARGUMENT. It takes
+ * effect on each thread when that thread's free lists run out, or at the next collection. */
 enum { FOSTER_STRESS_MOST_FRAMES = 16 };
 FOSTER_API foster_status foster_threads_set_stress(unsigned frames);
 
@@ -169,16 +174,17 @@ typedef enum {
 } foster_verify_mode;
 FOSTER_API foster_status foster_threads_set_verify(foster_verify_mode mode);
 
-/* Hooks. Each kind has one slot, which may be set at any time, before init too; NULL empties it.
- * A call that has begun may still be running when the setter returns. What a hook is given lives
- * until it returns. It may run on any thread with bdwgc's lock held, so it must return soon, and
- * must not call Foster or bdwgc, or wait for a thread that does. */
+/* Hooks. Each kind has one slot, which may be set at any time, before init too; NULL empties it. A
+ * call of the old hook may still be running when the setter returns. A hook's arguments live until
+ * it returns. A hook may run on any thread, and under bdwgc's lock. So it must return soon, and
+ * must neither call Foster or bdwgc nor wait for a thread that does. */
 
-/* One line, with no newline. Without a hook, lines go to standard error, but bdwgc's warnings go
- * where they went before, or nowhere if the collector is private. */
+/* The log hook is given one line, with no newline. Without a hook, lines go to standard error; but
+ * bdwgc's warnings go where they went before, or nowhere if the collector is private. */
 typedef void foster_log_hook(const char *line, void *data);
 FOSTER_API foster_status foster_set_log_hook(foster_log_hook *hook, void *data);
 
+/* The collection hook is called as each collection starts and ends. */
 typedef enum { FOSTER_COLLECTION_STARTED, FOSTER_COLLECTION_ENDED } foster_collection_event;
 typedef void foster_collection_hook(foster_collection_event event,
                                     const foster_threads_statistics *statistics, void *data);
@@ -200,8 +206,8 @@ typedef struct {
     char name[64];      /* empty if the system would not say */
 } foster_thread_info;
 
-/* Hears of each adoption, and later of that thread's end; but the child of a fork does not hear of
- * the threads that it lacks. */
+/* The thread hook is called for each adoption, and later for that thread's end. In the child of a
+ * fork it is not called for the threads that the child lacks. */
 typedef enum { FOSTER_THREAD_ADOPTED, FOSTER_THREAD_ENDED } foster_thread_event;
 typedef void foster_thread_hook(foster_thread_event event, const foster_thread_info *thread,
                                 void *data);
