@@ -29,11 +29,11 @@ static size_t step_users(size_t floor, int step) {
     return count;
 }
 
-static foster_status outcome(context *cx, activation *entry, bool succeeded) {
+static foster_status outcome(context *cx, bool succeeded) {
     if (succeeded) {
         return FOSTER_OK;
     }
-    const failure what = entry_failure(cx, entry);
+    const failure what = entry_failure(cx);
     return status_fail_entry(cx, &what);
 }
 
@@ -68,8 +68,8 @@ static bool start_checks(context *cx, const settings *chosen) {
     return true;
 }
 
-static foster_status populate(context *cx, activation *entry, void *data) {
-    return outcome(cx, entry, world_populate(cx, data) && start_checks(cx, data));
+static foster_status populate(context *cx, void *data) {
+    return outcome(cx, world_populate(cx, data) && start_checks(cx, data));
 }
 
 static foster_status start_collector(const settings *chosen) {
@@ -125,13 +125,13 @@ static bool begin_to_stop(context *cx, int64_t deadline) {
     return queues_drain(cx, deadline);
 }
 
-static foster_status finish(context *cx, activation *entry, void *data) {
+static foster_status finish(context *cx, void *data) {
     estate *left = data;
     left->finished = true;
     close_all_sockets(cx); /* one of the last calls may have started a server */
     left->finalizers = finalizers_stop(cx);
-    const foster_status gathered = outcome(cx, entry, left->finalizers != NULL);
-    const foster_status flushed = outcome(cx, entry, ports_stop(cx, left->deadline));
+    const foster_status gathered = outcome(cx, left->finalizers != NULL);
+    const foster_status flushed = outcome(cx, ports_stop(cx, left->deadline));
     left->status = flushed != FOSTER_OK ? flushed : gathered;
     return FOSTER_OK;
 }

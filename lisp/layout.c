@@ -8,6 +8,7 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/vm/stack/frame.h"
+#include "runtime/vm/state/vm-thread.h"
 
 /* gdb/foster_gdb/memory.py reads these. A change to their form needs a new first name. */
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
 /* It is not const, so that it lies in the data section.
  * NOLINTBEGIN(bugprone-sizeof-expression) */
 __attribute__((used)) static fact layout[] = {
-    {"libfoster layout 1", 0, 0},
+    {"libfoster layout 2", 0, 0},
 
     FACT(NUMBER_TAG_MASK),
     FACT(TAG_MASK),
@@ -119,20 +120,26 @@ __attribute__((used)) static fact layout[] = {
     FIELD(vm_entry, span_base),
     FIELD(vm_entry, next),
     FIELD(vm_entry, on_fiber),
-    FIELD(vm_entry, base.parent),
-    FIELD(activation, vm),
+    FIELD(vm_entry, base.state.nesting.parent),
+    FIELD(activation, entry),
     FIELD(activation, stack),
     FIELD(activation, limit),
-    FIELD(activation, fp),
-    FIELD(activation, pc),
-    FIELD(activation, window),
-    FIELD(activation, below),
-    FIELD(activation, parent),
-    FIELD(activation, call),
+    FIELD(activation, run.saved.fp),
+    FIELD(activation, run.saved.pc),
+    FIELD(activation, run.saved.window),
+    FIELD(activation, state.continuation.below),
+    FIELD(activation, state.nesting.parent),
+    FIELD(activation, run.foreign.call),
     FIELD(resume_point, segment),
     FIELD(resume_point, top),
     FIELD(segment, below),
     ARRAY(segment, slots),
+    FACT(SLOT_PROCEDURE),
+    FACT(SLOT_RETURN_ADDRESS),
+    FACT(SLOT_TRAP_DISTANCE),
+    FACT(SLOT_TRAP_PC),
+    FACT(CALL_RESULT_REGISTER),
+    FACT(CALL_WINDOW_REGISTER),
     FACT(UNDERFLOW_ADDRESS),
     FACT(RETRY_ADDRESS),
     {"", 0, 0},

@@ -10,7 +10,8 @@
 #include "runtime/number/number.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/primitive.h"
-#include "runtime/vm/world/embedder.h"
+#include "runtime/vm/boundary/scheme-to-host.h"
+#include "runtime/vm/state/vm-thread.h"
 
 #include <string.h>
 
@@ -30,7 +31,7 @@ static value serve_at(context *cx, request *self, value address, unsigned *port)
     const value serve = library_value(cx, "(foster private nrepl server)", "serve");
     const value listener =
         serve != FAILED && address != FAILED ? socket_listen(cx, address, any_user, port) : FAILED;
-    return listener != FAILED ? activation_run(cx, self->entry, serve, &listener, 1)
+    return listener != FAILED ? run_procedure(cx, serve, &listener, 1)
                               : refuse(self, refusal_for(cx), FAILED);
 }
 
@@ -108,10 +109,11 @@ PRIMITIVE(wake_host, "(%wake-host thunk)", "Has the host's next poll call the th
     return done_if(foreign_call_end(cx, &call));
 }
 
-static value run_waiting(context *cx, request *self, void *data __attribute__((unused))) {
+static value run_waiting(context *cx, request *self __attribute__((unused)),
+                         void *data __attribute__((unused))) {
     const value thunk = root_get(cx, ROOT_SERVER);
     return is_true(thunk) && slot_replace(&cx->world->roots[ROOT_SERVER], thunk, FALSE_VALUE)
-               ? activation_run(cx, self->entry, thunk, NULL, 0)
+               ? run_procedure(cx, thunk, NULL, 0)
                : UNSPECIFIED;
 }
 

@@ -57,7 +57,7 @@ bool world_populate(context *cx, const settings *chosen) {
     set_foreign_kinds(foreign_kinds);
     cx->world->foreign_address = foreign_address;
     cx->world->release_kept = end_callbacks;
-    cx->world->hold_failure = hold_failure;
+    cx->world->break_at_failure = break_at_failure;
     cx->world->find_exporter = library_that_exports;
     /* The VM's Scheme half installs its own hooks as it loads. */
     return ports_start(cx) && references_start(cx) && finalizers_start(cx) &&

@@ -3,18 +3,19 @@
 
 #include "ffi/data/convert.h"
 #include "runtime/value/pair.h"
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 
-value callback_of(const activation *entry) {
-    return entry->kind == ENTRY_CALLBACK && is_kind(entry->kept, KIND_CALLBACK) ? entry->kept
-                                                                                : ABSENT;
+value callback_of(const activation *base) {
+    return base->run.origin.kind == ENTRY_CALLBACK && is_kind(base->run.origin.kept, KIND_CALLBACK)
+               ? base->run.origin.kept
+               : ABSENT;
 }
 
-value callback_arguments(context *cx, const activation *entry) {
-    const c_call *call = (const void *)entry->vm->span_base;
-    const c_type *type = ((const callback_head *)object_of(entry->kept))->type;
+value callback_arguments(context *cx, const activation *base) {
+    const c_call *call = base->run.origin.c_caller;
+    const c_type *type = ((const callback_head *)object_of(base->run.origin.kept))->type;
     list_builder all = EMPTY_LIST_BUILDER;
-    need_floating(vm_of(cx)->current);
+    need_floating(entry_of(cx));
     for (size_t i = 0; i < type->length; i++) {
         const value argument =
             c_load(cx, type->parameters[i],

@@ -3,10 +3,10 @@
 #define FFI_CALL_ARRIVAL_H
 
 #include "ffi/call/slot.h"
-#include "runtime/vm/state/crossing.h"
+#include "runtime/vm/state/activation.h"
 
-/* It lies in the frame that enters, and serves as the entry's span base. So it can be found again,
- * with nothing stored for that. */
+/* A callback's arguments and the place for its result. It lies in the C frame that entered, and the
+ * entry's first activation points to it. */
 typedef struct {
     const callback_slot *slot;
     void *result;
@@ -15,10 +15,10 @@ typedef struct {
 } c_call;
 
 /* The callback whose procedure runs directly in this activation, or ABSENT. */
-value callback_of(const activation *entry);
+value callback_of(const activation *base);
 
 /* A new list of that callback's arguments. They are converted again, since the procedure may have
  * changed the first ones. One that cannot be is #f. */
-value callback_arguments(context *cx, const activation *entry);
+value callback_arguments(context *cx, const activation *base);
 
 #endif

@@ -15,6 +15,8 @@
 #include "runtime/value/table.h"
 #include "runtime/vm/boundary/host-to-scheme-inline.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/deadline/deadline.h"
+#include "runtime/vm/run/run-procedure-inline.h"
 
 typedef struct {
     callback_head head;
@@ -36,17 +38,17 @@ typedef struct {
 
 /* ---- Running ---- */
 
-static bool start_clock(activation *entry, const callback *self) {
+static bool start_clock(context *cx, const callback *self) {
     if (LIKELY(self->time_limit == 0)) {
         return true;
     }
     const int64_t now = foster_clock();
-    return set_deadline(entry, self->time_limit < FOSTER_NEVER - now ? now + self->time_limit
-                                                                     : FOSTER_NEVER);
+    return set_deadline(cx, self->time_limit < FOSTER_NEVER - now ? now + self->time_limit
+                                                                  : FOSTER_NEVER);
 }
 
 static value procedure_of(context *cx, const callback *self) {
-    const value procedure = slot_get(self->procedure);
+    const value procedure = callback_procedure(object_value(self));
     return procedure != ABSENT
                ? procedure
                : fail(cx, ERROR_UNBOUND, LIST(cx, as_cell(self->target)->name), "unbound variable");
@@ -63,13 +65,12 @@ static inline bool finish(context *cx, const c_type *type, value v, void *result
     return true;
 }
 
-__attribute__((always_inline)) static inline bool attempt(context *cx, activation *entry,
-                                                          const callback *self, void *result,
-                                                          void *const *arguments) {
+__attribute__((always_inline)) static inline bool attempt(context *cx, const callback *self,
+                                                          void *result, void *const *arguments) {
     const c_type *type = self->head.type;
     value *args = ON_STACK(value, type->length + 1);
     if (self->converts_floats) {
-        need_floating(entry);
+        need_floating(entry_of(cx));
     }
     for (size_t i = 0; i < type->length; i++) {
         args[i] = c_load(cx, type->parameters[i], arguments[i]);
@@ -79,8 +80,8 @@ __attribute__((always_inline)) static inline bool attempt(context *cx, activatio
         }
     }
     const value procedure = procedure_of(cx, self);
-    return procedure != FAILED && start_clock(entry, self) &&
-           finish(cx, type, activation_run(cx, entry, procedure, args, type->length), result);
+    return procedure != FAILED && start_clock(cx, self) &&
+           finish(cx, type, run_procedure(cx, procedure, args, type->length), result);
 }
 
 /* What must stay alive while the fallback procedure runs. */
@@ -113,10 +114,10 @@ static const incident *record_failure(context *cx, callback *self, const failure
     return record;
 }
 
-static bool attempt_fallback(context *cx, activation *entry, const incident *record, void *result) {
+static bool attempt_fallback(context *cx, activation *base, const incident *record, void *result) {
     const callback *self = record->callback;
     const c_type *type = self->head.type;
-    value rest = cons(cx, record->shown.condition, callback_arguments(cx, entry));
+    value rest = cons(cx, record->shown.condition, callback_arguments(cx, base));
     if (rest == FAILED) {
         return false;
     }
@@ -124,11 +125,10 @@ static bool attempt_fallback(context *cx, activation *entry, const incident *rec
     for (size_t i = 0; i <= type->length; i++, rest = cdr(rest)) {
         args[i] = car(rest);
     }
-    activation_keep(entry, object_value(record));
+    activation_keep(base, object_value(record));
     /* The deadline may be a caller's, whose alarm has rung already. */
-    return set_deadline(entry, FOSTER_NEVER) && start_clock(entry, self) &&
-           finish(cx, type,
-                  activation_run(cx, entry, self->fallback_procedure, args, type->length + 1),
+    return set_deadline(cx, FOSTER_NEVER) && start_clock(cx, self) &&
+           finish(cx, type, run_procedure(cx, self->fallback_procedure, args, type->length + 1),
                   result);
 }
 
@@ -139,11 +139,11 @@ __attribute__((noinline)) static bool succeed(void) {
 }
 
 /* Whether the call has a result after all, from whoever held it. */
-static bool is_rescued(context *cx, activation *entry, const callback *self, void *result,
+static bool is_rescued(context *cx, activation *base, const callback *self, void *result,
                        void *const *arguments) {
     value given;
-    for (verdict next; (next = judge_failed_callback(cx, entry, &given)) != VERDICT_FALL_BACK;) {
-        if (next == VERDICT_RETRY ? attempt(cx, entry, self, result, arguments)
+    for (verdict next; (next = judge_failed_callback(cx, base, &given)) != VERDICT_FALL_BACK;) {
+        if (next == VERDICT_RETRY ? attempt(cx, self, result, arguments)
                                   : finish(cx, self->head.type, given, result)) {
             return true;
         }
@@ -152,19 +152,19 @@ static bool is_rescued(context *cx, activation *entry, const callback *self, voi
 }
 
 /* Gives C a result after a failure, and sets the status. Returns whether to report it. */
-__attribute__((cold, noinline)) static bool recover(context *cx, activation *entry, callback *self,
+__attribute__((cold, noinline)) static bool recover(context *cx, activation *base, callback *self,
                                                     const ffi_cif *cif, void *result,
                                                     void *const *arguments) {
-    if (is_rescued(cx, entry, self, result, arguments)) {
+    if (is_rescued(cx, base, self, result, arguments)) {
         return succeed();
     }
-    const failure cause = entry_failure(cx, entry);
+    const failure cause = entry_failure(cx);
     const incident *record = record_failure(cx, self, &cause);
     bool report = cause.report;
     bool recovered = false;
     if (record != NULL && self->fallback_procedure != FALSE_VALUE) {
-        recovered = attempt_fallback(cx, entry, record, result);
-        report |= !recovered && entry_failure(cx, entry).report;
+        recovered = attempt_fallback(cx, base, record, result);
+        report |= !recovered && entry_failure(cx).report;
     }
     if (!recovered) {
         give_fallback(self->fallback, cif, result);
@@ -183,25 +183,26 @@ __attribute__((cold)) static bool turn_away(const callback_slot *slot, foster_st
 
 /* The slot's callback, kept alive by the entry; or NULL. No collection can come between the load
  * and the keep, so a racing release is harmless. */
-static inline callback *take_callback(const context *cx, activation *entry,
+static inline callback *take_callback(const context *cx, activation *base,
                                       const callback_slot *slot) {
     callback *self = __atomic_load_n(&slot->callback, __ATOMIC_ACQUIRE);
     if (UNLIKELY(self == NULL ||
                  __atomic_load_n(&slot->generation, __ATOMIC_RELAXED) != cx->world->generation)) {
         return NULL;
     }
-    entry->kept = tag_pointer(self, TAG_OBJECT);
+    activation_keep(base, tag_pointer(self, TAG_OBJECT));
     return self;
 }
 
 /* Whether an earlier callback has found that the foreign call above is out of time. */
-static inline bool follows_abort(const activation *entry) {
-    return entry->parent != NULL && entry->parent->pending.kind == TRANSFER_ABORT;
+static inline bool follows_abort(const activation *base) {
+    return parent_of(base) != NULL && parent_of(base)->state.failure.pending.kind == TRANSFER_ABORT;
 }
 
 /* C may call back millions of times more, as qsort does, so these get no condition or trace. */
-static bool cut_short(const activation *entry, callback *self, const c_call *call) {
-    const foster_status status = entry->interrupted ? FOSTER_INTERRUPTED : FOSTER_TIMED_OUT;
+static bool cut_short(const activation *base, callback *self, const c_call *call) {
+    const foster_status status =
+        base->state.deadline.interrupted ? FOSTER_INTERRUPTED : FOSTER_TIMED_OUT;
     const callback_failure *known = __atomic_load_n(&self->last_failure, __ATOMIC_ACQUIRE);
     if (known == NULL || known->status != status) {
         __atomic_store_n(&self->last_failure, &plain_failures[status], __ATOMIC_RELEASE);
@@ -213,7 +214,7 @@ static bool cut_short(const activation *entry, callback *self, const c_call *cal
 
 /* Either of these returns whether there is a failure to report. Neither is inlined, so that their
  * locals are roots. `failed` says that the call was made already. */
-__attribute__((noinline)) static bool run(context *cx, activation *entry, c_call *call,
+__attribute__((noinline)) static bool run(context *cx, activation *base, c_call *call,
                                           bool failed) {
     const ffi_cif *cif = &call->slot->signature->cif;
     void *places[DIRECT_WORDS];
@@ -221,28 +222,29 @@ __attribute__((noinline)) static bool run(context *cx, activation *entry, c_call
         places[i] = &call->words[i];
     }
     void *const *arguments = call->arguments != NULL ? call->arguments : places;
-    callback *self = failed ? object_of(entry->kept) : take_callback(cx, entry, call->slot);
+    callback *self =
+        failed ? object_of(base->run.origin.kept) : take_callback(cx, base, call->slot);
     if (UNLIKELY(self == NULL || (self->lifetime == CALLBACK_FOR_ONE_USE &&
                                   !callback_release(cx, object_value(self))))) {
         return turn_away(call->slot, FOSTER_STALE, call->result);
     }
-    if (UNLIKELY(!failed && follows_abort(entry)) &&
-        (self->fallback_procedure == FALSE_VALUE || is_used_up(entry->parent))) {
-        return cut_short(entry, self, call);
+    if (UNLIKELY(!failed && follows_abort(base)) &&
+        (self->fallback_procedure == FALSE_VALUE || is_used_up(parent_of(base)))) {
+        return cut_short(base, self, call);
     }
-    if (UNLIKELY(failed || !attempt(cx, entry, self, call->result, arguments))) {
-        return recover(cx, entry, self, cif, call->result, arguments);
+    if (UNLIKELY(failed || !attempt(cx, self, call->result, arguments))) {
+        return recover(cx, base, self, cif, call->result, arguments);
     }
     return succeed();
 }
 
 /* The commonest case, with no step that it can do without. */
-__attribute__((noinline)) static bool run_words(context *cx, activation *entry, c_call *call) {
-    const callback *self = take_callback(cx, entry, call->slot);
+__attribute__((noinline)) static bool run_words(context *cx, activation *base, c_call *call) {
+    const callback *self = take_callback(cx, base, call->slot);
     const value procedure =
         LIKELY(self != NULL && self->plain) ? slot_get(self->procedure) : ABSENT;
-    if (UNLIKELY(!is_closure(procedure) || follows_abort(entry))) {
-        return run(cx, entry, call, false);
+    if (UNLIKELY(!is_closure(procedure) || follows_abort(base))) {
+        return run(cx, base, call, false);
     }
     const c_type *type = self->head.type;
     value args[DIRECT_WORDS];
@@ -251,12 +253,12 @@ __attribute__((noinline)) static bool run_words(context *cx, activation *entry, 
         if (LIKELY(word < self->small_words)) {
             args[i] = make_fixnum((intptr_t)word);
         } else if ((args[i] = c_word_value(cx, type->parameters[i], word)) == FAILED) {
-            return run(cx, entry, call, false);
+            return run(cx, base, call, false);
         }
     }
-    if (UNLIKELY(!finish(cx, type, run_inline(cx, entry, procedure, args, type->length),
+    if (UNLIKELY(!finish(cx, type, run_procedure_inline(cx, base, procedure, args, type->length),
                          call->result))) {
-        return run(cx, entry, call, true);
+        return run(cx, base, call, true);
     }
     return succeed();
 }
@@ -269,16 +271,17 @@ __attribute__((cold, noinline)) static void report_failure(sys_errors host_error
 
 __attribute__((always_inline)) static inline void serve(c_call *call, bool in_words) {
     const sys_errors host_errors = sys_errors_read();
-    vm_entry *vm = NULL;
-    const foster_status status = enter_inline(&vm, call, ENTRY_CALLBACK);
+    vm_entry *entry = NULL;
+    const foster_status status = host_enter_inline(&entry, call, ENTRY_CALLBACK);
     if (UNLIKELY(status != FOSTER_OK)) {
         turn_away(call->slot, status, call->result);
         report_failure(host_errors);
         return;
     }
-    const bool report =
-        in_words ? run_words(&vm->cx, &vm->base, call) : run(&vm->cx, &vm->base, call, false);
-    const vm_thread *thread = leave_inline(vm);
+    entry->base.run.origin.c_caller = call;
+    const bool report = in_words ? run_words(&entry->cx, &entry->base, call)
+                                 : run(&entry->cx, &entry->base, call, false);
+    const vm_thread *thread = host_leave_inline(entry);
     if (UNLIKELY(report)) {
         report_failure(host_errors);
     } else {
@@ -453,7 +456,8 @@ c_code callback_code(value object) {
 }
 
 value callback_procedure(value object) {
-    return slot_get(((const callback *)object_of(object))->procedure);
+    const value target = ((const callback *)object_of(object))->target;
+    return is_kind(target, KIND_CELL) ? cell_value(target) : target;
 }
 
 value callback_at(const context *cx, c_code function) {

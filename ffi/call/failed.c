@@ -12,7 +12,7 @@
 #include "runtime/value/symbol.h"
 #include "runtime/value/vector.h"
 #include "runtime/vm/boundary/runtime-to-scheme.h"
-#include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/deadline/deadline.h"
 #include "runtime/vm/threads/thread.h"
 
 enum { FAILURES_KEPT = 16 };
@@ -56,8 +56,8 @@ void forget_hold(world *inherited) {
 /* ---- Recording ---- */
 
 /* Adds a vector that (foster private hold) takes apart, and returns it. */
-static value record(context *cx, const activation *entry, const transfer *what) {
-    need_floating(vm_of(cx)->current);
+static value record(context *cx, const activation *base, const transfer *what) {
+    need_floating(entry_of(cx));
     const failure cause = failure_by(what);
     failure_log *log = log_of(cx);
     const scheme_thread *thread = log != NULL ? current_thread(cx) : NULL;
@@ -67,7 +67,7 @@ static value record(context *cx, const activation *entry, const transfer *what) 
     const size_t earlier = atomic_fetch_add(&log->count, 1);
     const value fields = LIST(cx, integer_from_uint64(cx, (uint64_t)earlier + 1),
                               integer_from_int64(cx, foster_clock()), thread->head.name,
-                              callback_of(entry), callback_arguments(cx, entry), cause.raised,
+                              callback_of(base), callback_arguments(cx, base), cause.raised,
                               string_from_c(cx, describe_failure(cx, &cause)), cause.trace);
     const value made = fields != FAILED ? vector_from_list(cx, fields) : FAILED;
     if (made != FAILED) {
@@ -78,23 +78,18 @@ static value record(context *cx, const activation *entry, const transfer *what) 
 
 /* ---- Holding ---- */
 
-static void put_off_deadline(activation *self, int64_t by) {
-    if (!self->interrupted) {
-        self->deadline = self->deadline < FOSTER_NEVER - by ? self->deadline + by : FOSTER_NEVER;
-    }
-}
-
 /* The thread's deadlines stand still meanwhile. An interrupt still ends the call. */
 static value call_off_the_clock(context *cx, value procedure, value argument) {
-    activation *self = vm_of(cx)->current;
-    const int64_t deadline = self->deadline;
+    activation *self = current_activation(cx);
+    const int64_t deadline = self->state.deadline.time;
     const int64_t start = foster_clock();
-    put_off_deadline(self, FOSTER_NEVER);
+    postpone_deadline(self, FOSTER_NEVER);
     const value result = call_procedure(cx, procedure, &argument, 1);
-    self->deadline = self->interrupted ? self->deadline : deadline;
+    modify(self)->deadline.time =
+        self->state.deadline.interrupted ? self->state.deadline.time : deadline;
     const int64_t spent = foster_clock() - start;
-    for (activation *each = self; each != NULL; each = each->parent) {
-        put_off_deadline(each, spent);
+    for (activation *each = self; each != NULL; each = parent_of(each)) {
+        postpone_deadline(each, spent);
     }
     foster_thread_request(cx->thread, REQUEST_ALARM); /* the next poll sets the timer again */
     return result;
@@ -102,25 +97,25 @@ static value call_off_the_clock(context *cx, value procedure, value argument) {
 
 /* Whether it ends this entry, with no handler left that might take it. An exit, an escape and an
  * interrupt are meant to. */
-static bool is_accident(const activation *entry, const transfer *what) {
+static bool is_accident(const activation *base, const transfer *what) {
     if (what->kind == TRANSFER_ABORT) {
-        return !entry->interrupted && what->depth == entry->depth &&
+        return !base->state.deadline.interrupted && what->depth == base->state.nesting.depth &&
                status_of_raised(what->raised) == FOSTER_TIMED_OUT;
     }
     return what->kind == TRANSFER_UNCAUGHT ||
            (what->kind == TRANSFER_RAISE &&
-            (entry->parent == NULL || entry->parent->handlers == NIL));
+            (parent_of(base) == NULL || parent_of(base)->state.dynamic.handlers == NIL));
 }
 
 /* Gives the holder's verdict, (retry) or (return . value); or else #t. */
-static value try_case(context *cx, const activation *entry, const transfer *what) {
+static value try_case(context *cx, const activation *base, const transfer *what) {
     const value stored = cx->condition;
-    const transfer under_way = vm_of(cx)->transfer;
-    const value failed = record(cx, entry, what);
-    const value holder = failed != FAILED && is_accident(entry, what) ? holder_of(cx) : FALSE_VALUE;
+    const transfer under_way = entry_of(cx)->transfer;
+    const value failed = record(cx, base, what);
+    const value holder = failed != FAILED && is_accident(base, what) ? holder_of(cx) : FALSE_VALUE;
     const value answer = is_true(holder) ? call_off_the_clock(cx, holder, failed) : FAILED;
     cx->condition = stored;
-    vm_of(cx)->transfer = under_way;
+    entry_of(cx)->transfer = under_way;
     return is_pair(answer) ? answer : TRUE_VALUE;
 }
 
@@ -128,39 +123,30 @@ static bool is_tried(const transfer *what) {
     return what->verdict != NULL;
 }
 
-void hold_failure(context *cx, transfer *what) {
+void break_at_failure(context *cx, transfer *what) {
     if (!is_true(holder_of(cx)) || is_tried(what) || what->kind == TRANSFER_RAISE) {
         return;
     }
-    const activation *entry = vm_of(cx)->current;
-    while (entry->parent != NULL && entry->parent->call == NULL) {
-        entry = entry->parent;
+    const activation *base = current_activation(cx);
+    while (parent_of(base) != NULL && !is_in_foreign_call(parent_of(base))) {
+        base = parent_of(base);
     }
-    if (callback_of(entry) != ABSENT && is_accident(entry, what)) {
-        what->verdict = try_case(cx, entry, what);
-    }
-}
-
-static void restart_clock(activation *entry) {
-    const activation *parent = entry->parent;
-    if (!entry->interrupted) {
-        entry->deadline = parent != NULL ? parent->deadline : FOSTER_NEVER;
-        entry->deadline_depth = parent != NULL ? parent->deadline_depth : 0;
-        entry->cleanup = parent != NULL ? parent->cleanup : NO_ALLOWANCE;
+    if (callback_of(base) != ABSENT && is_accident(base, what)) {
+        what->verdict = try_case(cx, base, what);
     }
 }
 
-verdict judge_failed_callback(context *cx, activation *entry, value *result) {
+verdict judge_failed_callback(context *cx, activation *base, value *result) {
     const transfer what = stored_transfer(cx);
     if (what.raised == ABSENT) {
         return VERDICT_FALL_BACK; /* a plain escape is no mishap */
     }
-    const value answer = is_tried(&what) ? what.verdict : try_case(cx, entry, &what);
-    vm_of(cx)->transfer.verdict = NULL; /* a callback further out gets its own */
-    if (!is_pair(answer) || entry->interrupted) {
+    const value answer = is_tried(&what) ? what.verdict : try_case(cx, base, &what);
+    entry_of(cx)->transfer.verdict = NULL; /* a callback further out gets its own */
+    if (!is_pair(answer) || base->state.deadline.interrupted) {
         return VERDICT_FALL_BACK;
     }
-    restart_clock(entry);
+    restart_deadline(base);
     *result = cdr(answer);
     return is_symbol_named(car(answer), "retry") ? VERDICT_RETRY : VERDICT_RETURN;
 }

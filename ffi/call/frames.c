@@ -22,12 +22,12 @@ static value scheme_frame(context *cx, const walker *step) {
                 step->kind == WALK_SCHEME ? frame_variables(cx, &step->at) : NIL);
 }
 
-static value callback_frame(context *cx, const activation *entry) {
-    const value object = callback_of(entry);
+static value callback_frame(context *cx, const activation *base) {
+    const value object = callback_of(base);
     const value procedure = callback_procedure(object);
     const value source = is_closure(procedure) ? as_closure(procedure)->code->source : FALSE_VALUE;
     return LIST(cx, intern_c(cx, "callback"), ((const callback_head *)object_of(object))->name,
-                home_of(source), source, callback_arguments(cx, entry));
+                home_of(source), source, callback_arguments(cx, base));
 }
 
 /* ABSENT for a step that tells a user nothing. */
@@ -47,9 +47,9 @@ static value describe_step(context *cx, const walker *step) {
 /* What lies outside a REPL's top level is the REPL's own. */
 static const activation *outside_of(const activation *self) {
     while (self != NULL && !is_inner_top_level(self)) {
-        self = self->parent;
+        self = parent_of(self);
     }
-    return self != NULL ? self->parent : NULL;
+    return self != NULL ? parent_of(self) : NULL;
 }
 
 static void add_omission(context *cx, list_builder *frames, size_t *omitted) {
@@ -62,7 +62,7 @@ static void add_omission(context *cx, list_builder *frames, size_t *omitted) {
 static value list_frames(context *cx, intptr_t room) {
     list_builder frames = EMPTY_LIST_BUILDER;
     size_t omitted = 0;
-    const activation *end = outside_of(vm_of(cx)->current);
+    const activation *end = outside_of(current_activation(cx));
     for (walker step = walk_own(cx); walk_next(&step) && step.owner != end;) {
         const value found = room > 0 || step.kind == WALK_ENTRY ? describe_step(cx, &step) : ABSENT;
         if (found != ABSENT) {

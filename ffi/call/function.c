@@ -10,8 +10,8 @@
 #include "ffi/types/parse.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
-#include "runtime/vm/boundary/host-to-scheme.h"
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/boundary/scheme-to-host.h"
+#include "runtime/vm/state/vm-thread.h"
 
 /* Room for any scalar, and the unit in which structs get theirs. */
 typedef union {

@@ -9,8 +9,8 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/table.h"
-#include "runtime/vm/boundary/host-to-scheme.h"
 #include "runtime/vm/boundary/runtime-to-scheme.h"
+#include "runtime/vm/boundary/scheme-to-host.h"
 
 bool c_symbol_register(context *cx, const char *name, void *address) {
     const value registry = root_table(cx, ROOT_C_SYMBOLS);

@@ -66,7 +66,7 @@ static value of_procedure(context *cx, request *self, void *data) {
 static value of_variable(context *cx, request *self, void *data) {
     const callback_order *order = data;
     const value found = given_variable(cx, self, order->from, order->text);
-    const value now = found != FAILED ? slot_get(&as_cell(found)->contents) : FAILED;
+    const value now = found != FAILED ? cell_value(found) : FAILED;
     return expect_that(cx, self, now, is_procedure, "a procedure") != FAILED
                ? fill_order(cx, self, order, found)
                : FAILED;

@@ -15,8 +15,7 @@ foster_status foster_last_condition(foster_ref *out) {
         return FOSTER_NOT_FOUND;
     }
     context *cx;
-    activation *entry;
-    foster_status status = host_enter(&cx, &entry, __builtin_frame_address(0), ENTRY_CALL);
+    foster_status status = host_enter(&cx, __builtin_frame_address(0), ENTRY_CALL);
     if (status != FOSTER_OK) {
         return status;
     }

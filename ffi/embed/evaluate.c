@@ -10,23 +10,23 @@
 #include "runtime/value/string.h"
 #include "runtime/value/vector.h"
 #include "runtime/vm/deadline/interrupt.h"
+#include "runtime/vm/state/entry.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 /* Each form is compiled after the one before it has run, so it sees that one's imports and macros.
  */
-static value run_forms(context *cx, activation *entry, value forms, value environment,
-                       value source_map) {
+static value run_forms(context *cx, value forms, value environment, value source_map) {
     const value kept = LIST(cx, forms, environment, source_map);
     if (kept == FAILED) {
         return FAILED;
     }
-    activation_keep(entry, kept);
+    activation_keep(current_activation(cx), kept);
     value result = announce_definitions(cx, forms, environment) ? UNSPECIFIED : FAILED;
     for (value rest = forms; is_pair(rest) && result != FAILED; rest = cdr(rest)) {
         const value thunk = compile_form(cx, rest, environment, source_map);
-        result = thunk != FAILED ? activation_run(cx, entry, thunk, NULL, 0) : FAILED;
+        result = thunk != FAILED ? run_procedure(cx, thunk, NULL, 0) : FAILED;
     }
     return result;
 }
@@ -45,7 +45,7 @@ value evaluate_text(context *cx, request *self, foster_ref environment, const ch
     }
     const value source_map = make_source_map(cx);
     const value forms = read_text(cx, name != NULL ? name : "<eval>", source, source_map);
-    return forms != FAILED ? run_forms(cx, self->entry, forms, home, source_map) : FAILED;
+    return forms != FAILED ? run_forms(cx, forms, home, source_map) : FAILED;
 }
 
 typedef struct {
@@ -76,7 +76,7 @@ static value load(context *cx, request *self, void *data) {
     const value source_map = path != FAILED ? make_source_map(cx) : FAILED;
     const value forms =
         source_map != FAILED ? read_source_file(cx, path, false, source_map) : FAILED;
-    return forms != FAILED ? run_forms(cx, self->entry, forms, home, source_map) : FAILED;
+    return forms != FAILED ? run_forms(cx, forms, home, source_map) : FAILED;
 }
 
 foster_status foster_load(foster_ref environment, const char *path, foster_ref *result) {
@@ -96,7 +96,7 @@ static value run_program(context *cx, request *self, void *data) {
         return FAILED;
     }
     const value runner = library_value(cx, "(foster private eval)", "run-program");
-    return runner != FAILED ? activation_run(cx, self->entry, runner, &path, 1) : FAILED;
+    return runner != FAILED ? run_procedure(cx, runner, &path, 1) : FAILED;
 }
 
 foster_status foster_run(const char *path) {
@@ -125,7 +125,7 @@ typedef struct {
 static value look_up(context *cx, request *self, void *data) {
     const named_variable *wanted = data;
     const value found = given_variable(cx, self, wanted->environment, wanted->name);
-    return found != FAILED ? slot_get(&as_cell(found)->contents) : FAILED;
+    return found != FAILED ? cell_value(found) : FAILED;
 }
 
 foster_status foster_lookup(foster_ref environment, const char *name, foster_ref *out) {
@@ -159,9 +159,8 @@ static value apply(context *cx, request *self, void *data) {
         given_value_that(cx, self, call->procedure, "procedure", is_procedure, "a procedure");
     const value args =
         procedure != FAILED ? given_values(cx, self, call->args, call->count, "args") : FAILED;
-    return args != FAILED
-               ? activation_run(cx, self->entry, procedure, as_vector(args)->items, call->count)
-               : FAILED;
+    return args != FAILED ? run_procedure(cx, procedure, as_vector(args)->items, call->count)
+                          : FAILED;
 }
 
 foster_status foster_call(foster_ref procedure, const foster_ref *args, size_t count,
@@ -171,7 +170,7 @@ foster_status foster_call(foster_ref procedure, const foster_ref *args, size_t c
 }
 
 static value identify(context *cx, request *self __attribute__((unused)), void *data) {
-    *(uint64_t *)data = context_id(cx);
+    *(uint64_t *)data = thread_of(cx)->id;
     return UNSPECIFIED;
 }
 
@@ -181,7 +180,7 @@ foster_status foster_current_thread(uint64_t *out) {
 
 static value interrupt(context *cx, request *self, void *data) {
     const uint64_t thread = *(const uint64_t *)data;
-    if (thread == context_id(cx)) {
+    if (thread == thread_of(cx)->id) {
         return refuse(self, FOSTER_INVALID_ARGUMENT,
                       fail(cx, ERROR_FOREIGN, NIL, "expected another thread, got the calling one"));
     }

@@ -35,7 +35,7 @@ static foster_status call_finalizer(void *data) {
 }
 
 /* `data` is set if a finalizer ran. */
-static value run_next(context *cx, request *self, void *data) {
+static value run_next(context *cx, request *self __attribute__((unused)), void *data) {
     const value table = root_get(cx, ROOT_FINALIZERS);
     void *object, *ticket;
     while (foster_finalizer_take(&object, &ticket)) {
@@ -46,7 +46,7 @@ static value run_next(context *cx, request *self, void *data) {
         *(bool *)data = true;
         if (is_procedure(action)) {
             const value garbage = object;
-            return activation_run(cx, self->entry, action, &garbage, 1);
+            return run_procedure(cx, action, &garbage, 1);
         }
         host_finalizer finalizer = unboxed(action);
         return done_if(call_host(cx, call_finalizer, &finalizer, FALSE_VALUE));

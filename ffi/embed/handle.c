@@ -95,7 +95,7 @@ static bool add_page(context *cx, stripe *home, uint32_t first_stamp) {
 }
 
 uint64_t handle_add(context *cx, handle_table *table, value contents) {
-    const uint32_t which = (uint32_t)(context_id(cx) % STRIPES);
+    const uint32_t which = (uint32_t)(thread_of(cx)->id % STRIPES);
     stripe *home = &table->stripes[which];
     uint64_t handle = 0;
     foster_lock_acquire(cx->thread, &home->lock);

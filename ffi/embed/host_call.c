@@ -4,8 +4,8 @@
 #include "ffi/status/status.h"
 #include "runtime/value/condition.h"
 #include "runtime/value/pair.h"
-#include "runtime/vm/deadline/interrupt.h"
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/boundary/scheme-to-host.h"
+#include "runtime/vm/state/vm-thread.h"
 
 /* The kind of condition that gives a host this status again. */
 static error_kind kind_for(foster_status status) {
@@ -22,12 +22,12 @@ static error_kind kind_for(foster_status status) {
 
 /* The host may have made other calls since the one that failed, to release what it held. */
 static void raise_status(context *cx, foster_status status, uint64_t serial_before) {
-    const vm_entry *vm = vm_of(cx);
+    const vm_entry *entry = entry_of(cx);
     const failure_record latest = status_latest_failure();
     const bool passed_on = latest.serial != serial_before && latest.status == status;
     const value raised = passed_on ? status_latest_raised(cx) : ABSENT;
-    if (vm->fiber.status == status) {
-        fail_with(cx, vm->fiber.raised);
+    if (entry->fiber.status == status) {
+        fail_with(cx, entry->fiber.raised);
     } else if (raised != ABSENT) {
         fail_with(cx, raised);
     } else {
@@ -37,13 +37,13 @@ static void raise_status(context *cx, foster_status status, uint64_t serial_befo
 }
 
 static void forget_failure(context *cx) {
-    vm_of(cx)->fiber.status = FOSTER_OK;
-    vm_of(cx)->fiber.raised = NULL;
+    entry_of(cx)->fiber.status = FOSTER_OK;
+    entry_of(cx)->fiber.raised = NULL;
 }
 
 bool call_host(context *cx, host_code *body, void *data, value kept) {
     const uint64_t serial_before = status_latest_failure().serial;
-    const uint64_t thread_before = context_id(cx);
+    const uint64_t thread_before = thread_of(cx)->id;
     foreign_call call;
     forget_failure(cx);
     foreign_call_begin(cx, &call, kept, false);
@@ -53,7 +53,7 @@ bool call_host(context *cx, host_code *body, void *data, value kept) {
     }
     if (status != FOSTER_OK) {
         /* Each thread counts its own failures, from 1. */
-        raise_status(cx, status, context_id(cx) == thread_before ? serial_before : 0);
+        raise_status(cx, status, thread_of(cx)->id == thread_before ? serial_before : 0);
     }
     forget_failure(cx);
     return status == FOSTER_OK;

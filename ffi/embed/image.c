@@ -6,15 +6,16 @@
 #include "runtime/image/hooks.h"
 #include "runtime/image/world.h"
 #include "runtime/value/pair.h"
+#include "runtime/vm/state/entry.h"
 
 /* `kept` stays alive meanwhile, since this frame is no root while Scheme runs. */
-static bool run_hooks(context *cx, const request *self, value hooks, value kept) {
+static bool run_hooks(context *cx, value hooks, value kept) {
     const value both = cons(cx, hooks, kept);
     if (both == FAILED) {
         return false;
     }
-    activation_keep(self->entry, both);
-    while (is_pair(hooks) && activation_run(cx, self->entry, car(hooks), NULL, 0) != FAILED) {
+    activation_keep(current_activation(cx), both);
+    while (is_pair(hooks) && run_procedure(cx, car(hooks), NULL, 0) != FAILED) {
         hooks = cdr(hooks);
     }
     return !is_pair(hooks);
@@ -38,12 +39,11 @@ static value save(context *cx, request *self, void *data) {
         path == FAILED || order->starter == FOSTER_NONE
             ? FALSE_VALUE
             : given_value_that(cx, self, order->starter, "starter", is_procedure, "a procedure");
-    if (!run_hooks(cx, self, hooks_in(cx, ROOT_SAVE_HOOKS), cons(cx, path, starter))) {
+    if (!run_hooks(cx, hooks_in(cx, ROOT_SAVE_HOOKS), cons(cx, path, starter))) {
         return FAILED;
     }
     const value finder = library_value(cx, "(foster private eval)", "program-environment");
-    const value program =
-        finder != FAILED ? activation_run(cx, self->entry, finder, NULL, 0) : FAILED;
+    const value program = finder != FAILED ? run_procedure(cx, finder, NULL, 0) : FAILED;
     return program != FAILED
                ? blame_system(cx, self, done_if(save_image_file(cx, path, program, starter)))
                : FAILED;
@@ -57,7 +57,7 @@ foster_status foster_save_image(const char *path, foster_ref starter) {
 static value load_file(context *cx, request *self, void *data) {
     const value path = given_string(cx, self, *(const char **)data, "path");
     const value hooks = path != FAILED ? blame_system(cx, self, load_image_file(cx, path)) : FAILED;
-    return done_if(run_hooks(cx, self, hooks, NIL));
+    return done_if(run_hooks(cx, hooks, NIL));
 }
 
 foster_status foster_load_image(const char *path) {
@@ -68,7 +68,7 @@ static value load_bytes(context *cx, request *self, void *data) {
     const image_bytes *image = data;
     image_reader *in =
         given(cx, self, image->bytes != NULL, "bytes") ? decode_world(cx, *image) : NULL;
-    return done_if(in != NULL && run_hooks(cx, self, install_world(in), NIL));
+    return done_if(in != NULL && run_hooks(cx, install_world(in), NIL));
 }
 
 foster_status foster_load_image_bytes(const void *bytes, size_t size) {

@@ -91,7 +91,7 @@ static value make_awaited(context *cx, value home, value name) {
 /* ROOT_AWAITED_PROCEDURES has a table by name for each environment. */
 value await_host_procedure(context *cx, value home, value name) {
     const value known = table_get(as_environment(home)->cells, name);
-    const value defined = known != ABSENT ? slot_get(&as_cell(known)->contents) : ABSENT;
+    const value defined = known != ABSENT ? cell_value(known) : ABSENT;
     if (is_host_procedure(defined) && label_of(defined) == name) {
         return defined;
     }

@@ -3,7 +3,7 @@
 #include "ffi/embed/reference.h"
 
 #include "ffi/embed/handle.h"
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 
 /* These two are aligned, so that as values they pass for fixnums. */
 typedef struct {
@@ -41,18 +41,19 @@ static scope *scope_of(const context *cx, foster_scope handle) {
 /* Where the innermost scope is noted, for opening or closing one. Those of a foreign call on a
  * fiber are that call's own, so that they move with it. */
 static foster_scope *scope_note(const context *cx, scope_kind kind) {
-    vm_entry *calling = kind == SCOPE_OF_PROCEDURE ? vm_of(cx) : outer_entry(vm_of(cx));
+    vm_entry *calling = kind == SCOPE_OF_PROCEDURE ? entry_of(cx) : outer_entry(entry_of(cx));
     return calling != NULL && calling->on_fiber ? &calling->fiber.scope : &thread_of(cx)->scope;
 }
 
 /* The scope for a new reference. A call that has moved has no claim on its new thread's. */
 static scope *owning_scope(const context *cx) {
     bool moved = false;
-    for (const vm_entry *vm = vm_of(cx); vm != NULL && vm->on_fiber; vm = outer_entry(vm)) {
-        if (vm->fiber.scope != 0) {
-            return scope_of(cx, vm->fiber.scope);
+    for (const vm_entry *entry = entry_of(cx); entry != NULL && entry->on_fiber;
+         entry = outer_entry(entry)) {
+        if (entry->fiber.scope != 0) {
+            return scope_of(cx, entry->fiber.scope);
         }
-        moved = vm->fiber.moved;
+        moved = entry->fiber.moved;
     }
     return moved ? NULL : scope_of(cx, thread_of(cx)->scope);
 }

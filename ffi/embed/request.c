@@ -23,7 +23,7 @@ static value first_value(value result) {
 static foster_status record_failure(context *cx, const request *self) {
     if (self->refusal == FOSTER_OK || !is_condition(cx->condition) ||
         status_of_raised(cx->condition) != FOSTER_RAISED) {
-        const failure what = entry_failure(cx, self->entry);
+        const failure what = entry_failure(cx);
         return status_fail_entry(cx, &what);
     }
     /* The condition is left with no place and no culprit. If a host procedure passes it on, it gets
@@ -58,8 +58,8 @@ static __attribute__((noinline)) foster_status run_managed(context *cx, request 
 foster_status request_run(request *self, foster_ref *result) {
     context *cx;
     foster_ref made = FOSTER_NONE;
-    foster_status status = host_enter(&cx, &self->entry, __builtin_frame_address(0),
-                                      self->top_level ? ENTRY_TOP_LEVEL : ENTRY_CALL);
+    foster_status status =
+        host_enter(&cx, __builtin_frame_address(0), self->top_level ? ENTRY_TOP_LEVEL : ENTRY_CALL);
     if (status == FOSTER_OK) {
         status = run_managed(cx, self, result != NULL ? &made : NULL);
         host_leave(cx);
@@ -161,7 +161,7 @@ value given_variable(context *cx, request *self, foster_ref environment, const c
     const value home = given_environment(cx, self, environment);
     const value identifier = home != FAILED ? given_symbol(cx, self, name, "name") : FAILED;
     const value found = identifier != FAILED ? environment_find(cx, home, identifier) : FAILED;
-    if (found == FAILED || (found != ABSENT && slot_get(&as_cell(found)->contents) != ABSENT)) {
+    if (found == FAILED || (found != ABSENT && cell_value(found) != ABSENT)) {
         return found;
     }
     return refuse(self, FOSTER_NOT_FOUND,

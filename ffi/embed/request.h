@@ -19,7 +19,6 @@ struct request {
     bool top_level;
 
     /* Set while it runs. */
-    activation *entry;
     foster_status refusal;
 };
 

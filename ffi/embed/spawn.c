@@ -5,6 +5,7 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
+#include "runtime/vm/boundary/scheme-to-host.h"
 #include "runtime/vm/threads/thread.h"
 
 /* How long a failed thread waits to be joined before it tells the failure hook, in nanoseconds. */
@@ -78,13 +79,13 @@ static void end_by_raise(context *cx, scheme_thread *self, const failure *what) 
     }
 }
 
-static void run_thunk(context *cx, activation *entry, scheme_thread *self) {
+static void run_thunk(context *cx, scheme_thread *self) {
     const value thunk = self->thunk;
     cx->parameters = self->parameters;
     self->thunk = FALSE_VALUE;
     self->parameters = NIL;
-    const value result = activation_run(cx, entry, thunk, NULL, 0);
-    const failure what = result != FAILED ? (failure){.raised = result} : entry_failure(cx, entry);
+    const value result = run_procedure(cx, thunk, NULL, 0);
+    const failure what = result != FAILED ? (failure){.raised = result} : entry_failure(cx);
     if (what.status == FOSTER_OK || what.status == FOSTER_EXITED) {
         self->result = what.raised;
         end_thread(self, THREAD_RETURNED);
@@ -96,7 +97,7 @@ static void run_thunk(context *cx, activation *entry, scheme_thread *self) {
 }
 
 /* `data` leads to the launch, and to NULL once that has been answered. */
-static value live(context *cx, request *call, void *data) {
+static value live(context *cx, request *call __attribute__((unused)), void *data) {
     launch **waiting = data;
     launch *plan = *waiting;
     scheme_thread *self = plan->thread;
@@ -110,7 +111,7 @@ static value live(context *cx, request *call, void *data) {
     if (self->doomed) {
         end_thread(self, THREAD_TERMINATED);
     } else {
-        run_thunk(cx, call->entry, self);
+        run_thunk(cx, self);
     }
     return UNSPECIFIED;
 }

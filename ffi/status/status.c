@@ -7,8 +7,8 @@
 #include "ffi/status/frames.h"
 #include "runtime/text/standard.h"
 #include "runtime/trace/report.h"
-#include "runtime/vm/state/state.h"
-#include "runtime/vm/world/embedder.h"
+#include "runtime/vm/deadline/deadline.h"
+#include "runtime/vm/state/vm-thread.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -71,7 +71,7 @@ static int exit_code_of(value argument) {
 /* By the time that a host procedure on a fiber passes this failure on, the thread may be another,
  * or have had other fibers' failures. */
 static void tell_fiber(const context *cx, const failure *what) {
-    vm_entry *calling = outer_entry(vm_of(cx));
+    vm_entry *calling = outer_entry(entry_of(cx));
     if (calling != NULL && calling->on_fiber) {
         calling->fiber.status = what->status;
         calling->fiber.raised = what->raised;
@@ -80,7 +80,7 @@ static void tell_fiber(const context *cx, const failure *what) {
 
 foster_status status_fail_entry(context *cx, const failure *what) {
     status_fail(what->status, "%s", describe_failure(cx, what));
-    latest.deadline = vm_of(cx)->current->deadline;
+    latest.deadline = current_deadline(cx);
     if (what->status == FOSTER_EXITED) {
         latest.exit_code = exit_code_of(what->raised);
     } else if (what->status != FOSTER_ESCAPED) {
@@ -128,8 +128,7 @@ foster_status foster_last_trace(foster_frame **out) {
         return FOSTER_NOT_FOUND;
     }
     context *cx;
-    activation *entry;
-    foster_status status = host_enter(&cx, &entry, __builtin_frame_address(0), ENTRY_CALL);
+    foster_status status = host_enter(&cx, __builtin_frame_address(0), ENTRY_CALL);
     if (status == FOSTER_OK) {
         status = copy_last_trace(cx, out);
         host_leave(cx);

@@ -1,4 +1,6 @@
-"""Walks an activation's Scheme frames, as runtime/vm/stack/frame.h does, but checks each step.
+"""Walks an activation's Scheme frames, and checks each step.
+
+The layout of a frame is runtime/vm/stack/frame.h's, whose constants the process describes.
 
 A thread publishes its top frame only where it might stop for a collection. In between, the
 interpreter keeps it in machine registers, and this finds it there by trying them all.
@@ -16,7 +18,7 @@ from .values import Heap
 
 class Frame(NamedTuple):
     fp: int
-    code: Code | None  # None for a frame that only serves to make a call from
+    code: Code | None  # None for a launch frame, which runs no code
     pc: int | None  # within its instruction; None if only the procedure is known
     return_address: int | None = None  # if it waits for a callee
 
@@ -33,21 +35,29 @@ class Activation:
         self.address = address
         self.word = self.memory.word_size
         self.unit = self.memory.facts["code.units"].size
-        self.bottom = self["stack"] + self.word
+        self.bottom = self["stack"] - self.memory.signed("SLOT_RETURN_ADDRESS") * self.word
         self.limit = self["limit"]
 
     def __getitem__(self, field: str) -> int:
         return self.memory.field(self.address, f"activation.{field}")
 
+    def slot(self, fp: int, name: str) -> int:
+        """The slot of a frame or a window that a SLOT_ constant names."""
+        return self.memory.word(fp, self.memory.signed(name))
+
+    def call_operand(self, return_address: int, name: str) -> int:
+        """The operand that a CALL_ constant names, of the call that ends at that address."""
+        return self.memory.number(return_address + self.memory.signed(name) * self.unit, self.unit)
+
     def foreign_callee(self) -> str | None:
         """The name of the foreign function that it is in."""
-        if self["call"] == 0 or self["window"] == 0:
+        if self["run.foreign.call"] == 0 or self["run.saved.window"] == 0:
             return None
-        callee = self.memory.word(self["window"])
+        callee = self.slot(self["run.saved.window"], "SLOT_PROCEDURE")
         return self.heap.label_of(callee) if self.heap.kind_of(callee) is not None else None
 
     def frame_at(self, fp: int, pc: int, return_address: int | None = None) -> Frame:
-        first = self.memory.word(fp)
+        first = self.slot(fp, "SLOT_PROCEDURE")
         if first == self.memory["FALSE_VALUE"] and return_address is None:
             return Frame(fp, None, None)
         code = self.codes.of(first)
@@ -57,15 +67,15 @@ class Activation:
 
     def caller(self, fp: int) -> Frame | None:
         """None at the end of a stack or a segment."""
-        address = self.memory.word(fp, -1)
+        address = self.slot(fp, "SLOT_RETURN_ADDRESS")
         if address == self.memory["UNDERFLOW_ADDRESS"]:
             return None
         trapped = address == self.memory["RETRY_ADDRESS"]
         if trapped:
-            distance = self.heap.fixnum_of(self.memory.word(fp, -2))
-            address = self.memory.word(fp, -3)
+            distance = self.heap.fixnum_of(self.slot(fp, "SLOT_TRAP_DISTANCE"))
+            address = self.slot(fp, "SLOT_TRAP_PC")
         else:
-            distance = self.memory.number(address - self.unit, self.unit)
+            distance = self.call_operand(address, "CALL_WINDOW_REGISTER")
         if distance <= 0:
             raise BrokenChain
         fp -= distance * self.word
@@ -88,7 +98,7 @@ class Activation:
 
     def published(self) -> Frame | None:
         try:
-            top = self.frame_at(self["fp"], self["pc"] - self.unit)
+            top = self.frame_at(self["run.saved.fp"], self["run.saved.pc"] - self.unit)
         except (BrokenChain, gdb.MemoryError):
             return None
         return top if self.could_be_fp(top.fp) and self.is_sound(top) else None
@@ -100,7 +110,7 @@ class Activation:
         """A frame for each register that points to a procedure on the stack, the lowest first."""
         for fp in sorted(filter(self.could_be_fp, registers)):
             try:
-                code = self.codes.of(self.memory.word(fp))
+                code = self.codes.of(self.slot(fp, "SLOT_PROCEDURE"))
             except gdb.MemoryError:
                 continue
             if code is not None:
@@ -111,7 +121,7 @@ class Activation:
         for frame in self.procedures(registers):
             for pc in sorted(registers, reverse=True):
                 if frame.code is not None and frame.code.holds(pc):
-                    ends_call = (frame.fp, pc) == (self["fp"], self["pc"])
+                    ends_call = (frame.fp, pc) == (self["run.saved.fp"], self["run.saved.pc"])
                     yield frame._replace(pc=pc - self.unit if ends_call else pc)
 
     def running(self, c_frames: list[set[int]]) -> Frame | None:
@@ -136,7 +146,7 @@ class Activation:
     def walk(self, top: Frame | None) -> Iterator[Frame]:
         """From `top` down, and on through the frames that continuations have moved to the heap."""
         yield from self.frames_from(top)
-        point = self.address + self.memory["activation.below"]
+        point = self.address + self.memory["activation.state.continuation.below"]
         seen: set[int] = set()
         while (segment := self.memory.field(point, "resume_point.segment")) != 0:
             if segment in seen:
@@ -151,7 +161,7 @@ class Activation:
         if frame.code is None or frame.pc is None:
             return None
         if frame.return_address is not None:
-            awaited = self.memory.number(frame.return_address - 2 * self.unit, self.unit)
+            awaited = self.call_operand(frame.return_address, "CALL_RESULT_REGISTER")
             if index == awaited:
                 return None
         live = frame.code.is_live(frame.return_address or frame.pc, index)
@@ -165,8 +175,10 @@ class Activation:
         if index >= 0:
             word = self.register(frame, index)
         else:
-            closure = self.heap.untag(memory.word(frame.fp), "TAG_CLOSURE")
-            alive = closure is not None and self.register(frame, 0) is not None
+            closure = self.heap.untag(self.slot(frame.fp, "SLOT_PROCEDURE"), "TAG_CLOSURE")
+            alive = (
+                closure is not None and self.register(frame, memory["SLOT_PROCEDURE"]) is not None
+            )
             word = memory.element(closure, "closure.free", ~index) if closure and alive else None
         if word is None or storage != memory["STORED_IN_BOX"]:
             return word

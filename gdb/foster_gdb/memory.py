@@ -12,7 +12,7 @@ from typing import Iterator, Literal, NamedTuple
 import gdb
 
 THREADS_TABLE = b"libfoster-threads layout 1"
-SCHEME_TABLE = b"libfoster layout 1"
+SCHEME_TABLE = b"libfoster layout 2"
 NAME_SIZE = 48
 DATA_SECTION = re.compile(r"^\s*(0x\w+) - (0x\w+) is \.data(?: in (.*))?$", re.MULTILINE)
 
@@ -83,6 +83,11 @@ class Memory:
 
     def __getitem__(self, name: str) -> int:
         return self.facts[name].value
+
+    def signed(self, name: str) -> int:
+        """A constant that may be negative."""
+        sign = 1 << (8 * self.word_size - 1)
+        return (self[name] ^ sign) - sign
 
     def read(self, address: int, size: int) -> bytes:
         """Raises gdb.MemoryError for what cannot be read, as all the readers here do."""

@@ -104,8 +104,8 @@ class Record:
         found = []
         for entry in self.entries(thread):
             innermost = self.memory.field(entry, "vm_entry.current")
-            for address in self.memory.chain(innermost, "activation.parent"):
-                if self.memory.field(address, "activation.vm") != entry:
+            for address in self.memory.chain(innermost, "activation.state.nesting.parent"):
+                if self.memory.field(address, "activation.entry") != entry:
                     break
                 found.append(Activation(heap, codes, address))
         return found
@@ -121,9 +121,10 @@ class Record:
             if current and field(current, "vm_entry.on_fiber"):
                 if field(current, "vm_entry.thread") == thread:
                     outer = self.memory.chain(
-                        field(current, "vm_entry.base.parent"), "activation.parent"
+                        field(current, "vm_entry.base.state.nesting.parent"),
+                        "activation.state.nesting.parent",
                     )
-                    entries = [current, *(field(each, "activation.vm") for each in outer)]
+                    entries = [current, *(field(each, "activation.entry") for each in outer)]
                     return list(dict.fromkeys(entries))
         except gdb.MemoryError:
             pass
@@ -170,7 +171,7 @@ def running_steps(activation: Activation, runtime: list[gdb.Frame]) -> Iterator[
         top = activation.published()
         if top is not None:
             yield Step("(as last published; the thread may have gone on since)")
-    if top is None and activation["fp"] != 0:
+    if top is None and activation["run.saved.fp"] != 0:
         yield Step("(the innermost Scheme frames are changing)")
     yield from scheme_steps(activation, top)
 
@@ -180,7 +181,7 @@ def stopped_steps(activation: Activation) -> Iterator[Step]:
     if callee is not None:
         yield Step(f"{callee} [foreign call]")
     top = activation.published()
-    if top is None and activation["fp"] != 0:
+    if top is None and activation["run.saved.fp"] != 0:
         yield Step("(these Scheme frames cannot be read)")
     yield from scheme_steps(activation, top)
 
@@ -196,12 +197,12 @@ def backtrace(record: Record) -> Iterator[Step]:
     frame = next(remaining, None)
     for index, activation in enumerate(record.activations()):
         inner = []
-        base = memory.field(activation["vm"], "vm_entry.span_base")
+        base = memory.field(activation["entry"], "vm_entry.span_base")
         while frame is not None and stack_pointer(frame) <= base:
             inner.append(frame)
             frame = next(remaining, None)
         yield from hosts(inner)
-        if index == 0 and record.managed and activation["call"] == 0:
+        if index == 0 and record.managed and activation["run.foreign.call"] == 0:
             yield from running_steps(activation, inner)
         else:
             yield from stopped_steps(activation)

@@ -12,8 +12,8 @@
  *      below it and the arguments above
  *   c  a count, and then that many captures: a register, or ~index for a free variable
  *
- * Every call ends in "ndb", so a return address finds the result's register and the size of the
- * caller's frame just before itself. */
+ * Every call instruction ends in "ndb": the count of arguments, the result's register and the
+ * window. runtime/vm/stack/frame.h relies on that to find a caller from a return address. */
 #ifndef RUNTIME_CODE_OPCODE_H
 #define RUNTIME_CODE_OPCODE_H
 
@@ -54,7 +54,6 @@ typedef uint32_t unit;
     X(TAIL_CALL_PRIMITIVE, "kndb", STOPS)       \
     X(UNDERFLOW, "", STOPS)                     \
     X(RETRY, "", STOPS)                         \
-    X(WATCH_RETURNS, "n", STOPS)                \
     X(ADD, "drr", GOES_ON)                      \
     X(ADD_SMALL, "dri", GOES_ON)                \
     X(SUBTRACT, "drr", GOES_ON)                 \

@@ -197,7 +197,7 @@ value library_exists(context *cx, value name, requester from, position where) {
 }
 
 static value this_thread(const context *cx) {
-    return make_fixnum((intptr_t)(context_id(cx) & FIXNUM_MAX));
+    return make_fixnum((intptr_t)(thread_of(cx)->id & FIXNUM_MAX));
 }
 
 static bool has_member(value list, value item) {

@@ -6,13 +6,13 @@
 #include "runtime/value/symbol.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
 #include "runtime/vm/state/counters.h"
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 
 /* A collection cannot be cut short, so a cleanup starts none that would outlast its allowance. */
 static bool has_time_to_collect(const context *cx) {
     foster_threads_statistics now = {.size = sizeof now};
     foster_threads_get_statistics(&now);
-    return !would_overrun(vm_of(cx)->current, (int64_t)now.pause_max);
+    return !would_overrun(current_activation(cx), (int64_t)now.pause_max);
 }
 
 PRIMITIVE(collect_garbage, "(collect-garbage)",
@@ -63,17 +63,17 @@ PRIMITIVE(collector_statistics, "(collector-statistics)",
 
 PRIMITIVE(inhibit_collection, "(%inhibit-collection)", "Binds GC-inhibit on this thread.") {
     foster_thread_inhibit(cx->thread);
-    vm_of(cx)->current->inhibitions++;
-    vm_of(cx)->inhibitions++;
+    modify(current_activation(cx))->inhibitions++;
+    entry_of(cx)->inhibitions++;
     return UNSPECIFIED;
 }
 
 PRIMITIVE(uninhibit_collection, "(%uninhibit-collection)",
           "Undoes one %inhibit-collection, unless a shift has.") {
-    activation *self = vm_of(cx)->current;
-    if (self->inhibitions > 0) {
-        self->inhibitions--;
-        vm_of(cx)->inhibitions--;
+    activation *self = current_activation(cx);
+    if (self->state.inhibitions > 0) {
+        modify(self)->inhibitions--;
+        entry_of(cx)->inhibitions--;
         foster_thread_uninhibit(cx->thread);
     }
     return UNSPECIFIED;

@@ -6,7 +6,7 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/vm/inspect/backtrace.h"
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 
 PRIMITIVE(raise, "(raise obj)", "Calls the current handler on obj. The handler must not return.") {
     return fail_with(cx, args[0]);

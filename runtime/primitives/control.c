@@ -8,10 +8,6 @@
 #include "runtime/vm/inspect/backtrace.h"
 #include "runtime/vm/run/continuation.h"
 
-static activation *current(const context *cx) {
-    return vm_of(cx)->current;
-}
-
 PRIMITIVE(procedure_p, "(procedure? obj)", "Whether obj can be called.") {
     return make_boolean(is_procedure(args[0]));
 }
@@ -66,7 +62,7 @@ PRIMITIVE(call_cc, "(call-with-current-continuation procedure)",
 
 PRIMITIVE(continuation_winds, "(%continuation-winds k)",
           "The winds that a jump to k leaves in this activation.") {
-    return is_local_continuation(vm_of(cx), args[0]) ? as_continuation(args[0])->winds : NIL;
+    return is_local_continuation(entry_of(cx), args[0]) ? as_continuation(args[0])->winds : NIL;
 }
 
 PRIMITIVE(catch, "(%catch k result raised)",
@@ -80,7 +76,7 @@ PRIMITIVE(delimit, "(%delimit thunk)", "Calls thunk as the body of a reset.") {
 
 PRIMITIVE(suspend, "(%suspend receiver)",
           "Leaves the innermost reset, and calls receiver on the rest of its body.") {
-    if (!current(cx)->delimited) {
+    if (!current_activation(cx)->state.continuation.delimited) {
         return fail(cx, ERROR_CONTINUATION, NIL,
                     "there is no reset around it, or a C frame or a deadline lies between them");
     }
@@ -98,32 +94,32 @@ PRIMITIVE(end_by_exit, "(%exit obj)", "Ends every activation, with obj as the re
 
 PRIMITIVE(emergency_exit, "(emergency-exit [obj])",
           "As exit, but runs no dynamic-wind's after thunk.") {
-    for (activation *each = current(cx); each != NULL; each = each->parent) {
-        each->winds = NIL;
+    for (activation *each = current_activation(cx); each != NULL; each = parent_of(each)) {
+        modify(each)->dynamic.winds = NIL;
     }
     const value reason = OPTIONAL(0, TRUE_VALUE);
     return call_end_by_exit(cx, &reason, 1);
 }
 
 PRIMITIVE(winds, "(%winds)", "This activation's winds, innermost first.") {
-    return current(cx)->winds;
+    return current_activation(cx)->state.dynamic.winds;
 }
 
 PRIMITIVE(set_winds, "(%set-winds! winds)", "Replaces this activation's winds.") {
-    return current(cx)->winds = args[0];
+    return modify(current_activation(cx))->dynamic.winds = args[0];
 }
 
 PRIMITIVE(handlers, "(%handlers)", "The handlers in force, innermost first.") {
-    return current(cx)->handlers;
+    return current_activation(cx)->state.dynamic.handlers;
 }
 
 PRIMITIVE(set_handlers, "(%set-handlers! handlers)", "Replaces the handlers in force.") {
-    return current(cx)->handlers = args[0];
+    return modify(current_activation(cx))->dynamic.handlers = args[0];
 }
 
 PRIMITIVE(handlers_outside, "(%handlers-outside mark)",
           "The handlers around the reset that left this mark.") {
-    return handlers_outside(vm_of(cx), args[0]);
+    return handlers_outside(entry_of(cx), args[0]);
 }
 
 PRIMITIVE(parameters, "(%parameters)", "The parameters' bindings in force.") {

@@ -68,16 +68,16 @@ static value try_to_lock(context *cx __attribute__((unused)), const value *args)
 
 /* Puts it in the entry's list, from which those that the entry no longer keeps are dropped. */
 static bool list_for_keeping(context *cx, value mutex) {
-    vm_entry *vm = vm_of(cx);
-    for (value *rest = &vm->fiber.mutexes; *rest != NIL;) {
-        if (as_mutex(car(*rest))->keeper == vm) {
+    vm_entry *entry = entry_of(cx);
+    for (value *rest = &entry->fiber.mutexes; *rest != NIL;) {
+        if (as_mutex(car(*rest))->keeper == entry) {
             rest = &as_pair(*rest)->cdr;
         } else {
             *rest = cdr(*rest);
         }
     }
-    const value longer = cons(cx, mutex, vm->fiber.mutexes);
-    vm->fiber.mutexes = longer != FAILED ? longer : vm->fiber.mutexes;
+    const value longer = cons(cx, mutex, entry->fiber.mutexes);
+    entry->fiber.mutexes = longer != FAILED ? longer : entry->fiber.mutexes;
     return longer != FAILED;
 }
 
@@ -88,14 +88,14 @@ PRIMITIVE(mutex_lock, "(%mutex-lock! mutex owner deadline)",
         EXPECT(is_thread, args[1], "a thread or #f as the owner");
     }
     const bool keeps =
-        vm_of(cx)->on_fiber && is_true(args[1]) && as_thread(args[1]) == thread_of(cx)->identity;
+        entry_of(cx)->on_fiber && is_true(args[1]) && as_thread(args[1]) == thread_of(cx)->identity;
     if (keeps && !list_for_keeping(cx, args[0])) {
         return FAILED;
     }
     const wait_plan plan = {WAIT_MUTEX, args[0], &as_mutex(args[0])->freed, args[2]};
     const value locked = attempt_or_wait(cx, plan, try_to_lock, args);
     if (keeps && locked != FALSE_VALUE && locked != FAILED) {
-        as_mutex(args[0])->keeper = vm_of(cx);
+        as_mutex(args[0])->keeper = entry_of(cx);
     }
     return locked;
 }
@@ -121,7 +121,7 @@ PRIMITIVE(mutex_release, "(%mutex-release! mutex owner)",
           "Unlocks it if that thread owns it, or if this call has taken it to another.") {
     scheme_mutex *self = as_mutex(args[0]);
     const vm_entry *keeper = self->keeper;
-    const value owner = keeper == vm_of(cx) ? mutex_owner(self) : args[1];
+    const value owner = keeper == entry_of(cx) ? mutex_owner(self) : args[1];
     if (slot_replace(&self->owner, owner, MUTEX_UNLOCKED)) {
         pass_on(self, owner, keeper);
     }

@@ -5,31 +5,26 @@
 #include "runtime/text/print.h"
 #include "runtime/trace/resolve.h"
 #include "runtime/value/map.h"
+#include "runtime/vm/stack/stack.h"
 #include "runtime/vm/state/fiber-table.h"
 
 #include <inttypes.h>
 
 enum { LONGEST_AWAITED = 100 };
 
-static size_t slots_in_use(const activation *self) {
-    const resume_point below = self->below;
-    return self->fp == NULL ? 0
-                            : (size_t)(self->fp - self->stack) + top_frame(self).size +
-                                  (below.segment != NULL ? below.segment->depth + below.top : 0);
-}
-
 static void measure_stacks(thread_report *report, const vm_thread *host) {
     const activation *innermost = innermost_activation(host);
     if (innermost != NULL) {
-        const void *deepest = innermost->call != NULL ? (const void *)innermost->call
-                                                      : (const void *)innermost->vm->span_base;
+        const void *deepest = is_in_foreign_call(innermost)
+                                  ? (const void *)innermost->run.foreign.call
+                                  : (const void *)innermost->entry->span_base;
         if (on_own_stack(host, deepest)) {
             report->c_stack_used = (uintptr_t)report->info.stack.high - (uintptr_t)deepest;
         }
     }
-    for (const vm_entry *vm = NULL; (vm = next_entry_of(host, vm)) != NULL;) {
-        for (const activation *each = vm->current; each != NULL; each = outer_in_entry(each)) {
-            report->scheme_stack_used += slots_in_use(each) * sizeof(value);
+    for (const vm_entry *entry = NULL; (entry = next_entry_of(host, entry)) != NULL;) {
+        for (const activation *each = entry->current; each != NULL; each = outer_in_entry(each)) {
+            report->scheme_stack_used += stack_slots_in_use(each) * sizeof(value);
         }
     }
 }

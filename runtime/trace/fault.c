@@ -4,7 +4,7 @@
 
 #include "runtime/os/catch.h"
 #include "runtime/trace/line.h"
-#include "runtime/vm/world/embedder.h"
+#include "runtime/vm/state/vm-thread.h"
 
 #include <string.h>
 
@@ -54,14 +54,14 @@ static void write_foreign_frames(frame_reader *reader, const activation *caller)
 static void report_fault(const os_fault *fault) {
     const vm_thread *thread = this_vm_thread();
     const activation *innermost = thread != NULL ? innermost_activation(thread) : NULL;
-    if (innermost == NULL || (fault->sent && innermost->call == NULL)) {
+    if (innermost == NULL || (fault->sent && !is_in_foreign_call(innermost))) {
         return;
     }
-    write_heading(fault, innermost->call != NULL);
+    write_heading(fault, is_in_foreign_call(innermost));
     os_attempt(unwind, NULL);
     record_walk(&seen, walk_from(innermost), WALK_WHOLLY, NULL);
-    frame_reader reader = {innermost->vm->cx.world, NULL, write_frame, 0};
-    if (innermost->call != NULL && caller_count > 0) {
+    frame_reader reader = {innermost->entry->cx.world, NULL, write_frame, 0};
+    if (is_in_foreign_call(innermost) && caller_count > 0) {
         write_foreign_frames(&reader, innermost);
     }
     read_frames(&reader, &(raw_trace){seen.items, seen.count, callers, caller_count});

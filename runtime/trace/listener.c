@@ -45,8 +45,7 @@ static void say(const char *text) {
 
 static void dump(void) {
     context *cx;
-    activation *entry;
-    foster_status status = host_enter(&cx, &entry, __builtin_frame_address(0), ENTRY_CALL);
+    foster_status status = host_enter(&cx, __builtin_frame_address(0), ENTRY_CALL);
     if (status == FOSTER_OK) {
         status = write_dump(cx) ? FOSTER_OK : FOSTER_OUT_OF_MEMORY;
         host_leave(cx);

@@ -2,8 +2,6 @@
 #include "runtime/trace/profiler.h"
 
 #include "runtime/trace/profile.h"
-#include "runtime/vm/run/interpret.h"
-#include "runtime/vm/world/embedder.h"
 
 #define SECOND INT64_C(1000000000)
 
@@ -65,7 +63,6 @@ static call_tree *exchange_tree(context *cx, call_tree *tree) {
     if ((before == NULL) != (tree == NULL)) {
         settle_ticks(cx, before);
         root_set(cx, ROOT_PROFILE, tree != NULL ? (value)tree : FALSE_VALUE);
-        watch_returns(vm_of(cx), tree != NULL);
     }
     foster_thread_release_others(cx->thread);
     return before;

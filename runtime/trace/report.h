@@ -2,7 +2,7 @@
 #ifndef RUNTIME_TRACE_REPORT_H
 #define RUNTIME_TRACE_REPORT_H
 
-#include "runtime/vm/boundary/host-to-scheme.h"
+#include "runtime/vm/boundary/entry-failure.h"
 
 /* One line of UTF-8, such as "oops.scm:3:8: car: expected a pair, got 5". It is in the collected
  * heap, or static when that is full, and never NULL. */

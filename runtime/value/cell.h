@@ -9,7 +9,7 @@ typedef struct {
     value name;     /* a symbol */
     value contents; /* ABSENT if it is unbound or forwarded; see cell_value */
     value home;     /* the environment that it belongs to, or #f */
-    value forward;  /* #f, or the cell that has taken its place; see resolve_cell */
+    value forward;  /* itself, or the cell that has taken its place; see resolve_cell */
     bool sealed;    /* built in and never assigned: once bound, its contents may be inlined */
 } cell;
 
@@ -25,8 +25,7 @@ static inline cell *as_cell(value v) {
  * forwarded. Nor is a sealed cell. Only code goes on naming a forwarded cell; the library's
  * environment and exports are given the cell that it leads to. */
 static inline cell *resolve_cell(value v) {
-    const value forward = as_cell(v)->forward;
-    return as_cell(UNLIKELY(forward != FALSE_VALUE) ? forward : v);
+    return as_cell(as_cell(v)->forward);
 }
 
 /* The variable's value, or ABSENT while it is unbound. */

@@ -56,7 +56,7 @@ typedef struct world {
     /* The foreign interface's hook, for what a call kept that proves never to return. */
     void (*release_kept)(context *cx, value kept);
     /* Its hook for a failure that is about to end activations, while their frames are whole. */
-    void (*hold_failure)(context *cx, struct transfer *what);
+    void (*break_at_failure)(context *cx, struct transfer *what);
     /* And for the C function that a procedure calls: 0 if it is no foreign function. */
     uintptr_t (*foreign_address)(value procedure);
     value roots[ROOT_COUNT];

@@ -71,6 +71,11 @@ static inline bool is_true(value v) {
 #define FIXNUM_MAX (INTPTR_MAX >> 2)
 #define FIXNUM_MIN (-FIXNUM_MAX - 1)
 
+/* Whether it points to the heap: a pair, a closure or an object. */
+static inline bool is_heap_value(value v) {
+    return (bits_of(v) & 1) != 0 && !has_tag(v, TAG_IMMEDIATE);
+}
+
 static inline bool is_fixnum(value v) {
     return (bits_of(v) & NUMBER_TAG_MASK) == TAG_FIXNUM;
 }

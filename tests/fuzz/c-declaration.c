@@ -58,9 +58,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static bool started;
     started = started || foster_init(NULL) == FOSTER_OK;
     context *cx = NULL;
-    activation *entry = NULL;
-    insist(host_enter(&cx, &entry, __builtin_frame_address(0), ENTRY_CALL) == FOSTER_OK,
-           "Foster runs", foster_last_message());
+    insist(host_enter(&cx, __builtin_frame_address(0), ENTRY_CALL) == FOSTER_OK, "Foster runs",
+           foster_last_message());
     parse(cx, data, size);
     host_leave(cx);
     return 0;

@@ -2,7 +2,7 @@
  *
  * No clock is read. A request is kept standing, so that every poll reaches the world's hook, where
  * this test counts it or makes it fail. */
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 #include "tests/api/check.h"
 
 enum { SLICES = 32, ELEMENTS = SLICES * 16384, OWN_REQUEST = 1 << 30, FAILURES_TRIED = 3 };

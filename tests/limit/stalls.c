@@ -4,7 +4,7 @@
  * The world's hook for requests stands in for those. A request is kept standing, so that each poll
  * reaches the hook, which sleeps where Scheme has told it to. Scheme tells it through a C variable,
  * since the time in a foreign call is the cleanup's own. */
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 #include "tests/api/check.h"
 
 /* A stall is longer than the whole allowance. */
@@ -76,7 +76,7 @@ static foster_status take_hook(const foster_ref *args MAYBE_UNUSED, size_t count
 /* A deadline that fell by the clock might fall before the winds are in place. */
 static foster_status pass_deadline(const foster_ref *args MAYBE_UNUSED, size_t count MAYBE_UNUSED,
                                    foster_ref *result MAYBE_UNUSED, void *data MAYBE_UNUSED) {
-    own_thread()->current->current->deadline = foster_clock();
+    modify(own_thread()->current->current)->deadline.time = foster_clock();
     foster_thread_request(own_thread()->record, REQUEST_ALARM | OWN_REQUEST);
     return FOSTER_OK;
 }

@@ -5,7 +5,7 @@
 #include "runtime/code/code.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/vector.h"
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 #include "tests/api/check.h"
 
 static const char definition[] = "(define-library (stock) (export level step)"

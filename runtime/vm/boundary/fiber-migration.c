@@ -8,9 +8,9 @@
 #include "runtime/vm/threads/mutex.h"
 #include "runtime/vm/threads/thread.h"
 
-void park_entry(const vm_entry *vm) {
-    for (uint32_t i = 0; vm->on_fiber && i < vm->inhibitions; i++) {
-        foster_thread_uninhibit(vm->cx.thread);
+void prepare_to_migrate(const vm_entry *entry) {
+    for (uint32_t i = 0; entry->on_fiber && i < entry->inhibitions; i++) {
+        foster_thread_uninhibit(entry->cx.thread);
     }
 }
 
@@ -34,28 +34,27 @@ static vm_thread *adopt_for_certain(void) {
 
 /* A fiber whose stack lies inside a thread's own passes for that thread until it moves. Addresses
  * cannot tell which of the entries around it there are on the same fiber, so it is cut loose. */
-static void detach_from_thread(vm_entry *vm) {
-    vm_thread *from = vm->thread;
-    orphan_children(vm->current);
-    if (vm->base.parent != NULL) {
-        vm->base.parent->children--;
-        vm->base.parent = NULL;
+static void detach_from_thread(vm_entry *entry) {
+    vm_thread *from = entry->thread;
+    orphan_children(entry->current);
+    if (parent_of(&entry->base) != NULL) {
+        detach_from_parent(&entry->base);
     }
-    if (vm->inhibitions > 0) {
-        from->stale_inhibitions += vm->inhibitions;
+    if (entry->inhibitions > 0) {
+        from->stale_inhibitions += entry->inhibitions;
         foster_thread_request(from->record, REQUEST_UNINHIBIT);
     }
-    unlink_entry(vm);
-    vm->dormant = false;
-    put_on_fiber(vm, vm->span_base);
-    add_fiber_entry_while_held(vm);
+    unlink_entry(entry);
+    entry->dormant = false;
+    put_on_fiber(entry, entry->span_base);
+    add_fiber_entry_while_held(entry);
 }
 
-static void take_from_thread(const vm_thread *thread, vm_entry *vm) {
-    while (!vm->on_fiber) {
+static void take_from_thread(const vm_thread *thread, vm_entry *entry) {
+    while (!entry->on_fiber) {
         foster_thread_hold_others(thread->record);
-        if (vm->thread->pins == 0) {
-            detach_from_thread(vm);
+        if (entry->thread->pins == 0) {
+            detach_from_thread(entry);
         }
         foster_thread_release_others(thread->record);
     }
@@ -77,40 +76,40 @@ static void take_mutexes(context *cx, const vm_entry *keeper) {
     }
 }
 
-void gather_outer_entries(vm_entry *vm) {
-    const uint64_t id = vm->thread->id;
-    for (vm_entry *each = vm; each != NULL; each = outer_entry(each)) {
+void take_over_outer_entries(vm_entry *entry) {
+    const uint64_t id = entry->thread->id;
+    for (vm_entry *each = entry; each != NULL; each = outer_entry(each)) {
         if (each->fiber.thread_id != id) {
             each->fiber.thread_id = id;
             each->fiber.moved = true;
             if (each->fiber.mutexes != NIL) {
-                take_mutexes(&vm->cx, each);
+                take_mutexes(&entry->cx, each);
             }
         }
     }
 }
 
-void unpark_entry(vm_entry *vm) {
+void migrate_to_this_thread(vm_entry *entry) {
     vm_thread *thread = adopt_for_certain();
-    foster_thread_enter(thread->record, vm->span_base);
-    if (!vm->on_fiber && vm->thread != thread) {
-        take_from_thread(thread, vm);
+    foster_thread_enter(thread->record, entry->span_base);
+    if (!entry->on_fiber && entry->thread != thread) {
+        take_from_thread(thread, entry);
     }
-    vm->thread = thread;
-    vm->cx.thread = thread->record;
-    thread->current = vm;
-    if (vm->on_fiber) {
-        gather_outer_entries(vm);
-        for (uint32_t i = 0; i < vm->inhibitions; i++) {
+    entry->thread = thread;
+    entry->cx.thread = thread->record;
+    thread->current = entry;
+    if (entry->on_fiber) {
+        take_over_outer_entries(entry);
+        for (uint32_t i = 0; i < entry->inhibitions; i++) {
             foster_thread_inhibit(thread->record);
         }
     }
 }
 
-void hand_on_mutexes(vm_entry *vm) {
-    vm_entry *outer = outer_entry(vm);
-    for (value rest = vm->fiber.mutexes, next; rest != NIL; rest = next) {
-        const vm_entry *keeper = vm;
+void pass_mutexes_outward(vm_entry *entry) {
+    vm_entry *outer = outer_entry(entry);
+    for (value rest = entry->fiber.mutexes, next; rest != NIL; rest = next) {
+        const vm_entry *keeper = entry;
         next = cdr(rest);
         if (atomic_compare_exchange_strong(&as_mutex(car(rest))->keeper, &keeper, outer) &&
             outer != NULL) {
@@ -118,5 +117,5 @@ void hand_on_mutexes(vm_entry *vm) {
             outer->fiber.mutexes = rest;
         }
     }
-    vm->fiber.mutexes = NIL;
+    entry->fiber.mutexes = NIL;
 }

@@ -2,15 +2,16 @@
 #include "runtime/vm/boundary/runtime-to-scheme.h"
 
 #include "runtime/value/recursion.h"
-#include "runtime/vm/boundary/host-to-scheme.h"
+#include "runtime/vm/deadline/deadline.h"
 #include "runtime/vm/run/open-close.h"
 #include "runtime/vm/run/raise.h"
+#include "runtime/vm/run/run-procedure.h"
 
 /* Copies only the frames that no enclosing call has, so that a nest of calls takes linear space. */
 static const void *copy_new_frames(const context *cx) {
     const char *const base = cx->thread->span_base;
-    const char *const copied_from = vm_of(cx)->current->copied_from;
-    cx->thread->span_base = copied_from != NULL ? copied_from : base;
+    const char *const bound = current_activation(cx)->state.c_frames.bound;
+    cx->thread->span_base = bound != NULL ? bound : base;
     const void *copy = foster_thread_copy_span(cx->thread);
     cx->thread->span_base = base;
     return copy;
@@ -25,34 +26,32 @@ activation *open_under_runtime(context *cx, entry_kind kind, const void *caller)
         out_of_memory(cx);
         return NULL;
     }
-    activation *nested = open_nested(vm_of(cx));
+    activation *nested = open_nested(entry_of(cx));
     if (nested != NULL) {
-        nested->kind = kind;
-        nested->span_copy = span_copy;
-        nested->copied_from = caller;
+        nested->run.origin.kind = kind;
+        modify(nested)->c_frames = (copied_c_frames){span_copy, caller};
         start_dynamic_state(nested);
     }
     return nested;
 }
 
 value call_before(context *cx, value procedure, const value *args, size_t count, int64_t deadline) {
-    vm_entry *vm = vm_of(cx);
+    vm_entry *entry = entry_of(cx);
     activation *nested = open_under_runtime(cx, ENTRY_CALLBACK, __builtin_frame_address(0));
     if (nested == NULL) {
         return FAILED;
     }
-    const value result = set_deadline(nested, deadline)
-                             ? activation_run(cx, nested, procedure, args, count)
-                             : FAILED;
+    const value result =
+        set_deadline(cx, deadline) ? run_procedure(cx, procedure, args, count) : FAILED;
     if (result == FAILED && cx->condition == TRANSFERRING) {
-        vm->transfer = passed_outward(nested, vm->transfer);
+        entry->transfer = passed_outward(nested, entry->transfer);
     }
-    close_nested(vm);
+    close_nested(entry);
     return result;
 }
 
 void place_raised(context *cx, position where) {
-    const transfer *leaving = &vm_of(cx)->transfer;
+    const transfer *leaving = &entry_of(cx)->transfer;
     const value raised =
         cx->condition == TRANSFERRING && is_raise(leaving) ? leaving->raised : cx->condition;
     if (is_mutable(raised, KIND_CONDITION) && !is_true(as_condition(raised)->position.file)) {

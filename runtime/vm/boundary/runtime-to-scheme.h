@@ -4,11 +4,11 @@
 
 #include "runtime/value/condition.h"
 #include "runtime/value/context.h"
-#include "runtime/vm/state/crossing.h"
+#include "runtime/vm/state/entry-kind.h"
 
 /* Opens the nested activation for such a call, which close_nested ends. `caller` is the frame
  * address of the function that makes it. NULL if it fails. */
-activation *open_under_runtime(context *cx, entry_kind kind, const void *caller);
+struct activation *open_under_runtime(context *cx, entry_kind kind, const void *caller);
 
 /* Runs a procedure in a nested activation, for a macro's transformer or a library's body, while
  * the caller's C frames stay roots. FAILED stands for a raise, an escape or an exit that left the

@@ -2,12 +2,14 @@
 #include "runtime/vm/boundary/top-level.h"
 
 #include "runtime/vm/boundary/runtime-to-scheme.h"
+#include "runtime/vm/deadline/interrupt.h"
 #include "runtime/vm/run/open-close.h"
 #include "runtime/vm/run/raise.h"
+#include "runtime/vm/run/run-procedure.h"
 #include "runtime/vm/state/fiber-table.h"
 
 static bool goes_further(const context *cx, const activation *self) {
-    const transfer_kind kind = passed_outward(self, vm_of(cx)->transfer).kind;
+    const transfer_kind kind = passed_outward(self, entry_of(cx)->transfer).kind;
     return cx->condition == TRANSFERRING && (kind == TRANSFER_ABORT || kind == TRANSFER_ESCAPE);
 }
 
@@ -17,32 +19,32 @@ value call_at_top_level(context *cx, value owner, value thunk, failure *out) {
         return FAILED;
     }
     activation_keep(nested, owner);
-    const value result = activation_run(cx, nested, thunk, NULL, 0);
+    const value result = run_procedure(cx, thunk, NULL, 0);
     if (result == FAILED && !goes_further(cx, nested)) {
-        *out = entry_failure(cx, nested);
+        *out = entry_failure(cx);
     }
-    close_nested(vm_of(cx));
+    close_nested(entry_of(cx));
     return result;
 }
 
 /* The outermost of that owner's top levels that the activation runs in, or NULL. */
 static const activation *top_level_around(const activation *self, value owner) {
     const activation *found = NULL;
-    for (; self != NULL; self = self->parent) {
-        found = is_inner_top_level(self) && self->kept == owner ? self : found;
+    for (; self != NULL; self = parent_of(self)) {
+        found = is_inner_top_level(self) && self->run.origin.kept == owner ? self : found;
     }
     return found;
 }
 
-static bool interrupt_within(const vm_entry *vm, value owner) {
+static bool interrupt_within(const vm_entry *entry, value owner) {
     bool found = false;
-    for (activation *each = vm->current; each != NULL; each = outer_in_entry(each)) {
+    for (activation *each = entry->current; each != NULL; each = outer_in_entry(each)) {
         const activation *top = top_level_around(each, owner);
         if (top != NULL) {
             /* An earlier interrupt may be ending more than this one. */
-            const uint32_t depth = top->interrupted ? top->deadline_depth : top->depth;
-            interrupt_activation(each);
-            each->deadline_depth = depth;
+            const deadline_state *deadline = &top->state.deadline;
+            interrupt_activation(each, deadline->interrupted ? deadline->depth
+                                                             : top->state.nesting.depth);
             found = true;
         }
     }
@@ -54,8 +56,8 @@ bool interrupt_top_level(context *cx, value owner) {
     foster_thread_hold_others(cx->thread);
     for (foster_thread *each = foster_thread_next(NULL); each != NULL;
          each = foster_thread_next(each)) {
-        for (const vm_entry *vm = NULL; (vm = next_entry_of(each->object, vm)) != NULL;) {
-            if (interrupt_within(vm, owner)) {
+        for (const vm_entry *entry = NULL; (entry = next_entry_of(each->object, entry)) != NULL;) {
+            if (interrupt_within(entry, owner)) {
                 foster_thread_request(each, REQUEST_ALARM);
                 found = true;
             }

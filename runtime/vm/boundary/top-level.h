@@ -3,8 +3,8 @@
 #ifndef RUNTIME_VM_BOUNDARY_TOP_LEVEL_H
 #define RUNTIME_VM_BOUNDARY_TOP_LEVEL_H
 
-#include "runtime/vm/boundary/host-to-scheme.h"
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/boundary/entry-failure.h"
+#include "runtime/vm/state/vm-thread.h"
 
 /* Calls the thunk with no handlers. After FAILED, `out` says why; but it is left alone if that
  * failure must go on outward, as an interrupt of the whole thread does. */
@@ -14,7 +14,7 @@ value call_at_top_level(context *cx, value owner, value thunk, failure *out);
 bool interrupt_top_level(context *cx, value owner);
 
 static inline bool is_inner_top_level(const activation *self) {
-    return self->kind == ENTRY_TOP_LEVEL && self->span_copy != NULL;
+    return self->run.origin.kind == ENTRY_TOP_LEVEL && self->state.c_frames.copy != NULL;
 }
 
 #endif

@@ -9,9 +9,7 @@
 #ifndef RUNTIME_VM_DEADLINE_CLEANUP_ALLOWANCE_H
 #define RUNTIME_VM_DEADLINE_CLEANUP_ALLOWANCE_H
 
-#include "runtime/vm/state/state.h"
-
-#define NO_ALLOWANCE ((allowance){.end = FOSTER_NEVER, .poll_due = FOSTER_NEVER})
+#include "runtime/vm/state/vm-thread.h"
 
 /* For an activation that is aborting: makes the end of the next turn its deadline. False if the
  * allowance is used up. */

@@ -4,7 +4,7 @@
 enum { TIMER_STACK_SIZE = 256 * 1024 };
 
 /* The timer stays this long with no alarm set, in nanoseconds, rather than be started anew. */
-#define TIMER_PATIENCE INT64_C(1000000000)
+#define TIMER_IDLE_TIME INT64_C(1000000000)
 
 /* A thread changes these only while managed, and the timer reads them while it holds all others. */
 static _Atomic bool timer_running;
@@ -34,7 +34,7 @@ static void keep_time(foster_thread *thread) {
         const int64_t now = foster_clock();
         const int64_t next = ring_alarms(now);
         const bool leaving = idle && next == FOSTER_NEVER;
-        const int64_t wake = next == FOSTER_NEVER ? now + TIMER_PATIENCE : next;
+        const int64_t wake = next == FOSTER_NEVER ? now + TIMER_IDLE_TIME : next;
         const uint32_t seen = changes;
         next_wake = wake;
         timer_running = !leaving;
@@ -61,7 +61,7 @@ static void run_timer(void *unused) {
 }
 
 bool set_alarm_slowly(vm_thread *self, int64_t deadline) {
-    if (deadline == 0) {
+    if (deadline == ALARM_NOW) {
         foster_thread_request(self->record, REQUEST_ALARM);
         return true;
     }

@@ -2,7 +2,10 @@
 #ifndef RUNTIME_VM_DEADLINE_TIMER_H
 #define RUNTIME_VM_DEADLINE_TIMER_H
 
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
+
+/* A time that has always passed, so the request is made at once. An interrupt is this deadline. */
+enum { ALARM_NOW = 0 };
 
 bool set_alarm_slowly(vm_thread *self, int64_t deadline);
 

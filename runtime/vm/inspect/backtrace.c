@@ -18,13 +18,12 @@ static size_t item_count_of(value trace) {
 }
 
 /* A pair whose car is #f, or a bytevector of os_callers. */
-static value box_of(context *cx, activation *entry) {
-    if (!is_pair(entry->host_frames)) {
+static value box_of(context *cx, activation *base) {
+    if (!is_pair(base->state.trace.host_frames)) {
         const value box = make_pair(cx, FALSE_VALUE, NIL);
-        entry->dirty = true;
-        entry->host_frames = box != FAILED ? box : FALSE_VALUE;
+        modify(base)->trace.host_frames = box != FAILED ? box : FALSE_VALUE;
     }
-    return entry->host_frames;
+    return base->state.trace.host_frames;
 }
 
 static value capture(context *cx, const activation *first, walk_reach reach) {
@@ -32,7 +31,7 @@ static value capture(context *cx, const activation *first, walk_reach reach) {
     recording seen;
     record_walk(&seen, walk_from(first), reach, cx);
     const value stored = cx->condition;
-    const value box = first == vm_of(cx)->current && seen.entry != NULL
+    const value box = first == current_activation(cx) && seen.entry != NULL
                           ? box_of(cx, (activation *)seen.entry)
                           : FALSE_VALUE;
     const size_t length = 1 + seen.count * SLOTS_PER_ITEM;
@@ -50,13 +49,15 @@ static value capture(context *cx, const activation *first, walk_reach reach) {
 
 /* What no handler will see is captured only once, and an overflow has cost more than its walk. */
 value capture_trace(context *cx) {
-    const activation *self = vm_of(cx)->current;
+    const activation *self = current_activation(cx);
     return capture(cx, self,
-                   self->handlers == NIL || self->overflowing ? WALK_WHOLLY : WALK_QUICKLY);
+                   self->state.dynamic.handlers == NIL || self->state.stack.overflowing
+                       ? WALK_WHOLLY
+                       : WALK_QUICKLY);
 }
 
 value capture_whole_trace(context *cx) {
-    return capture(cx, vm_of(cx)->current, WALK_WHOLLY);
+    return capture(cx, current_activation(cx), WALK_WHOLLY);
 }
 
 value capture_held_trace(context *cx, const vm_thread *other) {
@@ -105,14 +106,14 @@ static void unwind_outside(void *data) {
 }
 
 /* A fiber's stack may end in anything, and the unwinder would follow it. */
-void unwind_host_frames(context *cx, const activation *entry) {
-    const value box = entry->host_frames;
-    if (!is_pair(box) || is_true(car(box)) || entry->vm->on_fiber || vm_of(cx)->on_fiber) {
+void unwind_host_frames(context *cx, const activation *base) {
+    const value box = base->state.trace.host_frames;
+    if (!is_pair(box) || is_true(car(box)) || base->entry->on_fiber || entry_of(cx)->on_fiber) {
         return;
     }
     const int64_t start = foster_clock();
     unwinding job;
-    job.part = (foster_stack){(void *)entry->vm->span_base, cx->thread->stack.high};
+    job.part = (foster_stack){(void *)base->entry->span_base, cx->thread->stack.high};
     foster_thread_outside(cx->thread, unwind_outside, &job);
     const value stored = cx->condition;
     const value callers = make_bytevector(cx, job.callers, job.count * sizeof(os_caller));
@@ -123,7 +124,7 @@ void unwind_host_frames(context *cx, const activation *entry) {
 
 static void fill_box(context *cx, value box) {
     for (walker step = walk_own(cx); walk_next(&step);) {
-        if (step.kind == WALK_ENTRY && step.owner->host_frames == box) {
+        if (step.kind == WALK_ENTRY && step.owner->state.trace.host_frames == box) {
             unwind_host_frames(cx, step.owner);
             return;
         }

@@ -14,7 +14,7 @@ typedef struct {
 /* These give ABSENT for what is unavailable. */
 
 static value register_value(const stop *self, size_t index) {
-    return index < self->at->size && holds_value(&self->liveness, (uint32_t)index)
+    return index < self->at->size && is_live_register(&self->liveness, (uint32_t)index)
                ? self->at->fp[index]
                : ABSENT;
 }
@@ -23,24 +23,23 @@ static value captured_value(const stop *self, intptr_t place) {
     if (place >= 0) {
         return register_value(self, (size_t)place);
     }
-    const value running = register_value(self, 0);
+    const value running = register_value(self, SLOT_PROCEDURE);
     return is_closure(running) ? slot_get(&as_closure(running)->free[~place]) : ABSENT;
 }
 
 /* A variable whose last use is as an operand of the primitive that failed, as of `error`, lives on
  * in the call's window. */
 static value operand_value(const stop *self, value variable) {
-    const unit *instruction = &self->liveness.body->units[self->site->offset];
+    const uint32_t window =
+        primitive_window_register(&self->liveness.body->units[self->site->offset]);
     const node *call = self->site->source;
-    if (self->at->waiting || call->type != NODE_CALL ||
-        (*instruction != OP_CALL_PRIMITIVE && *instruction != OP_TAIL_CALL_PRIMITIVE)) {
+    if (self->at->waiting || call->type != NODE_CALL || window == NO_REGISTER) {
         return ABSENT;
     }
-    const unit base = instruction[WORD_UNITS + 3];
     for (uint32_t i = 1; i < call->count; i++) {
         const node *operand = as_node(call->parts[i]);
         if (operand->type == NODE_LOCAL && operand->parts[0] == variable) {
-            return register_value(self, base + i);
+            return register_value(self, window + i);
         }
     }
     return ABSENT;
@@ -78,6 +77,6 @@ static value add_variables(context *cx, const stop *self, bool free, value found
 
 value frame_variables(context *cx, const frame *which) {
     const frame_liveness liveness = liveness_of(which);
-    const stop here = {which, liveness, site_at(liveness.body, which->pc - 1)};
+    const stop here = {which, liveness, site_at(liveness.body, instruction_of(which))};
     return add_variables(cx, &here, false, add_variables(cx, &here, true, NIL));
 }

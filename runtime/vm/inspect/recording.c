@@ -14,7 +14,7 @@ enum {
 
 trace_item host_item(const void *base, const activation *outer) {
     const uintptr_t low = (uintptr_t)base & ~(uintptr_t)NUMBER_TAG_MASK;
-    const uintptr_t size = outer != NULL ? (uintptr_t)outer->call - low : 0;
+    const uintptr_t size = outer != NULL ? (uintptr_t)outer->run.foreign.call - low : 0;
     return make_item(ITEM_HOST, (value)low, size < WIDEST_HOST_SPAN ? size : WIDEST_HOST_SPAN);
 }
 
@@ -134,7 +134,7 @@ static trace_item item_for(const walker *step) {
         return make_item(ITEM_FOREIGN, step->callee, 0);
     }
     if (step->kind == WALK_ENTRY) {
-        return host_item(step->owner->vm->span_base, step->outer);
+        return host_item(step->owner->entry->span_base, step->outer);
     }
     return make_item(ITEM_SCHEME, tag_pointer(step->body, TAG_OBJECT),
                      (size_t)(step->pc - step->body->units));
@@ -144,7 +144,7 @@ static bool may_go_on(context *cx) {
     thread_of(cx)->pins++;
     yield_to_collector(cx);
     thread_of(cx)->pins--;
-    const int64_t deadline = vm_of(cx)->current->deadline;
+    const int64_t deadline = current_activation(cx)->state.deadline.time;
     return deadline == FOSTER_NEVER || foster_clock() < deadline;
 }
 

@@ -48,10 +48,10 @@ static size_t simplify(recording *seen, bool briefly) {
     return kept;
 }
 
-static void add_stack(context *cx, const vm_entry *vm, call_tree *tree, uint32_t ticks) {
+static void add_stack(context *cx, const vm_entry *entry, call_tree *tree, uint32_t ticks) {
     const int64_t start = foster_clock();
     recording seen;
-    record_walk(&seen, walk_from(vm->current), WALK_BRIEFLY, NULL);
+    record_walk(&seen, walk_from(entry->current), WALK_BRIEFLY, NULL);
     call_node *innermost = &tree->root;
     for (size_t i = simplify(&seen, tree->node_count > MOST_NODES); i-- > 0;) {
         call_node *callee = callee_of(cx, tree, innermost, seen.items[i]);
@@ -64,10 +64,10 @@ static void add_stack(context *cx, const vm_entry *vm, call_tree *tree, uint32_t
     count_trace_time(cx, start);
 }
 
-void charge_ticks(context *cx, const vm_thread *other, const vm_entry *vm, call_tree *tree) {
+void charge_ticks(context *cx, const vm_thread *other, const vm_entry *entry, call_tree *tree) {
     const uint32_t ticks = foster_thread_take_ticks(other->record, REQUEST_SAMPLE);
-    if (ticks != 0 && tree != NULL && vm != NULL && vm->cx.world == cx->world) {
-        add_stack(cx, vm, tree, ticks);
+    if (ticks != 0 && tree != NULL && entry != NULL && entry->cx.world == cx->world) {
+        add_stack(cx, entry, tree, ticks);
     }
 }
 

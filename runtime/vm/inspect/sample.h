@@ -29,6 +29,10 @@ static inline call_tree *running_tree(const world *home) {
     return is_true(root) ? (call_tree *)root : NULL;
 }
 
+static inline bool is_profiling(const context *cx) {
+    return is_true(root_get(cx, ROOT_PROFILE));
+}
+
 static inline bool is_sample_due(const vm_thread *thread) {
     return is_requested(thread, REQUEST_SAMPLE);
 }
@@ -37,11 +41,11 @@ static inline bool is_sample_due(const vm_thread *thread) {
  * them if that is NULL. It cannot fail. A safepoint. */
 void take_sample_of(vm_entry *running, const vm_entry *charged) __attribute__((cold));
 
-static inline void take_sample(vm_entry *vm) {
-    take_sample_of(vm, vm);
+static inline void take_sample(vm_entry *entry) {
+    take_sample_of(entry, entry);
 }
 
 /* The same for a thread that the caller holds. */
-void charge_ticks(context *cx, const vm_thread *other, const vm_entry *vm, call_tree *tree);
+void charge_ticks(context *cx, const vm_thread *other, const vm_entry *entry, call_tree *tree);
 
 #endif

@@ -14,10 +14,11 @@ const vm_entry *innermost_entry(const vm_thread *thread) {
     return first;
 }
 
-static const activation *event_loop_around(const vm_entry *vm) {
-    for (const vm_entry *each = vm->on_fiber ? NULL : vm->next; each != NULL; each = each->next) {
-        if (each->current->event_loop &&
-            (uintptr_t)each->current->call > (uintptr_t)vm->span_base) {
+static const activation *event_loop_around(const vm_entry *entry) {
+    for (const vm_entry *each = entry->on_fiber ? NULL : entry->next; each != NULL;
+         each = each->next) {
+        if (each->current->run.foreign.is_event_loop &&
+            (uintptr_t)each->current->run.foreign.call > (uintptr_t)entry->span_base) {
             return each->current;
         }
     }
@@ -33,7 +34,7 @@ static inline bool step_to_caller(walker *self) {
         return false;
     }
     self->below = rest.segment->below;
-    return find_caller((value *)rest.segment->slots + rest.top, &self->at);
+    return find_caller(resume_callee(rest), &self->at);
 }
 
 /* Settles on the frame at hand, or on the next one that runs code. */
@@ -44,57 +45,60 @@ static inline bool give_frame(walker *self) {
         }
     }
     self->kind = WALK_SCHEME;
-    self->pc = self->at.pc - 1;
+    self->pc = instruction_of(&self->at);
     return true;
 }
 
 static bool give_top_frame(walker *self) {
-    if (self->owner->fp == NULL) {
+    if (self->owner->run.saved.fp == NULL) {
         return false;
     }
     self->at = top_frame(self->owner);
-    self->below = self->owner->below;
-    self->note_given = false;
+    self->below = self->owner->state.continuation.below;
+    self->replaced_given = false;
     return give_frame(self);
 }
 
 static bool give_call(walker *self) {
-    if (self->owner->call == NULL) {
+    if (!is_in_foreign_call(self->owner)) {
         return false;
     }
     self->kind = WALK_FOREIGN;
-    self->callee = self->owner->window != NULL ? self->owner->window[0] : FALSE_VALUE;
+    self->callee =
+        self->owner->run.saved.window != NULL ? self->owner->run.saved.window[0] : FALSE_VALUE;
     return true;
 }
 
-static bool give_note(walker *self) {
-    const tail_note *note = &self->owner->note;
-    if (LIKELY(self->at.fp[-1] != note->callee_return) || note->caller == NULL ||
-        self->note_given || has_source_file(self->body) ||
-        (note->callee_return == (value)UNDERFLOW_ADDRESS && note->below != mark_of(self->below))) {
+/* Gives the replaced frame, if the built-in code in the frame at hand is what replaced it. */
+static bool give_replaced_frame(walker *self) {
+    const replaced_frame *replaced = &self->owner->state.trace.replaced;
+    if (LIKELY(return_address_of(self->at.fp) != replaced->return_address) ||
+        self->replaced_given || has_source_file(self->body) ||
+        (replaced->return_address == UNDERFLOW_ADDRESS &&
+         replaced->below != segment_identity(self->below))) {
         return false;
     }
     self->kind = WALK_TAIL;
-    self->body = note->caller;
-    self->pc = note->pc - 1;
-    self->note_given = true;
+    self->body = replaced->body;
+    self->pc = replaced->instruction;
+    self->replaced_given = true;
     return true;
 }
 
 /* False if no C frame of the host's lies between the activation and its parent. */
 static bool give_entry(walker *self) {
-    const activation *parent = self->owner->parent;
-    if (parent != NULL && parent->call == NULL) {
+    const activation *parent = parent_of(self->owner);
+    if (parent != NULL && !is_in_foreign_call(parent)) {
         return false;
     }
     self->kind = WALK_ENTRY;
-    self->outer = parent != NULL ? parent : event_loop_around(self->owner->vm);
+    self->outer = parent != NULL ? parent : event_loop_around(self->owner->entry);
     return true;
 }
 
 /* The first step of the first activation from `next` outward that has one. */
 static bool begin_activation(walker *self, const activation *next) {
-    for (; next != NULL; next = next->parent) {
+    for (; next != NULL; next = parent_of(next)) {
         self->owner = next;
         if (give_call(self) || give_top_frame(self) || give_entry(self)) {
             return true;
@@ -104,12 +108,12 @@ static bool begin_activation(walker *self, const activation *next) {
 }
 
 static bool end_activation(walker *self) {
-    return give_entry(self) || begin_activation(self, self->owner->parent);
+    return give_entry(self) || begin_activation(self, parent_of(self->owner));
 }
 
 bool walk_next(walker *self) {
     if (LIKELY(self->kind == WALK_SCHEME || self->kind == WALK_TAIL)) {
-        return give_note(self) || (step_to_caller(self) && give_frame(self)) ||
+        return give_replaced_frame(self) || (step_to_caller(self) && give_frame(self)) ||
                end_activation(self);
     }
     if (self->kind == WALK_FOREIGN) {

@@ -8,6 +8,7 @@
 #define RUNTIME_VM_INSPECT_WALK_H
 
 #include "runtime/vm/stack/frame.h"
+#include "runtime/vm/state/vm-thread.h"
 
 typedef enum {
     WALK_START,   /* before an activation's first step; never given */
@@ -29,7 +30,7 @@ typedef struct {
 
     /* The walker's own. */
     resume_point below;
-    bool note_given;
+    bool replaced_given;
 } walker;
 
 /* From an open activation outward. NULL has no frames. */
@@ -38,15 +39,15 @@ static inline walker walk_from(const activation *first) {
 }
 
 static inline walker walk_own(const context *cx) {
-    return walk_from(vm_of(cx)->current);
+    return walk_from(current_activation(cx));
 }
 
 /* The entry that a held thread runs, or whose foreign call it is in; NULL for an idle thread. */
 const vm_entry *innermost_entry(const vm_thread *thread);
 
 static inline const activation *innermost_activation(const vm_thread *thread) {
-    const vm_entry *vm = innermost_entry(thread);
-    return vm != NULL ? vm->current : NULL;
+    const vm_entry *entry = innermost_entry(thread);
+    return entry != NULL ? entry->current : NULL;
 }
 
 /* False after the last step. It passes event loops too, whose callbacks have no parent. */

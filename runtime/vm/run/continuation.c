@@ -1,52 +1,56 @@
-/* Captures continuations and calls them. The body of a reset is an activation of its own, so to
- * suspend it is to capture the whole of it, and to resume it is to open another in its name. */
+/* Captures continuations and calls them. The body of a `reset` is an activation of its own. So
+ * `shift` captures that whole activation, and resuming opens a new one with the same serial. */
 #include "runtime/vm/run/continuation.h"
 
 #include "runtime/value/condition.h"
 #include "runtime/vm/run/enclosing-call.h"
 #include "runtime/vm/run/open-close.h"
 
-/* The continuation of the call in the window. */
-static continuation *capture(vm_entry *vm) {
-    context *cx = &vm->cx;
-    activation *self = vm->current;
+/* Captures the continuation of the call in the window. NULL, with a condition stored, on failure.
+ */
+static continuation *capture(vm_entry *entry) {
+    context *cx = &entry->cx;
+    activation *self = entry->current;
     continuation *k = allocate_object(cx, KIND_CONTINUATION, sizeof(continuation));
-    self->window[-1] = (value)self->pc;
-    if (k == NULL || !stack_capture(cx, self, self->tail ? self->fp : self->window)) {
+    const saved_registers *saved = &self->run.saved;
+    set_return_address(saved->window, saved->pc);
+    if (k == NULL || !stack_capture(cx, self, saved->tail ? saved->fp : saved->window)) {
         return NULL;
     }
-    k->point = self->below;
-    k->winds = self->winds;
-    k->handlers = self->handlers;
+    k->point = self->state.continuation.below;
+    k->winds = self->state.dynamic.winds;
+    k->handlers = self->state.dynamic.handlers;
     k->parameters = cx->parameters;
     k->owner = activation_serial(self);
-    k->top_level = self->kind == ENTRY_TOP_LEVEL;
+    k->top_level = self->run.origin.kind == ENTRY_TOP_LEVEL;
     return k;
 }
 
-static step reinstate(vm_entry *vm, const continuation *k, value result) {
-    activation *self = vm->current;
-    stack_replace(&vm->cx, self, k->point);
-    self->winds = k->winds;
-    self->handlers = k->handlers;
-    vm->cx.parameters = k->parameters;
+static step reinstate(vm_entry *entry, const continuation *k, value result) {
+    activation *self = entry->current;
+    stack_replace(&entry->cx, self, k->point);
+    modify(self)->dynamic.winds = k->winds;
+    modify(self)->dynamic.handlers = k->handlers;
+    entry->cx.parameters = k->parameters;
     return return_from(self, stack_bottom(self), result);
 }
 
-step call_with_continuation(vm_entry *vm, value receiver) {
-    const value k = object_value(capture(vm));
+step call_with_continuation(vm_entry *entry, value receiver) {
+    const value k = object_value(capture(entry));
     if (k == FAILED) {
         return STEP_FAIL;
     }
-    activation *self = vm->current;
-    self->captured = true;
+    activation *self = entry->current;
+    modify(self)->continuation.captured = true;
     return call_from(self, stack_bottom(self), receiver, &k, 1);
 }
 
-value handlers_outside(const vm_entry *vm, value mark) {
-    for (activation *each = vm->current; each != NULL; each = each->parent) {
-        if (each->parent != NULL && handler_mark(each) == mark) {
-            mark = confirm_parent(vm->thread, each) != NULL ? each->parent->handlers : NIL;
+value handlers_outside(const vm_entry *entry, value mark) {
+    for (activation *each = entry->current; each != NULL; each = parent_of(each)) {
+        if (parent_of(each) != NULL && handler_mark(each) == mark) {
+            mark = confirm_parent(entry->thread, each) != NULL
+                       ? parent_of(each)->state.dynamic.handlers
+                       : NIL;
             if (!is_fixnum(mark)) {
                 return mark;
             }
@@ -55,98 +59,101 @@ value handlers_outside(const vm_entry *vm, value mark) {
     return NIL;
 }
 
-/* An activation for a reset's body. One that has nothing left to do but this serves again, so a
- * reset or a resumption in tail position takes no space. */
-static activation *open_delimited(vm_entry *vm) {
-    activation *self = vm->current;
-    if (self->delimited && self->tail && self->fp == stack_bottom(self) &&
-        self->below.segment == NULL && !self->captured) {
-        self->serial = 0;
+/* Opens an activation for the body of a `reset`. If the current one is such a body and this is its
+ * last act, it is reused, so that a `reset` or a resumption in tail position takes no space. */
+static activation *open_delimited(vm_entry *entry) {
+    activation *self = entry->current;
+    if (self->state.continuation.delimited && self->run.saved.tail &&
+        self->run.saved.fp == stack_bottom(self) &&
+        self->state.continuation.below.segment == NULL && !self->state.continuation.captured) {
+        modify(self)->continuation.serial = 0;
         return self;
     }
-    self = open_nested(vm);
+    self = open_nested(entry);
     if (self != NULL) {
-        self->delimited = true;
+        modify(self)->continuation.delimited = true;
     }
     return self;
 }
 
-step call_delimited(vm_entry *vm, value thunk) {
-    activation *self = open_delimited(vm);
+step call_delimited(vm_entry *entry, value thunk) {
+    activation *self = open_delimited(entry);
     if (self == NULL) {
         return STEP_FAIL;
     }
     activation_serial(self);
-    self->handlers = handler_mark(self);
+    modify(self)->dynamic.handlers = handler_mark(self);
     return call_from(self, stack_bottom(self), thunk, NULL, 0);
 }
 
-step suspend(vm_entry *vm, value receiver) {
-    continuation *k = capture(vm);
+step suspend(vm_entry *entry, value receiver) {
+    continuation *k = capture(entry);
     if (k == NULL) {
         return STEP_FAIL;
     }
     k->suspended = true;
-    close_nested(vm);
-    activation *self = vm->current;
-    if (!stack_reserve(&vm->cx, self, self->window, 2)) {
+    close_nested(entry);
+    if (!reuse_window(entry, receiver, 1)) {
         return STEP_FAIL;
     }
-    self->window[0] = receiver;
-    self->window[1] = object_value(k);
-    self->count = 1;
+    arguments_of(entry->current->run.saved.window)[0] = object_value(k);
     return STEP_CALL;
 }
 
-static step resume(vm_entry *vm, continuation *k, value result) {
+static step resume(vm_entry *entry, continuation *k, value result) {
     if (atomic_exchange(&k->resumed, true)) {
-        fail(&vm->cx, ERROR_CONTINUATION, NIL,
+        fail(&entry->cx, ERROR_CONTINUATION, NIL,
              "a continuation from shift can be called only once, and this one has been");
         return STEP_FAIL;
     }
-    activation *self = open_delimited(vm);
+    activation *self = open_delimited(entry);
     if (self == NULL) {
         k->resumed = false;
         return STEP_FAIL;
     }
-    self->serial = k->owner;
-    self->captured = true;
-    return reinstate(vm, k, result);
+    modify(self)->continuation.serial = k->owner;
+    modify(self)->continuation.captured = true;
+    return reinstate(entry, k, result);
 }
 
-static bool is_ancestral(const vm_entry *vm, const continuation *k) {
-    for (activation *each = vm->current; each != NULL; each = confirm_parent(vm->thread, each)) {
-        if (each->serial == k->owner) {
-            return each != vm->current;
+/* Whether the continuation belongs to an activation that encloses the current one. */
+static bool is_ancestral(const vm_entry *entry, const continuation *k) {
+    for (activation *each = entry->current; each != NULL;
+         each = confirm_parent(entry->thread, each)) {
+        if (each->state.continuation.serial == k->owner) {
+            return each != entry->current;
         }
     }
     return false;
 }
 
-bool is_local_continuation(const vm_entry *vm, value k) {
-    const activation *self = vm->current;
+bool is_local_continuation(const vm_entry *entry, value k) {
+    const activation *self = entry->current;
     const continuation *target = as_continuation(k);
-    return target->owner == self->serial || (target->top_level && self->kind == ENTRY_TOP_LEVEL &&
-                                             !self->aborting && !is_ancestral(vm, target));
+    if (target->owner == self->state.continuation.serial) {
+        return true;
+    }
+    return target->top_level && self->run.origin.kind == ENTRY_TOP_LEVEL &&
+           !self->state.failure.aborting && !is_ancestral(entry, target);
 }
 
-step call_continuation(vm_entry *vm, value k, value result, value raised) {
-    context *cx = &vm->cx;
-    activation *self = vm->current;
+step call_continuation(vm_entry *entry, value k, value result, value raised) {
+    context *cx = &entry->cx;
+    activation *self = entry->current;
     continuation *target = as_continuation(k);
     if (target->suspended) {
-        return resume(vm, target, result);
+        return resume(entry, target, result);
     }
-    if (is_local_continuation(vm, k)) {
-        if (target->winds == self->winds) {
-            return reinstate(vm, target, result);
+    if (is_local_continuation(entry, k)) {
+        if (target->winds == self->state.dynamic.winds) {
+            return reinstate(entry, target, result);
         }
         const value args[] = {k, result};
         stack_replace(cx, self, (resume_point){0});
         return call_from(self, stack_bottom(self), root_get(cx, ROOT_RESUME), args, COUNT_OF(args));
     }
-    /* During an abort, the escape only ends the wind that made it. */
-    if (self->aborting || is_ancestral(vm, target)) {
+    /* During an abort, an escape ends only the cleanup that made it. */
+    if (self->state.failure.aborting || is_ancestral(entry, target)) {
         fail_by_transfer(cx, (transfer){.kind = TRANSFER_ESCAPE,
                                         .raised = raised,
                                         .trace = FALSE_VALUE,

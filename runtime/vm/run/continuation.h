@@ -9,8 +9,8 @@ typedef struct {
     resume_point point;
     value winds, handlers, parameters;
     uint64_t owner; /* its activation's serial */
-    bool top_level;
-    bool suspended; /* it is the whole rest of its activation, and may be called once */
+    bool top_level; /* that activation was a top level, so a later one may re-enter it */
+    bool suspended; /* `shift` made it, so it may be called only once */
     _Atomic bool resumed;
 } continuation;
 
@@ -18,18 +18,18 @@ static inline continuation *as_continuation(value v) {
     return object_of(v);
 }
 
-/* Whether a jump to it stays within the current activation. */
-bool is_local_continuation(const vm_entry *vm, value k);
+/* Whether a jump to the continuation `k` stays within the current activation. */
+bool is_local_continuation(const vm_entry *entry, value k);
 
-/* Each of these does what the call in the window has asked for. */
-step call_with_continuation(vm_entry *vm, value receiver);
-step call_delimited(vm_entry *vm, value thunk);
-step suspend(vm_entry *vm, value receiver);
+/* These serve CONTROL_CAPTURE, CONTROL_DELIMIT and CONTROL_SUSPEND, for the call in the window. */
+step call_with_continuation(vm_entry *entry, value receiver);
+step call_delimited(vm_entry *entry, value thunk);
+step suspend(vm_entry *entry, value receiver);
 
-/* `raised` is what a guard caught, if this is its jump; otherwise ABSENT. */
-step call_continuation(vm_entry *vm, value k, value result, value raised);
+/* Jumps to `k`. If this is a guard's jump, `raised` is what it caught; otherwise ABSENT. */
+step call_continuation(vm_entry *entry, value k, value result, value raised);
 
-/* The handlers that a handler_mark stands for now. */
-value handlers_outside(const vm_entry *vm, value mark);
+/* The list of handlers that a handler_mark now stands for. */
+value handlers_outside(const vm_entry *entry, value mark);
 
 #endif

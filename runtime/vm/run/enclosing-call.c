@@ -1,4 +1,4 @@
-/* Tells from the addresses of C frames which activations enclose an entry. */
+/* Works out from the addresses of C frames which foreign calls enclose an entry. */
 #include "runtime/vm/run/enclosing-call.h"
 
 #include "common/os/fiber-stack.h"
@@ -11,18 +11,22 @@ static uintptr_t distance_below(const char *base, const char *address) {
     return (uintptr_t)base - (uintptr_t)address;
 }
 
-/* It reads a C frame that may be dead, though still on this thread's stack. */
+/* Whether the C frame that made the foreign call has been reused. This reads a frame that may be
+ * dead, though it is still on this thread's stack. */
 __attribute__((no_sanitize("address", "thread"))) static bool
 is_overwritten(const activation *self) {
-    return self->call->caller != self;
+    return self->run.foreign.call->caller != self;
 }
 
+/* Whether the foreign call is over although it has not returned, as seen from a C frame at `here`.
+ */
 static bool is_abandoned(const activation *self, const char *here) {
-    return (uintptr_t)self->call <= (uintptr_t)here || is_overwritten(self);
+    return (uintptr_t)self->run.foreign.call <= (uintptr_t)here || is_overwritten(self);
 }
 
 static const vm_entry *find_enclosing(const vm_entry *list, const char *here) {
-    while (list != NULL && (list->current->call == NULL || is_abandoned(list->current, here))) {
+    while (list != NULL &&
+           (!is_in_foreign_call(list->current) || is_abandoned(list->current, here))) {
         list = list->next;
     }
     return list;
@@ -35,7 +39,8 @@ activation *find_calling_activation(const vm_thread *thread, const char *here) {
     const vm_entry *nearest = find_enclosing(thread->open, here);
     for (const vm_entry *each = thread->dormant; (each = find_enclosing(each, here)) != NULL;
          each = each->next) {
-        if (nearest == NULL || (uintptr_t)each->current->call < (uintptr_t)nearest->current->call) {
+        if (nearest == NULL || (uintptr_t)each->current->run.foreign.call <
+                                   (uintptr_t)nearest->current->run.foreign.call) {
             nearest = each;
         }
     }
@@ -52,98 +57,98 @@ static void unwind_outside(vm_thread *thread, void (*body)(void *), void *data) 
 typedef struct {
     const activation *caller;
     const char *here;
-    bool answer;
-} question;
+    bool is_live;
+} frame_query;
 
 static void ask_outside(void *data) {
-    question *asked = data;
-    const activation *caller = asked->caller;
-    asked->answer =
-        os_frame_is_live(caller->call, caller->call_site, asked->here, !caller->vm->dormant);
+    frame_query *query = data;
+    const activation *caller = query->caller;
+    query->is_live = os_frame_is_live(caller->run.foreign.call, caller->run.foreign.site,
+                                      query->here, !caller->entry->dormant);
 }
 
 bool confirm_caller(vm_thread *thread, const activation *caller, const char *here) {
-    question asked = {caller, here, true};
-    unwind_outside(thread, ask_outside, &asked);
-    return asked.answer;
+    frame_query query = {caller, here, true};
+    unwind_outside(thread, ask_outside, &query);
+    return query.is_live;
 }
 
-/* The first from `self` outward that runs under a foreign call; NULL if none does, or if that one
- * is confirmed. */
+/* The first activation, from `self` outward, that runs under a foreign call. NULL if none does, or
+ * if that one is confirmed already. */
 static activation *first_unconfirmed(activation *self) {
-    while (self->parent != NULL && self->parent->call == NULL) {
-        self = self->parent;
+    while (parent_of(self) != NULL && !is_in_foreign_call(parent_of(self))) {
+        self = parent_of(self);
     }
-    return self->parent != NULL && !self->confirmed ? self : NULL;
+    return parent_of(self) != NULL && !self->state.nesting.confirmed ? self : NULL;
 }
 
 typedef struct {
     activation *rest;
     size_t live;
-} ancestry;
+} ancestor_walk;
 
 static bool next_call(void *data, const void **local, void **call_site) {
-    ancestry *self = data;
+    ancestor_walk *self = data;
     const activation *child = first_unconfirmed(self->rest);
     if (child != NULL) {
-        self->rest = child->parent;
-        *local = child->parent->call;
-        *call_site = child->parent->call_site;
+        self->rest = parent_of(child);
+        *local = parent_of(child)->run.foreign.call;
+        *call_site = parent_of(child)->run.foreign.site;
     }
     return child != NULL;
 }
 
 static void count_outside(void *data) {
-    ((ancestry *)data)->live = os_count_live_frames(next_call, data);
+    ((ancestor_walk *)data)->live = os_count_live_frames(next_call, data);
 }
 
-/* Each walk begins at the top of the C stack, so one for each ancestor would take quadratic time.
- */
+/* Confirms as many ancestors as it can in one walk of the C stack. Each walk begins at the top, so
+ * a walk for each ancestor would take quadratic time. */
 static void confirm_ancestors(vm_thread *thread, activation *self) {
-    ancestry line = {.rest = self};
-    unwind_outside(thread, count_outside, &line);
-    for (; line.live > 0; line.live--, self = self->parent) {
+    ancestor_walk walk = {.rest = self};
+    unwind_outside(thread, count_outside, &walk);
+    for (; walk.live > 0; walk.live--, self = parent_of(self)) {
         self = first_unconfirmed(self);
-        self->confirmed = true;
+        modify(self)->nesting.confirmed = true;
     }
 }
 
 activation *confirm_parent(vm_thread *thread, activation *self) {
-    if (self->parent != NULL && self->parent->call != NULL && !self->confirmed) {
+    const nesting_state *nesting = &self->state.nesting;
+    if (nesting->parent != NULL && is_in_foreign_call(nesting->parent) && !nesting->confirmed) {
         confirm_ancestors(thread, self);
-        self->confirmed =
-            self->confirmed || confirm_caller(thread, self->parent, self->vm->span_base);
-        if (!self->confirmed) {
-            self->parent->children--;
-            self->parent = NULL;
+        if (nesting->confirmed || confirm_caller(thread, nesting->parent, self->entry->span_base)) {
+            modify(self)->nesting.confirmed = true;
+        } else {
+            detach_from_parent(self);
         }
     }
-    return self->parent;
+    return nesting->parent;
 }
 
-static void reclaim(vm_thread *thread, vm_entry *vm) {
+static void set_dormant(vm_entry *entry, bool dormant) {
+    unlink_entry(entry);
+    link_entry(entry, dormant ? &entry->thread->dormant : &entry->thread->open);
+    entry->dormant = dormant;
+}
+
+/* Closes an entry whose foreign call will never return. */
+static void reclaim(vm_thread *thread, vm_entry *entry) {
     context *cx = &thread->current->cx;
-    activation *self = vm->current;
-    const value kept = vm->cx.world == cx->world ? self->kept_for_call : FALSE_VALUE;
-    self->call = NULL;
-    self->kept_for_call = FALSE_VALUE;
-    self->pending = (transfer){0};
-    self->refusal = FOSTER_OK;
-    for (activation *each = self; each != NULL; each = outer_in_entry(each)) {
-        each->floating = false; /* the host has long had its state back, or gone on without */
+    outgoing_call *abandoned = &entry->current->run.foreign;
+    const value kept = entry->cx.world == cx->world ? abandoned->kept : FALSE_VALUE;
+    abandoned->call = NULL;
+    entry->floating = false; /* it is too late to give the host its floating-point state back */
+    while (entry->current != &entry->base) {
+        close_nested(entry);
     }
-    while (vm->current != &vm->base) {
-        close_nested(vm);
-    }
-    clean_entry(vm);
-    unlink_entry(vm);
-    recycle_entry(thread, vm);
+    close_entry(entry);
     cx->world->release_kept(cx, kept);
 }
 
 void reclaim_abandoned(vm_thread *thread) {
     for (vm_entry *each = thread->dormant; each != NULL;) {
-        if (each->current->call != NULL && is_overwritten(each->current)) {
+        if (is_in_foreign_call(each->current) && is_overwritten(each->current)) {
             reclaim(thread, each);
             each = thread->dormant;
         } else {
@@ -152,11 +157,11 @@ void reclaim_abandoned(vm_thread *thread) {
     }
 }
 
-void set_aside_abandoned(vm_thread *thread, const char *here) {
+void make_abandoned_dormant(vm_thread *thread, const char *here) {
     vm_entry *next = NULL;
     for (vm_entry *each = thread->open; each != NULL && on_own_stack(thread, here); each = next) {
         next = each->next;
-        if (each->current->call == NULL) {
+        if (!is_in_foreign_call(each->current)) {
             continue;
         }
         if (!is_abandoned(each->current, here)) {
@@ -167,13 +172,13 @@ void set_aside_abandoned(vm_thread *thread, const char *here) {
 }
 
 bool exhausts_fiber(const activation *caller, const char *here) {
-    return caller->vm->on_fiber && sys_fiber_room(here) == SYS_UNKNOWN_ROOM &&
-           distance_below(caller->vm->fiber.first_base, here) >
+    return caller->entry->on_fiber && sys_fiber_room(here) == SYS_UNKNOWN_ROOM &&
+           distance_below(caller->entry->fiber.first_base, here) >
                FOSTER_ASSUMED_ROOM - FOSTER_STACK_RESERVE;
 }
 
-void wake_entry(vm_entry *vm) {
-    for (vm_entry *each = vm; each != NULL && each->dormant; each = outer_entry(each)) {
+void wake_entry(vm_entry *entry) {
+    for (vm_entry *each = entry; each != NULL && each->dormant; each = outer_entry(each)) {
         set_dormant(each, false);
     }
 }

@@ -1,32 +1,39 @@
-/* Finds the foreign call that an entry from C runs under. Open entries need not be nested: fibers
- * take turns, and a longjmp abandons a foreign call. All of these are for managed code. */
+/* Finds the foreign call that a new entry runs under, if there is one.
+ *
+ * That is not always the thread's latest: fibers take turns, and a longjmp or a C++ exception may
+ * have *abandoned* a foreign call, which then never returns. An entry whose call seems abandoned is
+ * made *dormant* rather than closed, since it may be on a fiber that will come back.
+ *
+ * The caller of each function here is managed. `here` is an address in one of its C frames. */
 #ifndef RUNTIME_VM_RUN_ENCLOSING_CALL_H
 #define RUNTIME_VM_RUN_ENCLOSING_CALL_H
 
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 
-/* The activation whose foreign call the C frame at `here` lies under, or NULL. One that was set
- * aside may be a fiber's that has come back, and counts only once it is confirmed. A safepoint. */
+/* The activation whose foreign call `here` seems to lie under, judging by addresses; or NULL. If
+ * its entry is dormant, it counts only once confirm_caller agrees. A safepoint. */
 activation *find_calling_activation(const vm_thread *thread, const char *here);
 
-/* Addresses alone can mislead: a dead frame may lie untouched above a later entry, and a fiber's
- * stack inside the thread's own. This asks the unwinder, and so is for failures only. */
+/* Asks the C unwinder whether `here` really lies under that activation's foreign call. Addresses
+ * can mislead: a dead frame may lie untouched above a later entry, and a fiber's stack may lie
+ * inside the thread's own. This is slow, so it is for failures and other rare cases. */
 bool confirm_caller(vm_thread *thread, const activation *caller, const char *here);
 
-/* Its parent; or NULL, and then it has none from now on, if that proves not to enclose it. */
+/* The activation's parent, after confirming that it runs under that parent's foreign call. If it
+ * does not, it is detached from that parent, and the result is NULL. */
 activation *confirm_parent(vm_thread *thread, activation *self);
 
-/* Closes the entries that were set aside, and whose C frames are gone for certain. The current one
- * must be open. */
+/* Makes dormant the entries whose foreign calls, as seen from `here`, have been abandoned. */
+void make_abandoned_dormant(vm_thread *thread, const char *here);
+
+/* Reopens a dormant entry whose foreign call was not abandoned after all, and those around it. */
+void wake_entry(vm_entry *entry);
+
+/* Closes the dormant entries whose C frames have been overwritten, and so are gone for certain. The
+ * thread's current entry must be open. */
 void reclaim_abandoned(vm_thread *thread);
 
-/* Sets aside the entries whose foreign calls an entry at `here` shows to be abandoned. */
-void set_aside_abandoned(vm_thread *thread, const char *here);
-
-/* Whether an entry at `here` would go deeper into a stack of unknown size than is safe. */
+/* Whether an entry at `here` would go deeper than is safe into a fiber's stack of unknown size. */
 bool exhausts_fiber(const activation *caller, const char *here);
-
-/* Undoes the setting aside of one whose foreign call was not abandoned after all. */
-void wake_entry(vm_entry *vm);
 
 #endif

@@ -1,17 +1,11 @@
-/* The slow paths of single instructions. Each starts from a saved state. */
+/* The slow path of an instruction that stands for a primitive, such as OP_ADD or OP_CAR. */
 #ifndef RUNTIME_VM_RUN_INLINED_PRIMITIVE_H
 #define RUNTIME_VM_RUN_INLINED_PRIMITIVE_H
 
 #include "runtime/vm/run/step.h"
 
-/* Has an inlined primitive do the instruction's work. */
-step fall_back(vm_entry *vm);
-
-/* A poll has found a request. STEP_RUN goes on with the same instruction. */
-step serve_poll(vm_entry *vm);
-
-step fail_unbound(vm_entry *vm, value name);
-step fail_uninitialised(vm_entry *vm, value name);
-step fail_value_count(vm_entry *vm, value values, size_t wanted);
+/* Does the work of the current instruction by calling its primitive, which also raises its errors.
+ */
+step call_inlined_primitive(vm_entry *entry);
 
 #endif

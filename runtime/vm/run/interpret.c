@@ -1,5 +1,6 @@
-/* The dispatch loop. Each instruction does its common case here, and jumps to a label at the end
- * for the rest. Whatever may allocate or stop is preceded by SAVE. */
+/* The interpreter's dispatch loop. Each instruction does its common case here, and jumps to a label
+ * at the end for the rest. SAVE comes before anything that may allocate or stop, so that the
+ * collector finds the top frame. */
 #include "runtime/vm/run/interpret.h"
 
 #include "common/os/wipe-stack.h"
@@ -11,11 +12,15 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/vm/inspect/sample.h"
+#include "runtime/vm/run/errors.h"
 #include "runtime/vm/run/inlined-primitive.h"
+#include "runtime/vm/run/poll.h"
 #include "runtime/vm/run/slow-call.h"
 
 /* The register that operand `n` names, counting from 1. */
 #define R(n) fp[pc[n]]
+
+/* The units that a constant operand takes. */
 #define K WORD_UNITS
 
 #define OP(name) op_##name:
@@ -25,27 +30,39 @@
         pc += (units); \
         DISPATCH();    \
     } while (0)
-#define SAVE() (self->fp = fp, self->pc = pc + 1)
+#define GO_TO(position)                           \
+    do {                                          \
+        const frame_position target = (position); \
+        fp = target.fp;                           \
+        pc = target.pc;                           \
+        DISPATCH();                               \
+    } while (0)
+#define SAVE() (self->run.saved.fp = fp, self->run.saved.pc = pc + 1)
+
+/* Leaves the fast path for a slow one, which gives a step. */
 #define SLOWLY(call)     \
     do {                 \
         SAVE();          \
         next = (call);   \
         goto take_steps; \
     } while (0)
-#define REQUIRE(condition)            \
-    do {                              \
-        if (UNLIKELY(!(condition))) { \
-            goto fall_back;           \
-        }                             \
+
+/* For an instruction that stands for a primitive: calls that primitive unless the test passes. */
+#define REQUIRE(condition)               \
+    do {                                 \
+        if (UNLIKELY(!(condition))) {    \
+            goto call_inlined_primitive; \
+        }                                \
     } while (0)
-#define POLL()                                           \
-    do {                                                 \
-        if (UNLIKELY(foster_thread_requested(polled))) { \
-            SAVE();                                      \
-            if ((next = serve_poll(vm)) != STEP_RUN) {   \
-                goto take_steps;                         \
-            }                                            \
-        }                                                \
+#define POLL()                                            \
+    do {                                                  \
+        if (UNLIKELY(foster_thread_requested(polled))) {  \
+            SAVE();                                       \
+            if ((next = serve_poll(entry)) != STEP_RUN) { \
+                goto take_steps;                          \
+            }                                             \
+            handlers = CHOOSE_HANDLERS();                 \
+        }                                                 \
     } while (0)
 
 /* Stores a value whose allocation may have failed. */
@@ -68,17 +85,18 @@
         NEXT(units);                      \
     } while (0)
 
-#define TEST(name, units, suits, holds) \
-    OP(IF_##name) REQUIRE(suits);       \
-    BRANCH(units, holds);               \
-    OP(UNLESS_##name) REQUIRE(suits);   \
-    BRANCH(units, !(holds))
+/* A test's two instructions. `suits` says whether the fast path can decide it. */
+#define TEST(name, units, suits, passes) \
+    OP(IF_##name) REQUIRE(suits);        \
+    BRANCH(units, passes);               \
+    OP(UNLESS_##name) REQUIRE(suits);    \
+    BRANCH(units, !(passes))
 
 #define COMPARE_BODY(a, b, units, relation, sense)                      \
     if (LIKELY(are_fixnums(a, b))) {                                    \
         BRANCH(units, ((intptr_t)(a)relation(intptr_t)(b)) == (sense)); \
     }                                                                   \
-    REQUIRE(self->floating &&is_plain_real(a) && is_plain_real(b));     \
+    REQUIRE(entry->floating &&is_plain_real(a) && is_plain_real(b));    \
     BRANCH(units, (plain_real_of(a) relation plain_real_of(b)) == (sense))
 
 #define COMPARE(name, a, b, units, relation)                 \
@@ -90,7 +108,7 @@
     COMPARE(name##_SMALL, R(1), small_at(&pc[2]), 4, relation)
 
 #define FLONUM_ARITHMETIC(operation)                                                       \
-    REQUIRE(self->floating &&is_immediate_flonum(R(2)) && is_immediate_flonum(R(3)));      \
+    REQUIRE(entry->floating &&is_immediate_flonum(R(2)) && is_immediate_flonum(R(3)));     \
     result = encode_flonum(immediate_flonum_of(R(2)) operation immediate_flonum_of(R(3))); \
     REQUIRE(is_immediate_flonum(result));                                                  \
     R(1) = result;                                                                         \
@@ -119,7 +137,7 @@ static inline bool are_fixnums(value a, value b) {
     return is_fixnum((value)(bits_of(a) | bits_of(b)));
 }
 
-/* A number that is a double, or exactly one, with no load. */
+/* Whether it is a number that converts exactly to a double, without a load from the heap. */
 static inline bool is_plain_real(value v) {
     return is_immediate_flonum(v) || is_small(v);
 }
@@ -153,7 +171,7 @@ static inline bool has_values(value v, size_t count) {
 /* Like cell_value, but a closure is tested for first: the call that follows makes the same test. */
 static inline value global_callee(value variable) {
     const value contents = slot_get(&as_cell(variable)->contents);
-    return LIKELY(is_closure(contents)) ? contents : cell_value(variable);
+    return LIKELY(is_closure(contents)) ? contents : slot_get(&resolve_cell(variable)->contents);
 }
 
 static inline value close_over(context *cx, const value *fp, const unit *pc) {
@@ -161,19 +179,30 @@ static inline value close_over(context *cx, const value *fp, const unit *pc) {
     const value made = make_closure(cx, as_code(constant_at(&pc[2])), count);
     for (unit i = 0; made != FAILED && i < count; i++) {
         const int32_t capture = (int32_t)pc[3 + K + i];
-        as_closure(made)->free[i] = capture >= 0 ? fp[capture] : as_closure(fp[0])->free[~capture];
+        as_closure(made)->free[i] =
+            capture >= 0 ? fp[capture] : running_closure(fp)->free[~capture];
     }
     return made;
 }
 
-/* One function, so that the VM's registers are the machine's.
+/* This is one long function so that fp and pc stay in machine registers.
  * NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity) */
-value interpret(vm_entry *vm, value *fp, const unit *pc) {
-#define HANDLER_ADDRESS(name, format, flow) &&op_##name,
-    static const void *handlers[] = {OPCODES(HANDLER_ADDRESS)};
-    context *const cx = &vm->cx;
-    const foster_thread *polled = cx->thread; /* a foreign call may change it */
-    activation *self = vm->current;
+value interpret(vm_entry *entry, value *fp, const unit *pc) {
+    /* A procedure that makes no call has no poll, so the profiler would charge its time to its
+     * caller. While the profiler runs, a second table has returns take samples too. A thread picks
+     * its table whenever it enters the interpreter, or comes back from a slow path or a poll. */
+#define PLAIN_HANDLER(name, format, flow) &&op_##name,
+#define PROFILING_HANDLER(name, format, flow)                        \
+    OP_##name == OP_RETURN                ? &&sampled_return         \
+    : OP_##name == OP_TAIL_CALL_PRIMITIVE ? &&sampled_tail_primitive \
+                                          : &&op_##name,
+#define CHOOSE_HANDLERS() (UNLIKELY(is_profiling(cx)) ? profiling_handlers : plain_handlers)
+    static const void *const plain_handlers[] = {OPCODES(PLAIN_HANDLER)};
+    static const void *const profiling_handlers[] = {OPCODES(PROFILING_HANDLER)};
+    context *const cx = &entry->cx;
+    const void *const *handlers = CHOOSE_HANDLERS();
+    const foster_thread *polled = cx->thread; /* a foreign call on a fiber may change it */
+    activation *self = entry->current;
     value callee;
     value result;
     step next;
@@ -191,22 +220,22 @@ OP(CONSTANT)
     R(1) = constant_at(&pc[2]);
     NEXT(2 + K);
 OP(FREE)
-    R(1) = as_closure(fp[0])->free[pc[2]];
+    R(1) = running_closure(fp)->free[pc[2]];
     NEXT(3);
 OP(GLOBAL)
     result = cell_value(constant_at(&pc[2]));
     if (UNLIKELY(result == ABSENT)) {
-        SLOWLY(fail_unbound(vm, as_cell(constant_at(&pc[2]))->name));
+        SLOWLY(fail_unbound(entry, as_cell(constant_at(&pc[2]))->name));
     }
     R(1) = result;
     NEXT(2 + K);
 OP(SET_GLOBAL)
     if (UNLIKELY(cell_value(constant_at(&pc[2])) == ABSENT)) {
-        SLOWLY(fail_unbound(vm, as_cell(constant_at(&pc[2]))->name));
+        SLOWLY(fail_unbound(entry, as_cell(constant_at(&pc[2]))->name));
     }
     /* fall through */
 OP(DEFINE)
-    slot_set(&resolve_cell(constant_at(&pc[2]))->contents, R(1));
+    set_cell_value(constant_at(&pc[2]), R(1));
     NEXT(2 + K);
 OP(BOX)
     STORE_NEW(cons(cx, R(2), NIL));
@@ -214,7 +243,7 @@ OP(BOX)
 OP(UNBOX)
     result = car(R(2));
     if (UNLIKELY(result == ABSENT)) {
-        SLOWLY(fail_uninitialised(vm, constant_at(&pc[3])));
+        SLOWLY(fail_uninitialised(entry, constant_at(&pc[3])));
     }
     R(1) = result;
     NEXT(3 + K);
@@ -229,7 +258,7 @@ OP(PATCH)
     NEXT(4);
 OP(CHECK_VALUES)
     if (UNLIKELY(!has_values(R(1), pc[2]))) {
-        SLOWLY(fail_value_count(vm, R(1), pc[2]));
+        SLOWLY(fail_value_count(entry, R(1), pc[2]));
     }
     NEXT(3);
 OP(VALUE)
@@ -237,34 +266,35 @@ OP(VALUE)
     NEXT(4);
 
     /* ---- Jumps, calls and returns ----
-     * Once a call has its callee, pc is its return address, so that pc[-3] is the count of
-     * arguments, pc[-2] the result's register and pc[-1] the window's base. */
+     * Once a call has its callee, pc moves past the instruction, and so is the return address. */
 
 #define CALL(length)                                                                        \
     pc += (length);                                                                         \
     if (LIKELY(is_closure(callee))) {                                                       \
         const code *body = as_closure(callee)->code;                                        \
-        value *window = fp + pc[-1];                                                        \
-        if (LIKELY(body->arity == pc[-3] && window + body->frame_size <= self->limit)) {    \
-            window[-1] = (value)pc;                                                         \
-            window[0] = callee;                                                             \
+        value *window = call_window_of(fp, pc);                                             \
+        if (LIKELY(body->arity == call_argument_count(pc) &&                                \
+                   window + body->frame_size <= self->limit)) {                             \
+            set_return_address(window, pc);                                                 \
+            window[SLOT_PROCEDURE] = callee;                                                \
             fp = window;                                                                    \
             pc = body->units;                                                               \
             DISPATCH();                                                                     \
         }                                                                                   \
     }                                                                                       \
     tail = false;                                                                           \
-    goto call_other
+    goto call_slowly
 
 #define TAIL_CALL(length)                                                                   \
     pc += (length);                                                                         \
     if (LIKELY(is_closure(callee))) {                                                       \
         const code *body = as_closure(callee)->code;                                        \
-        const unit count = pc[-3];                                                          \
+        const size_t count = call_argument_count(pc);                                       \
         if (LIKELY(body->arity == count && fp + body->frame_size <= self->limit)) {         \
-            const volatile value *window = fp + pc[-1]; /* too few to be worth a memmove */ \
-            fp[0] = callee;                                                                 \
-            for (size_t i = 1; i <= count; i++) {                                           \
+            /* Volatile, or the compiler would call memmove for these few words. */         \
+            const volatile value *window = call_window_of(fp, pc);                          \
+            fp[SLOT_PROCEDURE] = callee;                                                    \
+            for (size_t i = SLOT_FIRST_ARGUMENT; i <= count; i++) {                         \
                 fp[i] = window[i];                                                          \
             }                                                                               \
             pc = body->units;                                                               \
@@ -272,24 +302,20 @@ OP(VALUE)
         }                                                                                   \
     }                                                                                       \
     tail = true;                                                                            \
-    goto call_other
+    goto call_slowly
 
-#define RETURN(expression)       \
-    result = (expression);       \
-    pc = (const unit *)fp[-1];   \
-    fp -= pc[-1];                \
-    fp[pc[-2]] = result;         \
-    DISPATCH()
+#define RETURN(expression) GO_TO(pop_frame(fp, expression))
 
 #define CALL_PRIMITIVE(is_tail)                                                             \
-    self->fp = fp;                                                                          \
-    self->pc = pc;                                                                          \
-    need_floating(self);                                                                    \
-    result = as_primitive(callee)->function(cx, fp + pc[-1] + 1, pc[-3]);                   \
+    self->run.saved.fp = fp;                                                                \
+    self->run.saved.pc = pc;                                                                \
+    need_floating(entry);                                                                   \
+    result = as_primitive(callee)->function(cx, arguments_of(call_window_of(fp, pc)),       \
+                                            call_argument_count(pc));                       \
     polled = cx->thread;                                                                    \
     if (UNLIKELY(result == FAILED || result == CONTROLLING)) {                              \
         open_window(self, fp, pc, callee, is_tail);                                         \
-        next = after_primitive(vm, result);                                             \
+        next = after_primitive(entry, result);                                              \
         goto take_steps;                                                                    \
     }
 
@@ -313,8 +339,9 @@ OP(TAIL_CALL)
     callee = R(1);
     TAIL_CALL(5);
 OP(TAIL_CALL_BUILTIN)
-    self->dirty = true;
-    self->note = (tail_note){fp[-1], code_of_frame(fp), pc + 1, mark_of(self->below)};
+    modify(self)->trace.replaced = (replaced_frame){
+        code_of_frame(fp), pc, return_address_of(fp),
+        segment_identity(self->state.continuation.below)};
     /* fall through */
 OP(TAIL_CALL_GLOBAL)
     POLL();
@@ -325,7 +352,7 @@ OP(CALL_PRIMITIVE)
     callee = constant_at(&pc[1]);
     pc += 4 + K;
     CALL_PRIMITIVE(false)
-    fp[pc[-2]] = result;
+    store_call_result(fp, pc, result);
     DISPATCH();
 OP(TAIL_CALL_PRIMITIVE)
     POLL();
@@ -334,37 +361,30 @@ OP(TAIL_CALL_PRIMITIVE)
     CALL_PRIMITIVE(true)
     RETURN(result);
 OP(UNDERFLOW)
-    if (LIKELY(self->below.segment == NULL && !self->delimited)) {
-        self->fp = NULL;
-        return fp[0];
+    if (LIKELY(self->state.continuation.below.segment == NULL && !self->state.continuation.delimited)) {
+        self->run.saved.fp = NULL;
+        return stub_result(fp);
     }
-    next = after_underflow(vm, fp[0]);
+    next = after_underflow(entry, stub_result(fp));
     goto take_steps;
 OP(RETRY)
-    pc = (const unit *)fp[-3] - 1;
-    fp -= fixnum_of(fp[-2]);
-    DISPATCH();
+    GO_TO(retry_position(fp));
 
-    /* ---- Returns while the profiler runs ----
-     * A procedure that makes no call has no poll, so its ticks would go to its caller. */
+    /* ---- Returns while the profiler runs ---- */
 
-OP(WATCH_RETURNS)
-    handlers[OP_RETURN] = pc[1] ? &&watched_return : &&op_RETURN;
-    handlers[OP_TAIL_CALL_PRIMITIVE] = pc[1] ? &&watched_primitive : &&op_TAIL_CALL_PRIMITIVE;
-    return UNSPECIFIED;
-watched_return:
-    if (UNLIKELY(is_sample_due(vm->thread))) {
+sampled_return:
+    if (UNLIKELY(is_sample_due(entry->thread))) {
         SAVE();
-        take_sample(vm);
+        take_sample(entry);
     }
     RETURN(R(1));
-watched_primitive:
+sampled_tail_primitive:
     POLL();
     callee = constant_at(&pc[1]);
     pc += 4 + K;
     CALL_PRIMITIVE(true)
-    if (UNLIKELY(is_sample_due(vm->thread))) {
-        take_sample(vm);
+    if (UNLIKELY(is_sample_due(entry->thread))) {
+        take_sample(entry);
     }
     RETURN(result);
 
@@ -469,73 +489,72 @@ OP(CHARACTER_CODE)
     R(1) = make_fixnum((intptr_t)character_of(R(2)));
     NEXT(3);
 
-    /* ---- The ways out ---- */
+    /* ---- Slow paths ---- */
 
-call_other:
-    self->fp = fp;
-    self->pc = pc;
+call_slowly:
+    self->run.saved.fp = fp;
+    self->run.saved.pc = pc;
     if (is_kind(callee, KIND_RECORD_PROCEDURE)) {
-        result = call_record_procedure(cx, object_of(callee), fp + pc[-1] + 1, pc[-3]);
+        result = call_record_procedure(cx, object_of(callee), arguments_of(call_window_of(fp, pc)),
+                                       call_argument_count(pc));
         if (LIKELY(result != ABSENT && result != FAILED)) {
             goto called;
         }
-    } else if (primitive_accepts(callee, pc[-3])) {
+    } else if (primitive_accepts(callee, call_argument_count(pc))) {
         CALL_PRIMITIVE(tail)
         goto called;
     } else if (is_kind(callee, KIND_NATIVE)) {
-        need_floating(self);
+        need_floating(entry);
         open_window(self, fp, pc, callee, tail);
-        result = ((const native *)object_of(callee))->call(cx, object_of(callee), fp + pc[-1] + 1, pc[-3]);
+        const native *callee_object = object_of(callee);
+        result = callee_object->call(cx, callee_object, arguments_of(call_window_of(fp, pc)),
+                                     call_argument_count(pc));
         polled = cx->thread;
         if (UNLIKELY(result == FAILED || result == CONTROLLING)) {
-            next = after_primitive(vm, result);
+            next = after_primitive(entry, result);
             goto take_steps;
         }
-        self->window = NULL;
+        self->run.saved.window = NULL;
         goto called;
     } else if (UNLIKELY(callee == ABSENT)) {
-        next = fail_unbound(vm, as_cell(constant_at(pc - 3 - K))->name);
+        next = fail_unbound(entry, as_cell(called_cell(pc))->name);
         goto take_steps;
     }
     open_window(self, fp, pc, callee, tail);
-    next = call_window(vm);
+    next = call_saved_window(entry);
     goto take_steps;
 
 called:
     if (tail) {
         RETURN(result);
     }
-    fp[pc[-2]] = result;
+    store_call_result(fp, pc, result);
     DISPATCH();
 
-fall_back:
+call_inlined_primitive:
     POLL();
     SAVE();
-    next = fall_back(vm);
+    next = call_inlined_primitive(entry);
 
 take_steps:
-    if (next != STEP_RUN && !take_steps(vm, next)) {
-        return next == STEP_AFRESH ? CONTROLLING : FAILED;
+    if (next != STEP_RUN && !take_steps(entry, next)) {
+        return next == STEP_WIPE_STACK ? WIPE_AND_RESUME : FAILED;
     }
+    handlers = CHOOSE_HANDLERS();
     polled = cx->thread;
-    self = vm->current;
-    fp = self->fp;
-    pc = self->pc;
+    self = entry->current;
+    fp = self->run.saved.fp;
+    pc = self->run.saved.pc;
     DISPATCH();
     /* clang-format on */
 }
 
-value interpret_afresh(vm_entry *vm) {
-    value result = CONTROLLING;
-    while (result == CONTROLLING) {
+value interpret_on_wiped_stack(vm_entry *entry) {
+    value result = WIPE_AND_RESUME;
+    while (result == WIPE_AND_RESUME) {
+        const saved_registers *saved = &entry->current->run.saved;
         sys_wipe_stack();
-        result = interpret(vm, vm->current->fp, vm->current->pc);
+        result = interpret(entry, saved->fp, saved->pc);
     }
     return result;
-}
-
-/* Only the interpreter can name its labels. */
-void watch_returns(vm_entry *vm, bool wanted) {
-    const unit instruction[] = {OP_WATCH_RETURNS, wanted};
-    interpret(vm, NULL, instruction);
 }

@@ -2,24 +2,25 @@
 #ifndef RUNTIME_VM_RUN_INTERPRET_H
 #define RUNTIME_VM_RUN_INTERPRET_H
 
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/entry.h"
 
-/* Like interpret_to_end, but it gives CONTROLLING when interpret_afresh is to go on. */
-value interpret(vm_entry *vm, value *fp, const unit *pc) __attribute__((noinline));
+/* What `interpret` gives when it has stopped early, for interpret_on_wiped_stack to go on. */
+#define WIPE_AND_RESUME CONSTANT(9)
 
-/* The collector takes every word of interpret's C frame for a root, and a value that a rare path
- * spilled there would keep all that follows it in a stream. So a thread that allocates leaves that
- * frame now and then, and this goes on in a clean one. */
-value interpret_afresh(vm_entry *vm);
+/* Use interpret_to_end. */
+value interpret(vm_entry *entry, value *fp, const unit *pc) __attribute__((noinline));
+
+/* Zeroes the C stack below the caller, and goes on from the saved registers.
+ *
+ * The collector takes every word of the interpreter's C frame for a root, and that frame lives
+ * long. A stale word there that points into a stream would keep all the rest of the stream alive.
+ * So a thread that allocates gets REQUEST_WIPE_STACK now and then, and leaves that frame. */
+value interpret_on_wiped_stack(vm_entry *entry);
 
 /* Runs the current activation, from the instruction at `pc` in the frame at `fp`, to its end. */
-static inline value interpret_to_end(vm_entry *vm, value *fp, const unit *pc) {
-    const value result = interpret(vm, fp, pc);
-    return UNLIKELY(result == CONTROLLING) ? interpret_afresh(vm) : result;
+static inline value interpret_to_end(vm_entry *entry, value *fp, const unit *pc) {
+    const value result = interpret(entry, fp, pc);
+    return UNLIKELY(result == WIPE_AND_RESUME) ? interpret_on_wiped_stack(entry) : result;
 }
-
-/* Sets whether returns take the profiler's samples, on every thread. It changes the table of
- * instructions, so that they cost nothing more otherwise. The caller holds all other threads. */
-void watch_returns(vm_entry *vm, bool wanted);
 
 #endif

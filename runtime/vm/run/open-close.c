@@ -1,55 +1,53 @@
-/* The slow paths of the lives of entries and activations. */
+/* Creates, opens, closes and frees entries and activations. */
 #include "runtime/vm/run/open-close.h"
 
 #include "runtime/value/condition.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/deadline/timer.h"
+#include "runtime/vm/stack/stack.h"
 #include "runtime/vm/state/fiber-table.h"
 
 #include <stdlib.h>
 
-enum { DEEPEST_NESTING = 10000 };
+enum { DEEPEST_NESTING = 10000, MOST_SPARES = 4 };
 
-static inline void reset_fields(activation *self) {
-    self->fp = NULL;
-    self->window = NULL;
-    self->below.segment = NULL;
-    self->handlers = NIL;
-    self->winds = NIL;
-    self->parameters = NIL;
-    self->note.caller = NULL;
-    self->note.callee_return = NULL;
-    self->note.pc = NULL;
-    self->host_frames = FALSE_VALUE;
-    self->span_copy = NULL;
-    self->copied_from = NULL;
-    self->depth = 0;
-    self->serial = 0;
-    self->deadline = FOSTER_NEVER;
-    self->cleanup = NO_ALLOWANCE;
-    self->delimited = false;
-    self->confirmed = false;
-    self->captured = false;
-    self->overflowing = false;
-    self->interrupted = false;
-    self->aborting = false;
+/* ---- Creating and freeing ---- */
+
+static void reset_state(activation *self) {
+    static const activation_state unused = {
+        .dynamic = {.handlers = NIL, .winds = NIL},
+        .deadline = NO_DEADLINE,
+        .trace = {.host_frames = FALSE_VALUE},
+    };
+    /* In pieces, which GCC turns into plain stores. It would copy the whole with `rep movs`. */
+    enum { PIECE = 64 };
+    char *state = (char *)modify(self);
+#pragma GCC unroll 16
+    for (size_t at = 0; at < sizeof unused; at += PIECE) {
+        memcpy(state + at, (const char *)&unused + at,
+               sizeof unused - at < PIECE ? sizeof unused - at : PIECE);
+    }
+    self->is_modified = false;
 }
 
+/* For zeroed memory. False if malloc fails. */
 static bool prepare_activation(activation *self) {
-    reset_fields(self);
+    reset_state(self);
     return stack_create(self);
 }
 
-vm_entry *create_entry(vm_thread *thread) {
-    vm_entry *vm = calloc(1, sizeof *vm);
-    if (vm == NULL || !prepare_activation(&vm->base)) {
-        free(vm);
+/* NULL if malloc fails. */
+static vm_entry *create_entry(vm_thread *thread) {
+    vm_entry *entry = calloc(1, sizeof *entry);
+    if (entry == NULL || !prepare_activation(&entry->base)) {
+        free(entry);
         return NULL;
     }
-    vm->cx = (context){.thread = thread->record, .condition = FALSE_VALUE, .parameters = NIL};
-    vm->thread = thread;
-    vm->current = &vm->base;
-    vm->base.vm = vm;
-    return vm;
+    entry->cx = (context){.thread = thread->record, .condition = FALSE_VALUE, .parameters = NIL};
+    entry->thread = thread;
+    entry->current = &entry->base;
+    entry->base.entry = entry;
+    return entry;
 }
 
 static void destroy_activation(activation *self) {
@@ -59,7 +57,7 @@ static void destroy_activation(activation *self) {
 
 void destroy_activations(activation *list) {
     for (activation *next; list != NULL; list = next) {
-        next = list->next;
+        next = list->next_spare;
         destroy_activation(list);
     }
 }
@@ -68,7 +66,7 @@ void destroy_entries(vm_entry *list) {
     for (vm_entry *next; list != NULL; list = next) {
         next = list->next;
         for (activation *each = list->current, *parent; each != &list->base; each = parent) {
-            parent = each->parent;
+            parent = parent_of(each);
             destroy_activation(each);
         }
         stack_destroy(&list->base);
@@ -76,125 +74,135 @@ void destroy_entries(vm_entry *list) {
     }
 }
 
-static void clean_activation(activation *self) {
-    vm_entry *vm = self->vm;
-    if (self->children != 0) {
-        orphan_children(self);
-    }
-    if (self->floating) {
-        floating_leave(&self->host_floating);
-    }
-    self->floating = false;
-    self->dirty = false;
-    if (self->parent != NULL) {
-        if (charge_cleanups(self, self->parent)) {
-            foster_thread_request(vm->cx.thread, REQUEST_ALARM);
-        }
-        self->parent->children--;
-        self->parent = NULL;
-    }
-    reset_fields(self);
-    if (UNLIKELY(self->ending.kind != TRANSFER_NONE)) {
-        self->ending = (transfer){0};
-    }
-    if (UNLIKELY(self->charged != 0)) {
-        stack_shrink(self);
-    }
-}
+/* ---- Parents and children ---- */
 
-/* The last unbinding may run a collection, so the entry must be whole. */
-static void drop_inhibitions(vm_entry *vm, uint32_t count) {
-    for (; UNLIKELY(count > 0); count--) {
-        vm->inhibitions--;
-        foster_thread_uninhibit(vm->cx.thread);
-    }
-}
-
-void clean_entry(vm_entry *vm) {
-    clean_activation(&vm->base);
-    vm->cx.parameters = NIL;
-    vm->dormant = false;
-    if (UNLIKELY(vm->cx.condition != FALSE_VALUE)) {
-        vm->cx.condition = FALSE_VALUE;
-        vm->transfer = (transfer){0};
-    }
-    drop_inhibitions(vm, vm->base.inhibitions);
-    vm->base.inhibitions = 0;
-}
-
-void put_on_fiber(vm_entry *vm, const char *first_base) {
-    vm->on_fiber = true;
-    vm->base.dirty = true;
-    vm->fiber.thread_id = vm->thread->id;
-    vm->fiber.first_base = first_base;
-    vm->fiber.scope = 0;
-    vm->fiber.mutexes = NIL;
-    vm->fiber.moved = false;
-    vm->fiber.raised = NULL;
-}
-
-void set_dormant(vm_entry *vm, bool dormant) {
-    unlink_entry(vm);
-    link_entry(vm, dormant ? &vm->thread->dormant : &vm->thread->open);
-    vm->dormant = dormant;
-}
-
-static void inherit(activation *self, activation *parent) {
-    self->dirty = true;
-    self->parent = parent;
-    parent->children++;
-    self->depth = parent->depth + 1;
-    self->deadline = parent->deadline;
-    self->deadline_depth = parent->deadline_depth;
-    self->interrupted = parent->interrupted;
-    if (parent->call != NULL) {
+/* Makes `self` a child of `parent`, under the same deadline. */
+static void attach_to_parent(activation *self, activation *parent) {
+    if (is_in_foreign_call(parent)) {
         charge_foreign_call(parent);
     }
-    self->cleanup = parent->cleanup;
-    set_alarm(self->vm->thread, parent->pending.kind != TRANSFER_ABORT ? self->deadline : 0);
-}
-
-vm_entry *open_entry(vm_thread *thread, activation *parent, entry_kind kind,
-                     const char *span_base) {
-    vm_entry *vm = thread->spare != NULL ? take_spare_entry(thread) : create_entry(thread);
-    if (vm == NULL) {
-        return NULL;
-    }
-    start_entry(thread, vm, kind, span_base);
-    if (on_own_stack(thread, span_base)) {
-        link_entry(vm, &thread->open);
-    } else {
-        put_on_fiber(vm, parent != NULL ? parent->vm->fiber.first_base : span_base);
-        add_fiber_entry(vm);
-    }
-    if (parent != NULL) {
-        inherit(&vm->base, parent);
-        start_dynamic_state(&vm->base);
-    }
-    return vm;
+    modify(parent)->nesting.children++;
+    activation_state *state = modify(self);
+    state->nesting.parent = parent;
+    state->nesting.depth = parent->state.nesting.depth + 1;
+    state->deadline = parent->state.deadline;
+    const bool follows_abort = parent->state.failure.pending.kind == TRANSFER_ABORT;
+    set_alarm(self->entry->thread, follows_abort ? ALARM_NOW : state->deadline.time);
 }
 
 void orphan_children(activation *self) {
-    if (self->vm->on_fiber) {
+    if (self->entry->on_fiber) {
         orphan_on_fiber(self);
         return;
     }
-    vm_entry *const lists[] = {self->vm->thread->open, self->vm->thread->dormant};
+    vm_entry *const lists[] = {self->entry->thread->open, self->entry->thread->dormant};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        for (vm_entry *each = lists[i]; each != NULL && self->children > 0; each = each->next) {
-            if (each->base.parent == self) {
-                each->base.parent = NULL;
-                self->children--;
+        for (vm_entry *each = lists[i]; each != NULL && self->state.nesting.children > 0;
+             each = each->next) {
+            if (parent_of(&each->base) == self) {
+                detach_from_parent(&each->base);
             }
         }
     }
 }
 
+/* Undoes the effects that an activation has had on others and on the heap limit. */
+static void end_activation(activation *self) {
+    if (self->state.nesting.children != 0) {
+        orphan_children(self);
+    }
+    if (parent_of(self) != NULL) {
+        if (charge_cleanups(self, parent_of(self))) {
+            foster_thread_request(self->entry->cx.thread, REQUEST_ALARM);
+        }
+        detach_from_parent(self);
+    }
+    self->run.saved = (saved_registers){0};
+    if (UNLIKELY(self->state.stack.charged != 0)) {
+        stack_release(self);
+    }
+}
+
+/* The last unbinding may run a collection, so the entry must be fit to be scanned. */
+static void drop_inhibitions(vm_entry *entry, uint32_t count) {
+    for (; UNLIKELY(count > 0); count--) {
+        entry->inhibitions--;
+        foster_thread_uninhibit(entry->cx.thread);
+    }
+}
+
+/* ---- Entries ---- */
+
+void put_on_fiber(vm_entry *entry, const char *first_base) {
+    entry->on_fiber = true;
+    entry->fiber =
+        (fiber_state){.thread_id = entry->thread->id, .first_base = first_base, .mutexes = NIL};
+}
+
+vm_entry *open_entry(vm_thread *thread, activation *parent, entry_kind kind,
+                     const char *span_base) {
+    vm_entry *entry =
+        thread->spare_entries != NULL ? take_spare_entry(thread) : create_entry(thread);
+    if (entry == NULL) {
+        return NULL;
+    }
+    start_entry(thread, entry, kind, span_base);
+    if (on_own_stack(thread, span_base)) {
+        link_entry(entry, &thread->open);
+    } else {
+        put_on_fiber(entry, parent != NULL ? parent->entry->fiber.first_base : span_base);
+        add_fiber_entry(entry);
+    }
+    if (parent != NULL) {
+        attach_to_parent(&entry->base, parent);
+        start_dynamic_state(&entry->base);
+    }
+    return entry;
+}
+
+/* Frees the entries that a deep nest of calls has left in the pool. */
+static void trim_pool(vm_thread *thread) {
+    vm_entry **excess = &thread->spare_entries;
+    for (size_t kept = 0; *excess != NULL && kept < MOST_SPARES; kept++) {
+        excess = &(*excess)->next;
+    }
+    if (UNLIKELY(*excess != NULL)) {
+        destroy_entries(*excess);
+        *excess = NULL;
+    }
+}
+
+void close_entry(vm_entry *entry) {
+    vm_entry *outer = outer_entry(entry);
+    end_activation(&entry->base);
+    if (UNLIKELY(entry->cx.condition != FALSE_VALUE)) {
+        entry->cx.condition = FALSE_VALUE;
+        entry->transfer = (transfer){0};
+    }
+    entry->dormant = false;
+    drop_inhibitions(entry, entry->base.state.inhibitions);
+    if (entry->on_fiber) {
+        remove_fiber_entry(entry);
+        entry->on_fiber = false;
+        entry->thread->current = outer;
+    } else {
+        unlink_entry(entry);
+    }
+    /* This comes last, because another thread could interrupt the entry at the safepoints above. */
+    if (entry->base.is_modified) {
+        reset_state(&entry->base);
+    }
+    recycle_entry(entry);
+    trim_pool(entry->thread);
+}
+
+/* ---- Nested activations ---- */
+
 /* NULL if malloc fails. */
 static activation *take_activation(vm_thread *thread) {
     activation *self = thread->spare_activations;
     if (self != NULL) {
-        thread->spare_activations = self->next;
+        thread->spare_activations = self->next_spare;
         thread->spare_activation_count--;
     } else if ((self = calloc(1, sizeof *self)) != NULL && !prepare_activation(self)) {
         free(self);
@@ -208,76 +216,56 @@ static void recycle_activation(vm_thread *thread, activation *self) {
         destroy_activation(self);
         return;
     }
-    self->kept = FALSE_VALUE;
-    self->inhibitions = 0;
-    self->next = thread->spare_activations;
+    reset_run(&self->run);
+    reset_state(self);
+    self->next_spare = thread->spare_activations;
     thread->spare_activations = self;
     thread->spare_activation_count++;
 }
 
-activation *open_nested(vm_entry *vm) {
-    activation *parent = vm->current;
-    if (parent->depth >= DEEPEST_NESTING) {
-        fail(&vm->cx, ERROR_STACK_OVERFLOW, NIL,
+activation *open_nested(vm_entry *entry) {
+    activation *parent = entry->current;
+    if (parent->state.nesting.depth >= DEEPEST_NESTING) {
+        fail(&entry->cx, ERROR_STACK_OVERFLOW, NIL,
              "stack overflow: resets are nested more than %d deep", DEEPEST_NESTING);
         return NULL;
     }
-    activation *self = take_activation(vm->thread);
+    activation *self = take_activation(entry->thread);
     if (self == NULL) {
-        out_of_memory(&vm->cx);
+        out_of_memory(&entry->cx);
         return NULL;
     }
-    parent->parameters = vm->cx.parameters;
-    vm->current = self;
-    self->vm = vm;
-    self->kind = ENTRY_CALLBACK;
-    self->copied_from = parent->copied_from;
-    inherit(self, parent);
-    if (!stack_charge(&vm->cx, self, (size_t)(self->limit - self->stack))) {
-        close_nested(vm);
-        out_of_memory(&vm->cx);
+    parent->run.foreign.parameters = entry->cx.parameters;
+    entry->current = self;
+    self->entry = entry;
+    self->run.origin.kind = ENTRY_CALLBACK;
+    modify(self)->c_frames.bound = parent->state.c_frames.bound;
+    attach_to_parent(self, parent);
+    if (!stack_charge(&entry->cx, self, stack_capacity(self))) {
+        close_nested(entry);
+        out_of_memory(&entry->cx);
         return NULL;
     }
     return self;
 }
 
-void close_nested(vm_entry *vm) {
-    activation *self = vm->current;
-    activation *parent = self->parent;
-    const uint32_t inhibitions = self->inhibitions;
-    clean_activation(self);
-    recycle_activation(vm->thread, self);
-    vm->current = parent;
-    vm->cx.parameters = parent->parameters;
-    set_alarm(vm->thread, parent->deadline);
-    drop_inhibitions(vm, inhibitions);
-}
-
-bool set_deadline(activation *self, int64_t deadline) {
-    if (deadline < self->deadline) {
-        self->dirty = true;
-        self->deadline = deadline;
-        self->deadline_depth = self->depth;
-    }
-    if (!set_alarm(self->vm->thread, self->deadline)) {
-        fail(&self->vm->cx, ERROR_LIMIT, NIL,
-             "cannot keep a deadline: the timer's thread did not start");
-        return false;
-    }
-    return true;
-}
-
-void interrupt_activation(activation *self) {
-    self->dirty = true;
-    self->interrupted = true;
-    self->deadline = 0;
-    self->deadline_depth = 0;
+void close_nested(vm_entry *entry) {
+    activation *self = entry->current;
+    activation *parent = parent_of(self);
+    const uint32_t inhibitions = self->state.inhibitions;
+    end_activation(self);
+    recycle_activation(entry->thread, self);
+    entry->current = parent;
+    entry->cx.parameters = parent->run.foreign.parameters;
+    set_alarm(entry->thread, parent->state.deadline.time);
+    drop_inhibitions(entry, inhibitions);
 }
 
 uint64_t activation_serial(activation *self) {
     static _Atomic uint64_t latest;
-    if (self->serial == 0) {
-        self->serial = atomic_fetch_add_explicit(&latest, 1, memory_order_relaxed) + 1;
+    if (self->state.continuation.serial == 0) {
+        modify(self)->continuation.serial =
+            atomic_fetch_add_explicit(&latest, 1, memory_order_relaxed) + 1;
     }
-    return self->serial;
+    return self->state.continuation.serial;
 }

@@ -1,92 +1,113 @@
-/* Opens and closes entries and their activations. A thread keeps a few spare ones of each. */
+/* Opens and closes entries and activations, and resets them for their next use. Each thread keeps a
+ * small pool of both. */
 #ifndef RUNTIME_VM_RUN_OPEN_CLOSE_H
 #define RUNTIME_VM_RUN_OPEN_CLOSE_H
 
-#include "runtime/vm/deadline/timer.h"
-#include "runtime/vm/stack/stack.h"
+#include "runtime/vm/state/vm-thread.h"
 
-enum { MOST_SPARES = 4 };
+#include <string.h>
 
-/* NULL if malloc fails. */
-vm_entry *create_entry(vm_thread *thread);
+/* Part by part, because GCC would zero the whole with `rep stos`, which takes 12 ns to start. */
+static inline void reset_run(activation_run *run) {
+    _Static_assert(sizeof *run == sizeof run->saved + sizeof run->origin + sizeof run->foreign,
+                   "every part is reset");
+    memset(&run->saved, 0, sizeof run->saved);
+    memset(&run->origin, 0, sizeof run->origin);
+    memset(&run->foreign, 0, sizeof run->foreign);
+}
 
-/* With all their activations. */
-void destroy_entries(vm_entry *list);
-void destroy_activations(activation *list);
+/* ---- Entries ---- */
 
-/* Takes the thread's first spare one, which it must have. */
+/* Takes an entry from the thread's pool, which must not be empty. */
 static inline vm_entry *take_spare_entry(vm_thread *thread) {
-    vm_entry *vm = thread->spare;
-    thread->spare = vm->next;
-    thread->tally--;
-    return vm;
+    vm_entry *entry = thread->spare_entries;
+    thread->spare_entries = entry->next;
+    return entry;
 }
 
-/* Makes a spare or new entry the thread's current one. It is in no list yet. */
-static inline void start_entry(vm_thread *thread, vm_entry *vm, entry_kind kind,
+/* Makes an unused entry the thread's current one. It puts the entry in no list. */
+static inline void start_entry(vm_thread *thread, vm_entry *entry, entry_kind kind,
                                const char *span_base) {
-    thread->current = vm;
-    vm->span_base = span_base;
-    vm->base.kind = kind;
+    thread->current = entry;
+    entry->span_base = span_base;
+    entry->base.run.origin.kind = kind;
 }
 
-/* Fills in what only an entry on a fiber has. */
-void put_on_fiber(vm_entry *vm, const char *first_base);
-
-/* Moves it between its thread's open and dormant lists. */
-void set_dormant(vm_entry *vm, bool dormant);
-
-/* Opens and lists one, whose world the caller sets before the next safepoint. NULL if malloc fails.
- */
+/* Opens an entry, and puts it in the thread's `open` list or in the fiber table. `parent` is the
+ * activation whose foreign call it runs under, or NULL. The caller must set the entry's world
+ * before the next safepoint. NULL if malloc fails. */
 vm_entry *open_entry(vm_thread *thread, activation *parent, entry_kind kind, const char *span_base);
 
-/* Cuts loose the entries that still name this activation as their parent. */
+/* Marks the entry as being on a fiber, and initialises its `fiber`. */
+void put_on_fiber(vm_entry *entry, const char *first_base);
+
+/* Closes any entry whose other activations have closed, and returns it to the pool. A safepoint. */
+void close_entry(vm_entry *entry);
+
+/* Frees a list of entries, with all their activations. */
+void destroy_entries(vm_entry *list);
+
+/* The last step of every close, for an entry that is in no list: resets what any run may change
+ * without leaving a mark, and puts the entry in the pool. */
+static inline void recycle_entry(vm_entry *entry) {
+    if (entry->floating) {
+        entry->floating = false;
+        floating_leave(&entry->host_floating);
+    }
+    entry->cx.parameters = NIL;
+    reset_run(&entry->base.run);
+    entry->next = entry->thread->spare_entries;
+    entry->thread->spare_entries = entry;
+}
+
+/* Whether close_simple_entry is enough: the entry is the outermost on its thread's own stack, has
+ * not failed, and has left its activation's `state` alone. */
+static inline bool is_simple_entry(const vm_entry *entry) {
+    return !entry->base.is_modified && !entry->on_fiber && entry->cx.condition == FALSE_VALUE &&
+           entry->next == NULL;
+}
+
+static inline void close_simple_entry(vm_entry *entry) {
+    unlink_entry(entry);
+    recycle_entry(entry);
+}
+
+/* ---- Activations ---- */
+
+/* Opens a child of the current activation in the same entry, and makes it the current one. NULL,
+ * with a condition stored, on failure. */
+activation *open_nested(vm_entry *entry);
+
+/* Closes such a child, and makes its parent the current activation again. */
+void close_nested(vm_entry *entry);
+
+/* Frees a list of spare activations. */
+void destroy_activations(activation *list);
+
+/* Detaches the entries that still have this activation as their parent, although the foreign call
+ * that they ran under is over. A longjmp or a parked fiber can leave such entries behind. */
 void orphan_children(activation *self);
 
-/* Puts a dirty entry back as it was made, but for its place in a list. A safepoint. */
-void clean_entry(vm_entry *vm);
-
-/* For a clean one that is in no list. */
-static inline void recycle_entry(vm_thread *thread, vm_entry *vm) {
-    vm->base.kept = FALSE_VALUE;
-    if (LIKELY(thread->tally % TALLY_ENTRY < MOST_SPARES)) {
-        vm->next = thread->spare;
-        thread->spare = vm;
-        thread->tally++;
-    } else {
-        vm->next = NULL;
-        destroy_entries(vm);
-    }
-}
-
-/* Its handlers end in this, for those of its parent. A reset's body may be resumed anywhere, and a
- * callback's parent is in doubt until a raise needs it. */
-static inline value handler_mark(const activation *self) {
-    return make_fixnum(self->delimited ? (intptr_t)(self->serial & FIXNUM_MAX)
-                                       : -(intptr_t)self->depth);
-}
-
-/* Gives it the handlers and the parameters that a run starts with. */
-static inline void start_dynamic_state(activation *self) {
-    const activation *parent = self->parent;
-    const bool inherits = parent != NULL && self->kind == ENTRY_CALLBACK && parent->handlers != NIL;
-    self->handlers = inherits ? handler_mark(self) : NIL;
-    self->vm->cx.parameters = parent != NULL ? parent->parameters : NIL;
-}
-
-/* `deadline` is on foster_clock. False, with a condition stored, if no timer could be started. */
-bool set_deadline(activation *self, int64_t deadline);
-
-/* For any entry's activation, while the other threads are held. It takes effect when the entry's
- * thread is given REQUEST_ALARM, or else when its foreign call returns. */
-void interrupt_activation(activation *self);
-
-/* Opens a child of the current activation that no host frame parts from it, or fails. */
-activation *open_nested(vm_entry *vm);
-
-/* Closes such a child, and goes back to its parent. */
-void close_nested(vm_entry *vm);
-
+/* The activation's serial number, which it is given when this is first called. */
 uint64_t activation_serial(activation *self);
+
+/* The fixnum that ends an activation's list of handlers, to mean "and then my parent's handlers".
+ * Those are looked up only when a raise needs them: the body of a `reset` may be resumed under
+ * another parent, and a callback's parent has to be confirmed first. See handlers_outside. */
+static inline value handler_mark(const activation *self) {
+    const activation_state *state = &self->state;
+    return make_fixnum(state->continuation.delimited
+                           ? (intptr_t)(state->continuation.serial & FIXNUM_MAX)
+                           : -(intptr_t)state->nesting.depth);
+}
+
+/* Gives an activation the handlers and the parameter bindings that a run starts with. */
+static inline void start_dynamic_state(activation *self) {
+    const activation *parent = parent_of(self);
+    const bool inherits = parent != NULL && self->run.origin.kind == ENTRY_CALLBACK &&
+                          parent->state.dynamic.handlers != NIL;
+    modify(self)->dynamic.handlers = inherits ? handler_mark(self) : NIL;
+    self->entry->cx.parameters = parent != NULL ? parent->run.foreign.parameters : NIL;
+}
 
 #endif

@@ -1,4 +1,4 @@
-/* Hands a raise to Scheme's handlers, and takes transfers out of activations. */
+/* Hands a raise to Scheme's handlers, and ends the activations that a transfer leaves. */
 #include "runtime/vm/run/raise.h"
 
 #include "runtime/value/label.h"
@@ -6,55 +6,56 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/deadline/timer.h"
 #include "runtime/vm/inspect/backtrace.h"
 #include "runtime/vm/run/continuation.h"
 #include "runtime/vm/run/open-close.h"
 
-step trap(vm_entry *vm, value procedure, const value *args, size_t count) {
-    activation *self = vm->current;
-    self->window = NULL;
-    const size_t distance = top_frame(self).size + TRAP_SLOTS;
-    if (!stack_reserve(&vm->cx, self, self->fp, distance + CALLING_FRAME_SLOTS + count)) {
+step trap(vm_entry *entry, value procedure, const value *args, size_t count) {
+    activation *self = entry->current;
+    saved_registers *saved = &self->run.saved;
+    saved->window = NULL;
+    const size_t size = top_frame(self).size;
+    if (!stack_reserve(&entry->cx, self, saved->fp,
+                       size + TRAP_SLOTS + LAUNCH_FRAME_SLOTS + count)) {
         return STEP_FAIL;
     }
-    value *fp = self->fp + distance;
-    fp[-3] = (value)self->pc;
-    fp[-2] = make_fixnum((intptr_t)distance);
-    fp[-1] = (value)RETRY_ADDRESS;
+    value *fp = push_trap_frame((frame_position){saved->fp, saved->pc}, size);
     return call_from(self, fp, procedure, args, count);
 }
 
 transfer passed_outward(const activation *self, transfer what) {
-    if (what.kind != TRANSFER_ABORT || what.depth < self->depth) {
+    if (what.kind != TRANSFER_ABORT || what.depth < self->state.nesting.depth) {
         return what;
     }
-    const activation *parent = self->parent;
-    if (parent != NULL && !parent->interrupted && parent->deadline <= foster_clock()) {
-        what.depth = parent->deadline_depth;
+    const activation *parent = parent_of(self);
+    if (parent != NULL && !parent->state.deadline.interrupted &&
+        parent->state.deadline.time <= foster_clock()) {
+        what.depth = parent->state.deadline.depth;
     } else {
         what.kind = TRANSFER_RAISE;
     }
     return what;
 }
 
-step leave_activation(vm_entry *vm) {
-    activation *self = vm->current;
-    const transfer what = self->ending;
-    stack_replace(&vm->cx, self, (resume_point){0});
-    self->aborting = false;
-    if (!self->delimited) {
-        self->winds = NIL;
+step leave_activation(vm_entry *entry) {
+    activation *self = entry->current;
+    const transfer what = self->state.failure.ending;
+    stack_replace(&entry->cx, self, (resume_point){0});
+    modify(self)->failure.aborting = false;
+    if (!self->state.continuation.delimited) {
+        modify(self)->dynamic.winds = NIL;
         start_dynamic_state(self);
-        fail_by_transfer(&vm->cx, what);
+        fail_by_transfer(&entry->cx, what);
         return STEP_END;
     }
-    fail_by_transfer(&vm->cx, passed_outward(self, what));
-    close_nested(vm);
+    fail_by_transfer(&entry->cx, passed_outward(self, what));
+    close_nested(entry);
     return STEP_FAIL;
 }
 
-/* Cutting a cleanup short is another abort. The failure keeps the place and the trace of the first,
- * unless it changes from a timeout to an interrupt. */
+/* A cleanup that runs out of time is cut short by a second abort. The failure keeps the condition
+ * and the trace of the first, unless it changes from a timeout to an interrupt. */
 static transfer after_abort(transfer first, transfer next) {
     if (status_of_raised(first.raised) == status_of_raised(next.raised)) {
         next.raised = first.raised;
@@ -63,83 +64,85 @@ static transfer after_abort(transfer first, transfer next) {
     return next;
 }
 
-static step begin_ending(vm_entry *vm, transfer what) {
-    activation *self = vm->current;
+/* Starts to end the current activation. Scheme code runs its dynamic-wind cleanups, if it has any,
+ * and then asks for leave_activation. */
+static step begin_ending(vm_entry *entry, transfer what) {
+    activation *self = entry->current;
     bool has_time = true;
     if (what.kind == TRANSFER_ABORT) {
-        withdraw_request(vm->thread, REQUEST_ALARM);
+        withdraw_request(entry->thread, REQUEST_ALARM);
     }
-    if (!self->aborting) {
-        vm->cx.world->hold_failure(&vm->cx, &what);
-        self->ending = what;
+    if (!self->state.failure.aborting) {
+        entry->cx.world->break_at_failure(&entry->cx, &what);
+        modify(self)->failure.ending = what;
     } else if (what.kind == TRANSFER_ABORT) {
-        self->ending = after_abort(self->ending, what);
+        modify(self)->failure.ending = after_abort(self->state.failure.ending, what);
     }
     if (what.kind == TRANSFER_ABORT) {
-        self->aborting = true;
-        self->serial = 0; /* so that no wind can jump back into what has been ended */
+        modify(self)->failure.aborting = true;
+        modify(self)->continuation.serial = 0; /* so that no cleanup can jump back in */
         has_time = start_turn(self);
     }
     if (has_time) {
-        set_alarm(vm->thread, self->deadline);
+        set_alarm(entry->thread, self->state.deadline.time);
     }
-    if (self->winds == NIL || !has_time) {
-        return leave_activation(vm);
+    if (self->state.dynamic.winds == NIL || !has_time) {
+        return leave_activation(entry);
     }
-    stack_replace(&vm->cx, self, (resume_point){0});
-    return call_from(self, stack_bottom(self), root_get(&vm->cx, ROOT_UNWIND), NULL, 0);
+    stack_replace(&entry->cx, self, (resume_point){0});
+    return call_from(self, stack_bottom(self), root_get(&entry->cx, ROOT_UNWIND), NULL, 0);
 }
 
-/* The name that a failure of the callee goes under. A helper's name would mean nothing to a user,
- * and those who raise on purpose speak for themselves. */
+/* The procedure that an error's message should name, or #f. That is the callee, unless it is
+ * `error` or `raise`. A private primitive, whose name begins with %, is named by its caller
+ * instead. */
 static value culprit(const activation *self) {
-    const value name = self->window != NULL && is_procedure(self->window[0])
-                           ? label_of(self->window[0])
-                           : FALSE_VALUE;
+    const value callee = saved_callee(self);
+    const value name = is_procedure(callee) ? label_of(callee) : FALSE_VALUE;
     if (!is_symbol(name) || is_symbol_named(name, "error") || is_symbol_named(name, "raise")) {
         return FALSE_VALUE;
     }
     const string *text = as_string(symbol_name(name));
-    if (text->length > 0 && text->characters[0] == '%' && !is_closure(self->window[0])) {
-        const code *body = code_of_frame(self->fp);
+    if (text->length > 0 && text->characters[0] == '%' && !is_closure(callee)) {
+        const code *body = code_of_frame(self->run.saved.fp);
         return body != NULL ? body->name : FALSE_VALUE;
     }
     return name;
 }
 
-/* `trace` is where a callback raised it, or #f. */
-static step raise_here(vm_entry *vm, value raised, value trace, bool reported) {
-    context *cx = &vm->cx;
-    const activation *self = vm->current;
+/* Raises in the current activation. If the raise began in a callback, `trace` is where; else #f. */
+static step raise_here(vm_entry *entry, value raised, value trace, bool reported) {
+    context *cx = &entry->cx;
+    const activation *self = entry->current;
     const bool about_a_call = status_of_raised(raised) != FOSTER_STACK_OVERFLOW &&
                               status_of_raised(raised) != FOSTER_TIMED_OUT;
     place_condition(cx, raised, about_a_call ? culprit(self) : FALSE_VALUE);
     transfer what = {.kind = TRANSFER_UNCAUGHT, .reported = reported, .raised = raised};
-    if (self->handlers != NIL) {
-        if (trap(vm, root_get(cx, ROOT_RAISE), &raised, 1) == STEP_CALL) {
+    if (self->state.dynamic.handlers != NIL) {
+        if (trap(entry, root_get(cx, ROOT_RAISE), &raised, 1) == STEP_CALL) {
             return STEP_CALL;
         }
-        /* Even the handlers' room is used up. A parent's may yet have some. */
+        /* The stack has no room to call the handlers. Those of a parent may still run. */
         what.kind = TRANSFER_RAISE;
     }
     what.trace = is_true(trace) ? trace : trace_of(cx, raised);
-    return begin_ending(vm, what);
+    return begin_ending(entry, what);
 }
 
-step handle_failure(vm_entry *vm) {
-    const value raised = vm->cx.condition;
-    vm->cx.condition = FALSE_VALUE;
+step handle_failure(vm_entry *entry) {
+    const value raised = entry->cx.condition;
+    entry->cx.condition = FALSE_VALUE;
     if (raised != TRANSFERRING) {
-        return raise_here(vm, raised, FALSE_VALUE, false);
+        return raise_here(entry, raised, FALSE_VALUE, false);
     }
-    const transfer what = vm->transfer;
-    vm->transfer = (transfer){0};
+    const transfer what = entry->transfer;
+    entry->transfer = (transfer){0};
     if (what.kind == TRANSFER_RAISE) {
-        return raise_here(vm, what.raised, what.trace, what.reported);
+        return raise_here(entry, what.raised, what.trace, what.reported);
     }
     if (what.kind == TRANSFER_ESCAPE &&
-        as_continuation(what.continuation)->owner == vm->current->serial) {
-        return trap(vm, what.continuation, &what.result, 1);
+        as_continuation(what.continuation)->owner == entry->current->state.continuation.serial) {
+        return trap(entry, what.continuation, &what.result, 1);
     }
-    return begin_ending(vm, what);
+    return begin_ending(entry, what);
 }

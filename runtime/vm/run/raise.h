@@ -1,21 +1,21 @@
-/* What follows a failure: a raise, or the early end of an activation. */
+/* What follows a failure: its handlers are called, or the activation unwinds and ends early. */
 #ifndef RUNTIME_VM_RUN_RAISE_H
 #define RUNTIME_VM_RUN_RAISE_H
 
 #include "runtime/vm/run/step.h"
 
-/* Calls the procedure on top of the frame that stopped, which tries its instruction again when the
- * call returns. */
-step trap(vm_entry *vm, value procedure, const value *args, size_t count);
+/* Calls the procedure on top of the frame that has stopped in mid-instruction. If the call returns,
+ * that frame tries its instruction again. */
+step trap(vm_entry *entry, value procedure, const value *args, size_t count);
 
-/* For STEP_FAIL. */
-step handle_failure(vm_entry *vm);
+/* Serves STEP_FAIL. */
+step handle_failure(vm_entry *entry);
 
-/* Ends the current activation, whose winds have run, by its `ending`. */
-step leave_activation(vm_entry *vm);
+/* Ends the current activation, whose cleanups have run, and passes on its `ending` transfer. */
+step leave_activation(vm_entry *entry);
 
-/* What a transfer that ends this activation means to its parent. An abort goes on if the parent's
- * own deadline has passed meanwhile. */
+/* The transfer that the parent sees when `what` ends this activation. An abort that was meant to
+ * end no more becomes an ordinary raise, unless the parent's own deadline has passed meanwhile. */
 transfer passed_outward(const activation *self, transfer what);
 
 #endif

@@ -1,6 +1,6 @@
-/* Calls that the interpreter's fast path leaves: other procedures than closures, rest arguments,
- * a stack that must grow, and wrong calls. The caller's frame stays whole until the callee is known
- * to take the arguments, so that an error is placed at the call. */
+/* Makes the calls that the interpreter's fast path leaves: of anything but a closure, with rest
+ * arguments, on a stack that must grow, or in error. The caller's frame stays intact until the
+ * callee is known to take the arguments, so that an error is reported at the call. */
 #include "runtime/vm/run/slow-call.h"
 
 #include "runtime/value/pair.h"
@@ -9,133 +9,98 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/vm/run/continuation.h"
+#include "runtime/vm/run/errors.h"
 #include "runtime/vm/run/open-close.h"
 #include "runtime/vm/run/raise.h"
 
-/* Whether some count between the two is refused. */
-static bool has_gap(const code *body, size_t minimum, size_t maximum) {
-    for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
-        if (each->required > minimum && each->required <= maximum &&
-            clause_for(body, each->required - 1) == NULL) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static value no_clause(context *cx, const code *body, size_t count) {
-    size_t minimum = SIZE_MAX;
-    size_t maximum = 0;
-    for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
-        const size_t most = each->has_rest ? SIZE_MAX : each->required;
-        minimum = each->required < minimum ? each->required : minimum;
-        maximum = most > maximum ? most : maximum;
-    }
-    if (body->clause_count > 1 && has_gap(body, minimum, maximum)) {
-        return fail(cx, ERROR_ARITY, NIL, "no clause takes %zu argument%s", count,
-                    count == 1 ? "" : "s");
-    }
-    return wrong_count(cx, minimum, maximum, count);
-}
-
-static step enter_closure(vm_entry *vm, const code *body) {
-    activation *self = vm->current;
-    const clause *chosen = clause_for(body, self->count);
+static step enter_closure(vm_entry *entry, const code *body) {
+    saved_registers *saved = &entry->current->run.saved;
+    const clause *chosen = clause_for(body, saved->count);
     if (chosen == NULL) {
-        no_clause(&vm->cx, body, self->count);
+        return fail_argument_count(entry, body, saved->count);
+    }
+    if (!stack_reserve(&entry->cx, entry->current, saved->window, body->frame_size)) {
         return STEP_FAIL;
     }
-    if (!stack_reserve(&vm->cx, self, self->window, body->frame_size)) {
-        return STEP_FAIL;
-    }
-    size_t slots = 1 + chosen->required;
+    value *end = arguments_of(saved->window) + chosen->required;
     if (chosen->has_rest) {
-        const value rest =
-            list_from_array(&vm->cx, self->window + slots, self->count - chosen->required);
+        const value rest = list_from_array(&entry->cx, end, saved->count - chosen->required);
         if (rest == FAILED) {
             return STEP_FAIL;
         }
-        self->window[slots++] = rest;
+        *end++ = rest;
     }
-    if (self->tail) {
-        memmove(self->fp, self->window, slots * sizeof(value));
+    if (saved->tail) {
+        memmove(saved->fp, saved->window, (size_t)(end - saved->window) * sizeof(value));
     } else {
-        self->window[-1] = (value)self->pc;
-        self->fp = self->window;
+        set_return_address(saved->window, saved->pc);
+        saved->fp = saved->window;
     }
-    self->window = NULL;
-    self->pc = body->units + chosen->offset;
+    saved->window = NULL;
+    saved->pc = body->units + chosen->offset;
     return STEP_RUN;
 }
 
-/* Makes room in the window for a call of `procedure` with that many arguments. */
-static bool reuse_window(vm_entry *vm, value procedure, size_t count) {
-    activation *self = vm->current;
-    if (!stack_reserve(&vm->cx, self, self->window, 1 + count)) {
-        return false;
-    }
-    self->window[0] = procedure;
-    self->count = count;
-    return true;
-}
+/* The two functions below poll while they fill the window. `count` rises as they go, so that the
+ * collector scans only the arguments that are in place. */
 
-static step apply_to_list(vm_entry *vm, value procedure, value list) {
-    const intptr_t length = measure_list(&vm->cx, list);
+static step apply_to_list(vm_entry *entry, value procedure, value list) {
+    const intptr_t length = measure_list(&entry->cx, list);
     if (length < 0 && length != LIST_INTERRUPTED) {
-        wrong_type(&vm->cx, "a list as the last argument", list);
+        wrong_type(&entry->cx, "a list as the last argument", list);
     }
-    if (length < 0 || !reuse_window(vm, procedure, (size_t)length)) {
+    if (length < 0 || !reuse_window(entry, procedure, (size_t)length)) {
         return STEP_FAIL;
     }
-    activation *self = vm->current;
-    for (self->count = 0; self->count < (size_t)length && is_pair(list); list = cdr(list)) {
-        self->window[++self->count] = car(list);
-        if (!count_step(&vm->cx, self->count)) {
+    saved_registers *saved = &entry->current->run.saved;
+    for (saved->count = 0; saved->count < (size_t)length && is_pair(list); list = cdr(list)) {
+        arguments_of(saved->window)[saved->count++] = car(list);
+        if (!count_step(&entry->cx, saved->count)) {
             return STEP_FAIL;
         }
     }
     return STEP_CALL;
 }
 
-static step apply_to_values(vm_entry *vm, value procedure, value values) {
+static step apply_to_values(vm_entry *entry, value procedure, value values) {
     const size_t count = is_values(values) ? vector_length(values) : 1;
-    if (!reuse_window(vm, procedure, count)) {
+    if (!reuse_window(entry, procedure, count)) {
         return STEP_FAIL;
     }
-    activation *self = vm->current;
-    for (self->count = 0; self->count < count;) {
-        self->window[1 + self->count] =
-            is_values(values) ? vector_ref(values, self->count) : values;
-        if (!count_step(&vm->cx, ++self->count)) {
+    saved_registers *saved = &entry->current->run.saved;
+    for (saved->count = 0; saved->count < count;) {
+        arguments_of(saved->window)[saved->count] =
+            is_values(values) ? vector_ref(values, saved->count) : values;
+        if (!count_step(&entry->cx, ++saved->count)) {
             return STEP_FAIL;
         }
     }
     return STEP_CALL;
 }
 
-step after_primitive(vm_entry *vm, value result) {
+step after_primitive(vm_entry *entry, value result) {
     if (result != CONTROLLING) {
-        return result == FAILED ? STEP_FAIL : finish_call(vm->current, result);
+        return result == FAILED ? STEP_FAIL : finish_call(entry->current, result);
     }
-    const control asked = vm->control;
-    vm->control = (control){0};
+    const control asked = entry->control;
+    entry->control = (control){0};
     switch (asked.kind) {
     case CONTROL_APPLY:
-        return apply_to_list(vm, asked.procedure, asked.argument);
+        return apply_to_list(entry, asked.procedure, asked.argument);
     case CONTROL_APPLY_VALUES:
-        return apply_to_values(vm, asked.procedure, asked.argument);
+        return apply_to_values(entry, asked.procedure, asked.argument);
     case CONTROL_CAPTURE:
-        return call_with_continuation(vm, asked.procedure);
+        return call_with_continuation(entry, asked.procedure);
     case CONTROL_DELIMIT:
-        return call_delimited(vm, asked.procedure);
+        return call_delimited(entry, asked.procedure);
     case CONTROL_SUSPEND:
-        return suspend(vm, asked.procedure);
+        return suspend(entry, asked.procedure);
     case CONTROL_CATCH:
-        return call_continuation(vm, asked.procedure, car(asked.argument), cdr(asked.argument));
+        return call_continuation(entry, asked.procedure, car(asked.argument), cdr(asked.argument));
     case CONTROL_LEAVE:
         break;
     }
-    return leave_activation(vm);
+    return leave_activation(entry);
 }
 
 static value call_primitive(context *cx, const primitive *callee, const value *args, size_t count) {
@@ -161,31 +126,30 @@ static value call_record_checked(context *cx, const record_procedure *callee, co
                : fail(cx, ERROR_TYPE, LIST(cx, args[0]), "expected a record of type %s, got", text);
 }
 
-step call_window(vm_entry *vm) {
-    vm->current->dirty = true;
-    context *cx = &vm->cx;
-    const value callee = vm->current->window[0];
-    const value *args = vm->current->window + 1;
-    const size_t count = vm->current->count;
+step call_saved_window(vm_entry *entry) {
+    context *cx = &entry->cx;
+    const value callee = saved_callee(entry->current);
+    const value *args = arguments_of(entry->current->run.saved.window);
+    const size_t count = entry->current->run.saved.count;
     if (is_closure(callee)) {
-        return enter_closure(vm, as_closure(callee)->code);
+        return enter_closure(entry, as_closure(callee)->code);
     }
-    need_floating(vm->current);
+    need_floating(entry);
     switch (is_object(callee) ? kind_of(callee) : KIND_COUNT) {
     case KIND_PRIMITIVE:
-        return after_primitive(vm, call_primitive(cx, as_primitive(callee), args, count));
+        return after_primitive(entry, call_primitive(cx, as_primitive(callee), args, count));
     case KIND_NATIVE: {
         const native *self = object_of(callee);
-        return after_primitive(vm, self->call(cx, self, args, count));
+        return after_primitive(entry, self->call(cx, self, args, count));
     }
     case KIND_RECORD_PROCEDURE:
-        return after_primitive(vm, call_record_checked(cx, object_of(callee), args, count));
+        return after_primitive(entry, call_record_checked(cx, object_of(callee), args, count));
     case KIND_PARAMETER:
-        return after_primitive(vm, count == 0 ? parameter_value(cx, callee)
-                                              : wrong_count(cx, 0, 0, count));
+        return after_primitive(entry, count == 0 ? parameter_value(cx, callee)
+                                                 : wrong_count(cx, 0, 0, count));
     case KIND_CONTINUATION: {
         const value result = make_values(cx, args, count);
-        return result == FAILED ? STEP_FAIL : call_continuation(vm, callee, result, ABSENT);
+        return result == FAILED ? STEP_FAIL : call_continuation(entry, callee, result, ABSENT);
     }
     default:
         wrong_type(cx, "a procedure to call", callee);
@@ -193,22 +157,21 @@ step call_window(vm_entry *vm) {
     }
 }
 
-step after_underflow(vm_entry *vm, value result) {
-    activation *self = vm->current;
-    if (self->below.segment == NULL) {
-        close_nested(vm);
-        return finish_call(vm->current, result);
+step after_underflow(vm_entry *entry, value result) {
+    activation *self = entry->current;
+    if (self->state.continuation.below.segment == NULL) {
+        close_nested(entry);
+        return finish_call(entry->current, result);
     }
-    self->fp = stack_bottom(self);
-    self->fp[0] = FALSE_VALUE;
-    value *callee = stack_underflow(&vm->cx, self);
+    self->run.saved.fp = stack_bottom(self);
+    start_launch_frame(self->run.saved.fp); /* for the collector, and to raise an overflow from */
+    value *callee = stack_underflow(&entry->cx, self);
     return callee != NULL ? return_from(self, callee, result) : STEP_FAIL;
 }
 
-bool take_steps(vm_entry *vm, step next) {
-    vm->current->dirty = true;
+bool take_steps(vm_entry *entry, step next) {
     while (next == STEP_CALL || next == STEP_FAIL) {
-        next = next == STEP_CALL ? call_window(vm) : handle_failure(vm);
+        next = next == STEP_CALL ? call_saved_window(entry) : handle_failure(entry);
     }
     return next == STEP_RUN;
 }

@@ -1,24 +1,24 @@
-/* Calls of every kind of procedure, the slow way, and the loop that joins the slow paths. */
+/* The slow paths of calls and returns, and the loop that runs the VM's slow paths in turn. */
 #ifndef RUNTIME_VM_RUN_SLOW_CALL_H
 #define RUNTIME_VM_RUN_SLOW_CALL_H
 
 #include "runtime/value/record.h"
 #include "runtime/vm/run/step.h"
 
-/* For STEP_CALL. */
-step call_window(vm_entry *vm);
+/* Serves STEP_CALL, for any kind of procedure. */
+step call_saved_window(vm_entry *entry);
 
-/* Goes on from what the primitive in the window has returned. */
-step after_primitive(vm_entry *vm, value result);
+/* Acts on what the primitive in the window has returned: a result, FAILED or CONTROLLING. */
+step after_primitive(vm_entry *entry, value result);
 
-/* Goes on from a return past the lowest frame of the stack, unless that ends an entry. */
-step after_underflow(vm_entry *vm, value result);
+/* Handles a return from the stack's lowest frame: to a captured frame, or out of a `reset`. */
+step after_underflow(vm_entry *entry, value result);
 
-/* Takes steps until there is bytecode to run, or else the run has failed. */
-bool take_steps(vm_entry *vm, step next);
+/* Serves `next`, and each step that follows from it. True if they end in STEP_RUN. */
+bool take_steps(vm_entry *entry, step next);
 
-/* The work of a record's procedure, or ABSENT if the arguments do not suit it. A constructor
- * allocates. */
+/* Calls a record's constructor, predicate, accessor or modifier. ABSENT if the arguments are wrong
+ * in number or type. Only a constructor allocates, and so may give FAILED. */
 static inline value call_record_procedure(context *cx, const record_procedure *self,
                                           const value *args, size_t count) {
     if (UNLIKELY(count != self->arity)) {

@@ -1,63 +1,76 @@
-/* The VM's slow paths each work on the current activation's saved state, and say what comes next.
- * So they follow one another in a loop, and never nest on the C stack. */
+/* The protocol of the VM's slow paths. Each works on the current activation's saved registers, and
+ * returns a step that says what comes next. take_steps runs them one after another in a loop, so
+ * they never nest on the C stack. */
 #ifndef RUNTIME_VM_RUN_STEP_H
 #define RUNTIME_VM_RUN_STEP_H
 
 #include "runtime/value/work.h"
 #include "runtime/vm/stack/stack.h"
+#include "runtime/vm/state/vm-thread.h"
 
 typedef enum {
-    STEP_RUN,    /* go on with the instruction at `pc`, in the frame at `fp` */
-    STEP_AFRESH, /* the same, in a new C frame; only after a poll */
-    STEP_CALL,   /* make the call in the window */
-    STEP_FAIL,   /* deal with the stored condition */
-    STEP_END     /* activation_run returns FAILED */
+    STEP_RUN,        /* go on with the instruction at the saved pc, in the frame at the saved fp */
+    STEP_WIPE_STACK, /* the same, after wiping the C stack; only a poll gives this */
+    STEP_CALL,       /* make the call that is set up in the saved window */
+    STEP_FAIL,       /* deal with the context's stored condition */
+    STEP_END         /* the activation has failed, so run_procedure returns FAILED */
 } step;
 
-/* Returns from the frame at `fp`. */
+/* Returns `result` from the frame at `fp`. */
 static inline step return_from(activation *self, value *fp, value result) {
-    self->pc = (const unit *)fp[-1];
-    self->fp = fp - self->pc[-1];
-    self->fp[self->pc[-2]] = result;
-    self->window = NULL;
+    const frame_position caller = pop_frame(fp, result);
+    self->run.saved.fp = caller.fp;
+    self->run.saved.pc = caller.pc;
+    self->run.saved.window = NULL;
     return STEP_RUN;
 }
 
-/* For the call instruction that ends at `pc`. */
-static inline void open_window(activation *self, value *fp, const unit *pc, value callee,
-                               bool tail) {
-    self->pc = pc;
-    self->window = fp + pc[-1];
-    self->window[0] = callee;
-    self->count = pc[-3];
-    self->tail = tail;
+/* Saves the call that the frame at `fp` is making, for a slow path to go on with. */
+static inline void open_window(activation *self, value *fp, const unit *return_address,
+                               value callee, bool tail) {
+    value *window = call_window_of(fp, return_address);
+    window[SLOT_PROCEDURE] = callee;
+    self->run.saved =
+        (saved_registers){fp, return_address, window, call_argument_count(return_address), tail};
 }
 
-/* Gives the call in the window its result. */
-static inline step finish_call(activation *self, value result) {
-    if (self->tail) {
-        return return_from(self, self->fp, result);
+/* Turns the call in the window into a call of `procedure`, whose `count` arguments the caller then
+ * stores. False, with a condition stored, if there is no room for them. */
+static inline bool reuse_window(vm_entry *entry, value procedure, size_t count) {
+    saved_registers *saved = &entry->current->run.saved;
+    if (!stack_reserve(&entry->cx, entry->current, saved->window, SLOT_FIRST_ARGUMENT + count)) {
+        return false;
     }
-    self->fp[self->pc[-2]] = result;
-    self->window = NULL;
+    saved->window[SLOT_PROCEDURE] = procedure;
+    saved->count = count;
+    return true;
+}
+
+/* Ends the call in the window, with that result. */
+static inline step finish_call(activation *self, value result) {
+    saved_registers *saved = &self->run.saved;
+    if (saved->tail) {
+        return return_from(self, saved->fp, result);
+    }
+    store_call_result(saved->fp, saved->pc, result);
+    saved->window = NULL;
     return STEP_RUN;
 }
 
-/* A frame at `fp` that does nothing but call takes this many slots beside the arguments. */
-enum { CALLING_FRAME_SLOTS = 3 };
-
-/* Sets up such a frame, whose return address is in place. There must be room for it. */
+/* Sets up a call from a launch frame at `fp`. The caller has put that frame's return address in
+ * place, and made room for LAUNCH_FRAME_SLOTS and the arguments. */
 static inline step call_from(activation *self, value *fp, value procedure, const value *args,
                              size_t count) {
-    fp[0] = FALSE_VALUE;
-    self->fp = fp;
-    self->window = fp + 2;
-    self->count = count;
-    self->tail = true;
-    self->window[0] = procedure;
+    saved_registers *saved = &self->run.saved;
+    value *window = start_launch_frame(fp);
+    window[SLOT_PROCEDURE] = procedure;
     for (size_t i = 0; i < count; i++) {
-        self->window[1 + i] = args[i];
+        arguments_of(window)[i] = args[i];
     }
+    saved->fp = fp;
+    saved->window = window;
+    saved->count = count;
+    saved->tail = true;
     return STEP_CALL;
 }
 

@@ -1,17 +1,26 @@
-/* Finds the top frame, and clears what is dead in frames. */
+/* Describes an activation's top frame, and clears the dead registers of frames. */
 #include "runtime/vm/stack/frame.h"
 
-/* A return stores its result in register 0 of a frame that is no lower, and goes on here. */
-const unit underflow_stub[] = {0, 0, OP_UNDERFLOW};
-const unit retry_stub[] = {0, 0, OP_RETRY};
+/* The result's register and the window's register are both 0. */
+const unit underflow_stub[] = {[STUB_OPERANDS] = OP_UNDERFLOW};
+const unit retry_stub[] = {[STUB_OPERANDS] = OP_RETRY};
 
 frame top_frame(const activation *self) {
-    const code *body = code_of_frame(self->fp);
+    const saved_registers *saved = &self->run.saved;
+    const code *body = code_of_frame(saved->fp);
     size_t size = body != NULL ? body->frame_size : 1;
-    if (self->window != NULL) {
-        size = (size_t)(self->window - self->fp) - 1;
+    if (saved->window != NULL) {
+        size = (size_t)(saved->window + SLOT_RETURN_ADDRESS - saved->fp);
     }
-    return (frame){self->fp, self->pc, size, false};
+    return (frame){saved->fp, saved->pc, size, false};
+}
+
+uint32_t primitive_window_register(const unit *instruction) {
+    if (*instruction != OP_CALL_PRIMITIVE && *instruction != OP_TAIL_CALL_PRIMITIVE) {
+        return NO_REGISTER;
+    }
+    const unit *end = instruction + 1 + WORD_UNITS - CALL_ARGUMENT_COUNT;
+    return end[CALL_WINDOW_REGISTER];
 }
 
 frame_liveness liveness_of(const frame *which) {
@@ -20,13 +29,15 @@ frame_liveness liveness_of(const frame *which) {
         return (frame_liveness){0};
     }
     if (which->waiting) {
-        return (frame_liveness){body, site_at(body, which->pc)->live, which->pc[-2]};
+        return (frame_liveness){body, site_at(body, which->pc)->live,
+                                which->pc[CALL_RESULT_REGISTER]};
     }
-    return (frame_liveness){body, site_at(body, which->pc - 1)->live, NO_REGISTER};
+    return (frame_liveness){body, site_at(body, instruction_of(which))->live, NO_REGISTER};
 }
 
-bool prune_frames(frame top, bool (*then)(const frame *, void *data), void *data) {
-    frame known = {.pc = UNDERFLOW_ADDRESS}; /* a deep recursion repeats one return address */
+bool prune_frames(frame top, bool (*visit)(const frame *, void *data), void *data) {
+    /* A deep recursion repeats one return address, so the latest lookup is kept. */
+    frame known = {.pc = UNDERFLOW_ADDRESS};
     frame_liveness liveness = {0};
     do {
         if (top.pc != known.pc || top.waiting != known.waiting ||
@@ -34,15 +45,15 @@ bool prune_frames(frame top, bool (*then)(const frame *, void *data), void *data
             liveness = liveness_of(&top);
             known = top;
         }
-        if (liveness.body != NULL && !holds_value(&liveness, 0)) {
-            top.fp[0] = object_value(liveness.body);
+        if (liveness.body != NULL && !is_live_register(&liveness, SLOT_PROCEDURE)) {
+            top.fp[SLOT_PROCEDURE] = object_value(liveness.body);
         }
-        for (uint32_t i = 1; i < top.size; i++) {
-            if (!holds_value(&liveness, i)) {
+        for (uint32_t i = SLOT_FIRST_ARGUMENT; i < top.size; i++) {
+            if (!is_live_register(&liveness, i)) {
                 top.fp[i] = make_fixnum(0);
             }
         }
-        if (then != NULL && !then(&top, data)) {
+        if (visit != NULL && !visit(&top, data)) {
             return false;
         }
     } while (find_caller(top.fp, &top));

@@ -1,78 +1,235 @@
-/* Scheme frames. A frame's first slot holds its closure, the slot below that its return address,
- * and its registers count up from there. */
+/* The layout of a Scheme frame, and what a return address leads to. No other module knows either:
+ * the interpreter and the stack walkers use these functions, and gdb reads these constants.
+ *
+ * A stack grows toward higher addresses. A frame's slots are the bytecode's registers:
+ *
+ *     fp[-1]    the return address, which points just past a call instruction
+ *     fp[0]     the running closure
+ *     fp[1]...  the arguments, then locals and temporaries
+ *
+ * A caller puts the callee and its arguments in a *window* of its own highest registers, and the
+ * window becomes the callee's frame. So frames have no links: the last operands of the call
+ * instruction, just before the return address, say how far below the caller's frame lies. */
 #ifndef RUNTIME_VM_STACK_FRAME_H
 #define RUNTIME_VM_STACK_FRAME_H
 
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/activation.h"
 
-struct segment {
-    resume_point below;
-    size_t depth; /* in slots, with all that is below it */
-    value slots[];
+/* Indexes from a frame pointer. The last two exist only in a trap's frame; see push_trap_frame. */
+enum {
+    SLOT_PROCEDURE = 0,
+    SLOT_FIRST_ARGUMENT = 1,
+    SLOT_RETURN_ADDRESS = -1,
+    SLOT_TRAP_DISTANCE = -2,
+    SLOT_TRAP_PC = -3
 };
 
-/* Two return addresses that are no call's. The first is that of a stack's lowest frame. The second
- * is a trap's: a call put on top of a frame that stopped in mid-instruction, whose pc and distance
- * lie in the two slots below the return address. */
-extern const unit underflow_stub[], retry_stub[];
-#define UNDERFLOW_ADDRESS (&underflow_stub[2])
-#define RETRY_ADDRESS (&retry_stub[2])
-enum { TRAP_SLOTS = 3 };
+/* Indexes from a return address: the operands "ndb" that end every call instruction. */
+enum { CALL_ARGUMENT_COUNT = -3, CALL_RESULT_REGISTER = -2, CALL_WINDOW_REGISTER = -1 };
 
+/* A frame, and a place in its code. */
 typedef struct {
     value *fp;
     const unit *pc;
-    size_t size;  /* how many slots are its own */
-    bool waiting; /* `pc` is a return address */
+} frame_position;
+
+/* ---- Calls and returns ---- */
+
+static inline size_t call_argument_count(const unit *return_address) {
+    return return_address[CALL_ARGUMENT_COUNT];
+}
+
+/* The window of the call that the frame at `fp` is making. */
+static inline value *call_window_of(value *fp, const unit *return_address) {
+    return fp + return_address[CALL_WINDOW_REGISTER];
+}
+
+/* The cell that a call of a global variable names. */
+static inline value called_cell(const unit *return_address) {
+    return constant_at(return_address + CALL_ARGUMENT_COUNT - WORD_UNITS);
+}
+
+/* Gives the frame at `fp` the result of the call that it is making. */
+static inline void store_call_result(value *fp, const unit *return_address, value result) {
+    fp[return_address[CALL_RESULT_REGISTER]] = result;
+}
+
+static inline value *arguments_of(value *frame_or_window) {
+    return frame_or_window + SLOT_FIRST_ARGUMENT;
+}
+
+static inline const closure *running_closure(const value *fp) {
+    return as_closure(fp[SLOT_PROCEDURE]);
+}
+
+static inline const unit *return_address_of(const value *fp) {
+    return (const unit *)fp[SLOT_RETURN_ADDRESS];
+}
+
+static inline void set_return_address(value *fp, const unit *address) {
+    fp[SLOT_RETURN_ADDRESS] = (value)address;
+}
+
+/* Returns `result` from the frame at `fp`, and gives the place at which its caller goes on. */
+static inline frame_position pop_frame(value *fp, value result) {
+    const unit *pc = return_address_of(fp);
+    value *caller = fp - pc[CALL_WINDOW_REGISTER];
+    store_call_result(caller, pc, result);
+    return (frame_position){caller, pc};
+}
+
+/* ---- Return addresses that follow no call ----
+ * Each points into a stub that looks like the end of a call, so pop_frame needs no test for them.
+ * It leaves fp where it is, stores the result over the procedure, and reaches the stub's opcode. */
+
+enum { STUB_OPERANDS = -CALL_RESULT_REGISTER };
+extern const unit underflow_stub[], retry_stub[];
+
+/* The return address of a stack's lowest frame, which leads to OP_UNDERFLOW. */
+#define UNDERFLOW_ADDRESS (&underflow_stub[STUB_OPERANDS])
+
+/* The return address of a trap's frame, which leads to OP_RETRY. */
+#define RETRY_ADDRESS (&retry_stub[STUB_OPERANDS])
+
+/* What the frame at `fp` returned to a stub. */
+static inline value stub_result(const value *fp) {
+    return fp[SLOT_PROCEDURE];
+}
+
+/* The lowest frame of a stack, or of a segment, that begins at `slots`. */
+static inline value *lowest_frame(value *slots) {
+    return slots - SLOT_RETURN_ADDRESS;
+}
+
+/* A *trap* is a call that the VM makes on top of a frame that stopped in mid-instruction, to run an
+ * error's handlers or another thread's thunk. No call instruction describes the stopped frame, so
+ * the trap's frame records it, in this many slots below its own. */
+enum { TRAP_SLOTS = -SLOT_TRAP_PC };
+
+/* Begins a trap's frame above a stopped frame of `size` slots, and gives its frame pointer. */
+static inline value *push_trap_frame(frame_position stopped, size_t size) {
+    value *fp = stopped.fp + size + TRAP_SLOTS;
+    fp[SLOT_TRAP_PC] = (value)stopped.pc;
+    fp[SLOT_TRAP_DISTANCE] = make_fixnum(fp - stopped.fp);
+    set_return_address(fp, RETRY_ADDRESS);
+    return fp;
+}
+
+/* What push_trap_frame was given for the trap whose frame is at `fp`. */
+static inline frame_position trapped_frame(value *fp) {
+    return (frame_position){fp - fixnum_of(fp[SLOT_TRAP_DISTANCE]), (const unit *)fp[SLOT_TRAP_PC]};
+}
+
+/* Where to go on when that trap returns: at the start of the instruction that stopped. */
+static inline frame_position retry_position(value *fp) {
+    const frame_position stopped = trapped_frame(fp);
+    return (frame_position){stopped.fp, stopped.pc - 1};
+}
+
+/* A *launch frame* runs no code: it is only a place from which the VM makes a tail call. Its
+ * procedure is #f, and its window follows that and a return address. With the callee, it takes this
+ * many slots beside the arguments. */
+enum { LAUNCH_FRAME_SLOTS = 3 };
+
+/* Makes the frame at `fp` a launch frame, and gives its window. */
+static inline value *start_launch_frame(value *fp) {
+    fp[SLOT_PROCEDURE] = FALSE_VALUE;
+    return fp + LAUNCH_FRAME_SLOTS - SLOT_FIRST_ARGUMENT;
+}
+
+/* ---- Walking ---- */
+
+/* Frames that a continuation's capture has moved to the heap, laid out as they were on the stack.
+ */
+struct segment {
+    resume_point below; /* where its lowest frame returns to */
+    size_t depth;       /* the slots in all the segments below it */
+    value slots[];
+};
+
+/* Identifies a resume point's segment without keeping it alive. */
+static inline uintptr_t segment_identity(resume_point point) {
+    return ~(uintptr_t)point.segment;
+}
+
+/* A frame that is not running. */
+typedef struct {
+    value *fp;
+    const unit *pc; /* a return address if `waiting`; otherwise past an instruction's opcode */
+    size_t size;    /* the slots from `fp` up that belong to this frame, and not to its callee */
+    bool waiting;   /* it has made a call, and waits for the result */
 } frame;
 
-static inline bool is_heap_value(value v) {
-    return (bits_of(v) & 1) != 0 && !has_tag(v, TAG_IMMEDIATE);
-}
-
-/* NULL for a frame that only serves to make a call from. */
+/* The code that the frame at `fp` runs; NULL for a launch frame. */
 static inline const code *code_of_frame(const value *fp) {
-    const value first = __atomic_load_n(fp, __ATOMIC_RELAXED); /* a fault's walk races pruning */
-    if (is_closure(first)) {
-        return as_closure(first)->code;
+    /* The load is atomic because a crash report may walk frames while the collector prunes them. */
+    const value procedure = __atomic_load_n(&fp[SLOT_PROCEDURE], __ATOMIC_RELAXED);
+    if (is_closure(procedure)) {
+        return as_closure(procedure)->code;
     }
-    return is_object(first) ? as_code(first) : NULL;
+    return is_object(procedure) ? as_code(procedure) : NULL;
 }
 
-/* The frame that the one at `fp` returns to; false at the end of a stack or a segment. */
+/* Some unit of the instruction that the frame is in, as site_at takes it. */
+static inline const unit *instruction_of(const frame *which) {
+    return which->pc - 1;
+}
+
+/* The callee of the call that an activation has saved in its window; #f if it has saved none. */
+static inline value saved_callee(const activation *self) {
+    const value *window = self->run.saved.window;
+    return window != NULL ? window[SLOT_PROCEDURE] : FALSE_VALUE;
+}
+
+/* The top frame of an activation that is running Scheme code. */
+frame top_frame(const activation *self);
+
+/* Finds the frame that the one at `fp` returns to. False, and `out` is left alone, for the lowest
+ * frame of a stack or a segment. */
 static inline bool find_caller(value *fp, frame *out) {
-    const unit *pc = (const unit *)fp[-1];
+    const unit *pc = return_address_of(fp);
     if (pc == RETRY_ADDRESS) {
-        const size_t distance = (size_t)fixnum_of(fp[-2]);
-        *out = (frame){fp - distance, (const unit *)fp[-3], distance - TRAP_SLOTS, false};
+        const frame_position stopped = trapped_frame(fp);
+        *out = (frame){stopped.fp, stopped.pc, (size_t)(fp - stopped.fp) - TRAP_SLOTS, false};
     } else if (pc != UNDERFLOW_ADDRESS) {
-        *out = (frame){fp - pc[-1], pc, pc[-1] - 1, true};
+        const size_t distance = pc[CALL_WINDOW_REGISTER];
+        *out = (frame){fp - distance, pc, distance - 1, true};
     }
     return pc != UNDERFLOW_ADDRESS;
 }
 
-/* For an activation whose `fp` is not NULL. */
-frame top_frame(const activation *self);
+/* Where the callee of a resume point's frame would lie; find_caller gives the frame itself. */
+static inline value *resume_callee(resume_point point) {
+    return (value *)point.segment->slots + point.top;
+}
 
+/* The window of the primitive that a frame which is not waiting has stopped in, as a register's
+ * index. NO_REGISTER if its instruction, which begins at `instruction`, calls no primitive. */
 #define NO_REGISTER UINT32_MAX
+uint32_t primitive_window_register(const unit *instruction);
+
+/* ---- Liveness ---- */
 
 typedef struct {
-    const code *body; /* NULL for a frame that only serves to make a call from */
+    const code *body; /* NULL for a launch frame, which has no live register */
     register_set live;
-    uint32_t awaited; /* the register that its callee's result will go to, or NO_REGISTER */
+    uint32_t awaited; /* the register that the callee's result will go to, or NO_REGISTER */
 } frame_liveness;
 
 frame_liveness liveness_of(const frame *which);
 
-/* Whether a register below the frame's `size` holds a value that its code may yet read. */
-static inline bool holds_value(const frame_liveness *liveness, uint32_t index) {
+/* Whether a register below the frame's `size` has a value that its code may yet read. */
+static inline bool is_live_register(const frame_liveness *liveness, uint32_t index) {
     return liveness->body != NULL && index != liveness->awaited &&
            is_live(liveness->body, liveness->live, index);
 }
 
-/* Clears the dead registers of this frame and of those that it returns to, down to the end of their
- * stack or segment. A closure that is needed no longer gives way to its code. `then`, unless it is
- * NULL, is given each frame afterwards; if it gives false, this stops and does too. */
-bool prune_frames(frame top, bool (*then)(const frame *, void *data), void *data);
+/* Clears the dead registers of `top` and of the frames that it returns to, down to the end of their
+ * stack or segment. Once a frame has no further use for its closure, its first slot gets the code
+ * object instead, so that the closure can be collected.
+ *
+ * `visit`, unless it is NULL, is given each frame after that. If it gives false, so does this
+ * function, at once. */
+bool prune_frames(frame top, bool (*visit)(const frame *, void *data), void *data);
 
 #endif

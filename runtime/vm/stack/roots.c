@@ -33,22 +33,22 @@ static bool add_frame(const frame *pruned, void *batch) {
     return true;
 }
 
-static void add_entry(root_batch *batch, const vm_entry *vm) {
-    foster_push_roots(vm, &vm->base);
-    for (const activation *self = vm->current; self != NULL; self = outer_in_entry(self)) {
+static void add_entry(root_batch *batch, const vm_entry *entry) {
+    foster_push_roots(entry, &entry->base);
+    for (const activation *self = entry->current; self != NULL; self = outer_in_entry(self)) {
         foster_push_roots(self, self + 1);
-        if (self->fp != NULL) {
+        if (self->run.saved.fp != NULL) {
             prune_frames(top_frame(self), add_frame, batch);
         }
-        if (self->window != NULL) {
-            add_roots(batch, self->window, 1 + self->count);
+        if (self->run.saved.window != NULL) {
+            add_roots(batch, self->run.saved.window, SLOT_FIRST_ARGUMENT + self->run.saved.count);
         }
     }
 }
 
 void push_thread_roots(const vm_thread *thread) {
     if (thread->open != NULL && stack_is_oversized(thread->open->current)) {
-        foster_thread_request(thread->record, REQUEST_AFRESH);
+        foster_thread_request(thread->record, REQUEST_WIPE_STACK);
     }
     foster_push_roots(thread, thread + 1);
     root_batch batch;

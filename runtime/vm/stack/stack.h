@@ -1,50 +1,60 @@
-/* An activation's Scheme stack: it grows on demand, and a capture moves its frames to the heap,
- * from where returns fetch them back one at a time. It is malloc'd, and counts toward the heap
- * limit. */
+/* An activation's Scheme stack. It is malloc'd, grows on demand, and counts toward the heap limit.
+ * Capturing a continuation moves its frames to a segment in the heap, from which returns fetch them
+ * back one at a time. */
 #ifndef RUNTIME_VM_STACK_STACK_H
 #define RUNTIME_VM_STACK_STACK_H
 
 #include "runtime/vm/stack/frame.h"
 
-enum { FIRST_STACK_SLOTS = 256 };
-
+/* The place of the stack's lowest frame. */
 static inline value *stack_bottom(const activation *self) {
-    return self->stack + 1;
+    return lowest_frame(self->stack);
 }
 
+static inline size_t stack_capacity(const activation *self) {
+    return (size_t)(self->limit - self->stack);
+}
+
+/* False if malloc fails. */
 bool stack_create(activation *self);
 void stack_destroy(activation *self);
 
-/* Counts the activation toward the heap limit, with a stack of that size. False, with no condition
- * stored, if there is no room. A safepoint. */
+/* For an activation that is closing: shrinks the stack to its first size, and refunds its charge.
+ */
+void stack_release(activation *self);
+
+/* Counts the activation toward the heap limit, as if its stack had that many slots. False, with no
+ * condition stored, if there is no room. A safepoint. */
 bool stack_charge(context *cx, activation *self, size_t slots);
 
-/* Gives back most of a stack that holds no frame. */
-void stack_shrink(activation *self);
+/* The slots that the activation's frames take, on its stack and in the segments below it. */
+size_t stack_slots_in_use(const activation *self);
 
-/* Whether a recursion that is over has left it far larger than its frames need. */
+/* Whether a deep recursion that has returned left the stack far larger than its frames need. */
 bool stack_is_oversized(const activation *self);
 
-/* Gives the excess back, which may move the stack. For a poll of the interpreter's. */
+/* Shrinks an oversized stack, which may move it. Only the interpreter's poll can allow for that. */
 void stack_trim(context *cx, activation *self);
 
+/* The slow path of stack_reserve. */
 bool stack_grow(context *cx, activation *self, size_t slots);
 
-/* Makes room for `slots` from `base` on. That may move the stack, and the activation's `fp` and
- * `window` with it. A safepoint. */
+/* Makes room for `slots` slots from `base` up. That may move the stack, and the saved `fp` and
+ * `window` with it. False, with a condition stored, on overflow. A safepoint. */
 static inline bool stack_reserve(context *cx, activation *self, const value *base, size_t slots) {
     return slots <= (size_t)(self->limit - base) ||
            stack_grow(cx, self, (size_t)(base - self->stack) + slots);
 }
 
-/* Moves to the heap all that a frame at `callee` would return to. Then the stack holds nothing that
- * a return needs, and `below` is that frame's continuation. */
+/* Moves to a new segment all the frames that a frame at `callee` would return to. The activation's
+ * `below` is then that frame's continuation, and the stack has nothing that a return needs. */
 bool stack_capture(context *cx, activation *self, const value *callee);
 
-/* Drops every frame, so that the next return goes to `point`. */
+/* Drops every frame, so that a return from the stack's bottom goes to `point`. */
 void stack_replace(const context *cx, activation *self, resume_point point);
 
-/* Fetches the next frame from `below`, and gives the place of the frame that returns to it. */
+/* Copies the frame at `below` to the bottom of the empty stack, and gives the place from which a
+ * callee would return to it. NULL, with a condition stored, if it does not fit. */
 value *stack_underflow(context *cx, activation *self);
 
 #endif

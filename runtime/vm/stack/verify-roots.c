@@ -45,7 +45,7 @@ static bool count_bad(inspection *self) {
 
 /* The frame's code, if its first slot and its pc bear each other out. */
 static const code *sound_code(const frame *at) {
-    const value first = at->fp[0];
+    const value first = at->fp[SLOT_PROCEDURE];
     if (fault_of(first) != NULL || !(is_closure(first) || is_kind(first, KIND_CODE))) {
         return NULL;
     }
@@ -60,7 +60,7 @@ static void describe_frame(const frame *at, char *text, size_t size) {
         (void)snprintf(text, size, "of no procedure");
         return;
     }
-    const position where = site_at(body, at->pc - 1)->source->position;
+    const position where = site_at(body, instruction_of(at))->source->position;
     char name[LONGEST_WORDS / 2] = "a procedure with no name";
     if (is_true(body->name)) {
         spell_word(body->name, name, sizeof name);
@@ -76,7 +76,8 @@ static void describe_frame(const frame *at, char *text, size_t size) {
 }
 
 static bool is_root(const slot_row *row, size_t index) {
-    return row->liveness == NULL || index == 0 || holds_value(row->liveness, (uint32_t)index);
+    return row->liveness == NULL || index == SLOT_PROCEDURE ||
+           is_live_register(row->liveness, (uint32_t)index);
 }
 
 static void dump_row(const slot_row *row, size_t bad) {
@@ -105,7 +106,7 @@ static void check_row(inspection *self, const frame *at, slot_row row) {
 
 /* False if the walk cannot go on from it. */
 static bool check_frame(inspection *self, const frame *at) {
-    if (at->fp[0] != FALSE_VALUE && sound_code(at) == NULL) {
+    if (at->fp[SLOT_PROCEDURE] != FALSE_VALUE && sound_code(at) == NULL) {
         if (count_bad(self)) {
             say("frame %zu: slot 0 is not the procedure that the frame runs", self->frames);
             dump_row(&(slot_row){"slot", at->fp, 1, NULL}, 0);
@@ -124,26 +125,28 @@ static void check_field(inspection *self, const char *name, value v) {
 }
 
 static void check_frames(inspection *self, const activation *owner) {
-    frame at = {owner->fp, owner->pc, 1, false};
+    frame at = {owner->run.saved.fp, owner->run.saved.pc, 1, false};
     if (sound_code(&at) != NULL) {
         at = top_frame(owner);
     }
-    if (owner->window != NULL) {
-        check_row(self, &at, (slot_row){"its call's slot", owner->window, 1 + owner->count, NULL});
+    if (owner->run.saved.window != NULL) {
+        check_row(self, &at,
+                  (slot_row){"its call's slot", owner->run.saved.window,
+                             SLOT_FIRST_ARGUMENT + owner->run.saved.count, NULL});
     }
     for (bool more = true; more; self->frames++) {
         more = check_frame(self, &at) && find_caller(at.fp, &at);
     }
 }
 
-static void check_entry(inspection *self, const vm_entry *vm) {
-    check_field(self, "an entry's parameters", vm->cx.parameters);
-    for (const activation *each = vm->current; each != NULL; each = outer_in_entry(each)) {
-        check_field(self, "an activation's list of handlers", each->handlers);
-        check_field(self, "an activation's list of winds", each->winds);
-        check_field(self, "an activation's parameters", each->parameters);
-        check_field(self, "an activation's host frames", each->host_frames);
-        if (each->fp != NULL) {
+static void check_entry(inspection *self, const vm_entry *entry) {
+    check_field(self, "an entry's parameters", entry->cx.parameters);
+    for (const activation *each = entry->current; each != NULL; each = outer_in_entry(each)) {
+        check_field(self, "an activation's list of handlers", each->state.dynamic.handlers);
+        check_field(self, "an activation's list of winds", each->state.dynamic.winds);
+        check_field(self, "an activation's parameters", each->run.foreign.parameters);
+        check_field(self, "an activation's host frames", each->state.trace.host_frames);
+        if (each->run.saved.fp != NULL) {
             check_frames(self, each);
         }
     }

@@ -5,7 +5,7 @@
 static _Atomic uint64_t past_entries, past_trace_time;
 
 void keep_counts_of(const vm_thread *thread) {
-    atomic_fetch_add(&past_entries, thread->tally / TALLY_ENTRY);
+    atomic_fetch_add(&past_entries, thread->entries_made);
     atomic_fetch_add(&past_trace_time, thread->trace_time);
 }
 
@@ -15,7 +15,7 @@ vm_counts read_counts(const context *cx) {
     for (const foster_thread *each = foster_thread_next(NULL); each != NULL;
          each = foster_thread_next(each)) {
         const vm_thread *thread = each->object;
-        total.entries += thread->tally / TALLY_ENTRY;
+        total.entries += thread->entries_made;
         total.trace_time += thread->trace_time;
     }
     foster_thread_release_others(cx->thread);

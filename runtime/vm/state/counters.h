@@ -2,7 +2,7 @@
 #ifndef RUNTIME_VM_STATE_COUNTERS_H
 #define RUNTIME_VM_STATE_COUNTERS_H
 
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 
 typedef struct {
     uint64_t entries;

@@ -25,22 +25,22 @@ static bucket *lock_bucket(const vm_thread *thread, uintptr_t address) {
     return found;
 }
 
-void add_fiber_entry_while_held(vm_entry *vm) {
+void add_fiber_entry_while_held(vm_entry *entry) {
     if (!ever_used) {
         ever_used = true;
     }
-    link_entry(vm, &bucket_at((uintptr_t)vm->span_base)->entries);
+    link_entry(entry, &bucket_at((uintptr_t)entry->span_base)->entries);
 }
 
-void add_fiber_entry(vm_entry *vm) {
-    bucket *home = lock_bucket(vm->thread, (uintptr_t)vm->span_base);
-    add_fiber_entry_while_held(vm);
+void add_fiber_entry(vm_entry *entry) {
+    bucket *home = lock_bucket(entry->thread, (uintptr_t)entry->span_base);
+    add_fiber_entry_while_held(entry);
     foster_lock_release(&home->lock);
 }
 
-void remove_fiber_entry(const vm_entry *vm) {
-    bucket *home = lock_bucket(vm->thread, (uintptr_t)vm->span_base);
-    unlink_entry(vm);
+void remove_fiber_entry(const vm_entry *entry) {
+    bucket *home = lock_bucket(entry->thread, (uintptr_t)entry->span_base);
+    unlink_entry(entry);
     foster_lock_release(&home->lock);
 }
 
@@ -53,8 +53,10 @@ static activation *nearer_caller(const vm_thread *thread, uintptr_t region, uint
                                  activation *nearest) {
     bucket *searched = lock_bucket(thread, region);
     for (const vm_entry *each = searched->entries; each != NULL; each = each->next) {
-        if (is_near_below(here, each->span_base) && here < (uintptr_t)each->current->call &&
-            (nearest == NULL || (uintptr_t)each->current->call < (uintptr_t)nearest->call)) {
+        if (is_near_below(here, each->span_base) &&
+            here < (uintptr_t)each->current->run.foreign.call &&
+            (nearest == NULL ||
+             (uintptr_t)each->current->run.foreign.call < (uintptr_t)nearest->run.foreign.call)) {
             nearest = each->current;
         }
     }
@@ -70,20 +72,19 @@ activation *find_caller_on_fiber(const vm_thread *thread, const char *here) {
 }
 
 static void orphan_in(uintptr_t region, activation *parent) {
-    bucket *searched = lock_bucket(parent->vm->thread, region);
+    bucket *searched = lock_bucket(parent->entry->thread, region);
     for (vm_entry *each = searched->entries; each != NULL; each = each->next) {
-        if (is_near_below((uintptr_t)each->span_base, parent->vm->span_base) &&
-            each->base.parent == parent) {
-            each->base.parent = NULL;
-            parent->children--;
+        if (is_near_below((uintptr_t)each->span_base, parent->entry->span_base) &&
+            parent_of(&each->base) == parent) {
+            detach_from_parent(&each->base);
         }
     }
     foster_lock_release(&searched->lock);
 }
 
 void orphan_on_fiber(activation *parent) {
-    orphan_in((uintptr_t)parent->vm->span_base, parent);
-    orphan_in((uintptr_t)parent->vm->span_base - NEAR, parent);
+    orphan_in((uintptr_t)parent->entry->span_base, parent);
+    orphan_in((uintptr_t)parent->entry->span_base - NEAR, parent);
 }
 
 vm_entry *next_fiber_entry(const vm_entry *previous) {

@@ -5,11 +5,11 @@
 #ifndef RUNTIME_VM_STATE_FIBER_TABLE_H
 #define RUNTIME_VM_STATE_FIBER_TABLE_H
 
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 
 /* These four are safepoints, but only before they look at anything. */
-void add_fiber_entry(vm_entry *vm);
-void remove_fiber_entry(const vm_entry *vm);
+void add_fiber_entry(vm_entry *entry);
+void remove_fiber_entry(const vm_entry *entry);
 
 /* The activation whose foreign call a fiber's C frame at `here` lies under, or NULL. */
 activation *find_caller_on_fiber(const vm_thread *thread, const char *here);
@@ -20,7 +20,7 @@ void orphan_on_fiber(activation *parent);
 
 /* The rest are for a caller that holds the other threads, or is the collector. */
 
-void add_fiber_entry_while_held(vm_entry *vm);
+void add_fiber_entry_while_held(vm_entry *entry);
 
 /* The first given NULL, and NULL after the last. */
 vm_entry *next_fiber_entry(const vm_entry *previous);

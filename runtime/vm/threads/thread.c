@@ -129,7 +129,8 @@ scheme_thread *identity_of(context *cx, vm_thread *host) {
 
 bool belongs_to_world(const context *cx, const vm_thread *host) {
     const vm_entry *open = next_entry_of(host, NULL);
-    return open != NULL ? open->cx.world == cx->world : host->tally != 0 && !is_native(host);
+    const bool has_entered = host->entries_made != 0 || host->spare_entries != NULL;
+    return open != NULL ? open->cx.world == cx->world : has_entered && !is_native(host);
 }
 
 static bool identify_adopted_threads(context *cx) {

@@ -3,7 +3,7 @@
 #ifndef RUNTIME_VM_THREADS_THREAD_H
 #define RUNTIME_VM_THREADS_THREAD_H
 
-#include "runtime/vm/state/state.h"
+#include "runtime/vm/state/vm-thread.h"
 #include "runtime/vm/threads/event.h"
 #include "runtime/vm/threads/named.h"
 
@@ -54,7 +54,7 @@ typedef struct scheme_thread {
     /* These are set as it is bound to a thread of the system's, `id` last. */
     uint64_t os_id;
     foster_stack stack;
-    _Atomic uint64_t id; /* that thread's context_id; 0 before */
+    _Atomic uint64_t id; /* that of its vm_thread; 0 before */
 } scheme_thread;
 
 static inline bool is_thread(value v) {

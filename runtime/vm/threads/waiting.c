@@ -35,7 +35,7 @@ thread_activity activity_of(const vm_thread *host) {
     if (report_wait(host->identity).kind != WAIT_NONE) {
         return ACTIVITY_WAITING;
     }
-    return innermost->call != NULL ? ACTIVITY_IN_C : ACTIVITY_RUNNING;
+    return is_in_foreign_call(innermost) ? ACTIVITY_IN_C : ACTIVITY_RUNNING;
 }
 
 const char *activity_name(thread_activity activity) {

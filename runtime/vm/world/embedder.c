@@ -4,6 +4,7 @@
 #include "runtime/number/gmp-step.h"
 #include "runtime/value/mix.h"
 #include "runtime/value/symbol.h"
+#include "runtime/vm/deadline/timer.h"
 #include "runtime/vm/inspect/walk.h"
 #include "runtime/vm/run/open-close.h"
 #include "runtime/vm/stack/roots.h"
@@ -12,15 +13,6 @@
 #include "runtime/vm/threads/thread.h"
 
 #include <stdlib.h>
-
-world *_Atomic running_world;
-
-_Thread_local vm_thread *cached_vm_thread;
-
-vm_thread *this_vm_thread(void) {
-    const foster_thread *record = foster_thread_current();
-    return record != NULL ? record->object : NULL;
-}
 
 static foster_status create_thread(foster_thread *record) {
     static _Atomic uint64_t latest_id;
@@ -51,7 +43,7 @@ static void destroy_thread(foster_thread *record) {
     keep_counts_of(thread);
     destroy_entries(thread->open);
     destroy_entries(thread->dormant);
-    destroy_entries(thread->spare);
+    destroy_entries(thread->spare_entries);
     destroy_activations(thread->spare_activations);
     free(thread);
 }
@@ -67,8 +59,8 @@ static size_t verify_roots_of(foster_thread *record) {
 /* A procedure counts by its name and place, so that it is not new each time that it is compiled. */
 static uint64_t hash_trace(foster_thread *record, unsigned frames) {
     uint64_t hash = 0;
-    const vm_entry *vm = ((const vm_thread *)record->object)->current;
-    for (walker step = walk_from(vm != NULL ? vm->current : NULL);
+    const vm_entry *entry = ((const vm_thread *)record->object)->current;
+    for (walker step = walk_from(entry != NULL ? entry->current : NULL);
          frames > 0 && walk_next(&step);) {
         if (step.kind == WALK_SCHEME) {
             const position where = as_node(step.body->source)->position;
@@ -106,6 +98,6 @@ const foster_embedder vm_embedder = {
     .after_fork = after_fork,
     .hash_trace = hash_trace,
     .verify_thread_roots = verify_roots_of,
-    .request_after_fetch = REQUEST_AFRESH,
+    .request_after_fetch = REQUEST_WIPE_STACK,
     .requests_to_give_up = REQUEST_ALARM,
 };

@@ -3,21 +3,22 @@
 
 #include "runtime/value/condition.h"
 #include "runtime/value/symbol.h"
+#include "runtime/vm/deadline/deadline.h"
 #include "runtime/vm/deadline/interrupt.h"
 #include "runtime/vm/run/open-close.h"
 #include "runtime/vm/state/fiber-table.h"
 #include "runtime/vm/threads/thread.h"
 #include "runtime/vm/world/embedder.h"
+#include "runtime/vm/world/requests.h"
 
 #define MILLISECOND INT64_C(1000000)
 
 /* How long a shutdown waits for the native threads that it has terminated. It is more than their
  * winds may take, and leaves collections out, so only one that is stuck in C outlasts it. */
-#define NATIVE_PATIENCE (500 * MILLISECOND)
+#define NATIVE_TIMEOUT (500 * MILLISECOND)
 
 /* Not inlined, so that its locals lie in the span. */
-__attribute__((noinline)) static foster_status build_world(context *cx, activation *entry,
-                                                           size_t max_stack_size,
+__attribute__((noinline)) static foster_status build_world(context *cx, size_t max_stack_size,
                                                            world_task *populate, void *data) {
     static uint32_t latest_generation;
     world *made = foster_allocate(cx->thread, sizeof(world));
@@ -33,7 +34,7 @@ __attribute__((noinline)) static foster_status build_world(context *cx, activati
     }
     cx->world = made;
     const foster_status status = conditions_start(cx) && symbols_start(cx) && threads_start(cx)
-                                     ? populate(cx, entry, data)
+                                     ? populate(cx, data)
                                      : FOSTER_OUT_OF_MEMORY;
     if (status == FOSTER_OK) {
         running_world = made;
@@ -49,15 +50,15 @@ foster_status world_start(size_t max_stack_size, world_task *populate, void *dat
     }
     vm_thread *thread = record->object;
     foster_thread_enter(record, __builtin_frame_address(0));
-    vm_entry *vm = open_entry(thread, NULL, ENTRY_CALL, record->span_base);
-    if (vm == NULL) {
+    vm_entry *entry = open_entry(thread, NULL, ENTRY_CALL, record->span_base);
+    if (entry == NULL) {
         foster_thread_leave(record);
         return FOSTER_OUT_OF_MEMORY;
     }
-    vm->cx.world = NULL;
-    need_floating(&vm->base);
-    status = build_world(&vm->cx, &vm->base, max_stack_size, populate, data);
-    host_leave(&vm->cx);
+    entry->cx.world = NULL;
+    need_floating(entry);
+    status = build_world(&entry->cx, max_stack_size, populate, data);
+    host_leave(&entry->cx);
     return status;
 }
 
@@ -78,7 +79,7 @@ static bool others_remain(const context *cx, treatment how) {
             continue;
         }
         for (const vm_entry *each = NULL; (each = next_entry_of(other, each)) != NULL;) {
-            const bool remains = each->cx.world == cx->world && each != vm_of(cx);
+            const bool remains = each->cx.world == cx->world && each != entry_of(cx);
             found = found || remains;
             if (how == INTERRUPT_ADOPTED && remains) {
                 interrupt_entry(each);
@@ -126,8 +127,8 @@ static int64_t unpaused_clock(void) {
 }
 
 static bool terminate_natives(context *cx) {
-    const int64_t end = unpaused_clock() + NATIVE_PATIENCE;
-    for (int64_t left = NATIVE_PATIENCE; left > 0; left = end - unpaused_clock()) {
+    const int64_t end = unpaused_clock() + NATIVE_TIMEOUT;
+    for (int64_t left = NATIVE_TIMEOUT; left > 0; left = end - unpaused_clock()) {
         if (outwait(cx, TERMINATE_NATIVE, foster_clock() + left)) {
             return true;
         }
@@ -155,13 +156,12 @@ foster_status world_stop(long timeout_ms, world_drain *first, world_task *finish
         return FOSTER_CONFLICT;
     }
     context *cx = NULL;
-    activation *entry = NULL;
-    foster_status status = host_enter(&cx, &entry, __builtin_frame_address(0), ENTRY_CALL);
+    foster_status status = host_enter(&cx, __builtin_frame_address(0), ENTRY_CALL);
     if (status != FOSTER_OK) {
         return status;
     }
     const foster_status drained = drain(cx, timeout_ms, first);
-    status = finish(cx, entry, data);
+    status = finish(cx, data);
     threads_stop(cx);
     host_leave(cx);
     return drained != FOSTER_OK ? drained : status;

@@ -9,7 +9,7 @@
 #define DEFAULT_MAX_STACK_SIZE (((size_t)32 << 20) * sizeof(value))
 
 /* Runs managed, in an entry of its own. */
-typedef foster_status world_task(context *cx, activation *entry, void *data);
+typedef foster_status world_task(context *cx, void *data);
 
 /* Waits for work that has yet to enter, while entries are still let in. False if some is left at
  * the deadline. */

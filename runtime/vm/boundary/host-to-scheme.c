@@ -1,0 +1,127 @@
+/* Opens and closes the host's entries, in the cases that the inline fast paths leave. */
+#include "runtime/vm/boundary/host-to-scheme.h"
+
+#include "runtime/vm/boundary/fiber-migration.h"
+#include "runtime/vm/boundary/host-to-scheme-inline.h"
+#include "runtime/vm/inspect/sample.h"
+#include "runtime/vm/run/enclosing-call.h"
+
+foster_status host_enter(context **cx, const void *span_base, entry_kind kind) {
+    vm_entry *entry = NULL;
+    const foster_status status = host_enter_inline(&entry, span_base, kind);
+    if (status == FOSTER_OK) {
+        *cx = &entry->cx;
+        need_floating(entry);
+    }
+    return status;
+}
+
+void host_leave(context *cx) {
+    host_leave_inline(entry_of(cx));
+}
+
+bool inside_entry(void) {
+    vm_thread *thread = this_vm_thread();
+    if (thread == NULL || thread->record->managed != 0) {
+        return thread != NULL;
+    }
+    const char *here = __builtin_frame_address(0);
+    foster_thread_enter(thread->record, here);
+    const activation *caller = find_calling_activation(thread, here);
+    const bool inside = caller != NULL && confirm_caller(thread, caller, here);
+    foster_thread_leave(thread->record);
+    return inside;
+}
+
+void report_refusal_to_caller(foster_status status, entry_kind kind) {
+    const vm_thread *thread = this_vm_thread();
+    if (thread != NULL && kind == ENTRY_CALLBACK &&
+        (status == FOSTER_STACK_OVERFLOW || status == FOSTER_OUT_OF_MEMORY)) {
+        foster_thread_enter(thread->record, __builtin_frame_address(0));
+        activation *caller = find_calling_activation(thread, __builtin_frame_address(0));
+        if (caller != NULL && !caller->run.foreign.is_event_loop) {
+            modify(caller)->failure.refusal = status;
+        }
+        foster_thread_leave(thread->record);
+    }
+}
+
+void serve_requests_on_entry(vm_thread *thread, const void *span_base) {
+    if (is_requested(thread, REQUEST_UNINHIBIT)) {
+        drop_stale_inhibitions(thread);
+    }
+    if (thread->open == NULL && on_own_stack(thread, span_base)) {
+        /* The thread was idle, so it has no interpreter's frame to wipe, and no Scheme stack to
+         * charge the profiler's ticks to. Left set, these bits would send every entry this way for
+         * as long as the code that it runs never polls. */
+        withdraw_request(thread, REQUEST_WIPE_STACK);
+        if (is_sample_due(thread)) {
+            foster_thread_take_ticks(thread->record, REQUEST_SAMPLE);
+        }
+    }
+}
+
+/* The activation whose foreign call an entry at `span_base` runs under, or NULL. A candidate that
+ * is dormant, or is in a world that has shut down, counts only if the unwinder confirms it. */
+static activation *find_live_caller(vm_thread *thread, const char *span_base) {
+    make_abandoned_dormant(thread, span_base);
+    activation *caller = find_calling_activation(thread, span_base);
+    while (caller != NULL && (caller->entry->dormant || caller->entry->cx.world != running_world)) {
+        if (confirm_caller(thread, caller, span_base)) {
+            wake_entry(caller->entry);
+            break;
+        }
+        caller = find_calling_activation(thread, caller->entry->span_base);
+    }
+    return caller;
+}
+
+static foster_status join_world(vm_thread *thread, activation *caller, const char *span_base,
+                                entry_kind kind) {
+    if (caller != NULL && exhausts_fiber(caller, span_base)) {
+        return FOSTER_STACK_OVERFLOW;
+    }
+    activation *parent = caller != NULL && !caller->run.foreign.is_event_loop ? caller : NULL;
+    vm_entry *entry = open_entry(thread, parent, kind, span_base);
+    if (entry == NULL) {
+        return FOSTER_OUT_OF_MEMORY;
+    }
+    /* There has been no safepoint since the entry was listed. So either a shutdown sees the entry,
+     * or the entry sees that there is no world. A nested entry joins its caller's world, so that a
+     * shutdown lets the caller finish. */
+    entry->cx.world = caller != NULL ? caller->entry->cx.world : running_world;
+    if (entry->cx.world == NULL) {
+        close_entry(entry);
+        return FOSTER_NOT_RUNNING;
+    }
+    thread->entries_made++;
+    return FOSTER_OK;
+}
+
+foster_status host_enter_slowly(vm_thread *thread, const void *span_base, entry_kind kind) {
+    thread->pins++;
+    activation *caller = find_live_caller(thread, span_base);
+    const vm_entry *waiting = caller != NULL ? caller->entry : thread->open;
+    const foster_status status = join_world(thread, caller, span_base, kind);
+    if (status == FOSTER_OK && is_sample_due(thread)) {
+        take_sample_of(thread->current, waiting);
+    }
+    thread->pins--;
+    if (status != FOSTER_OK) {
+        foster_thread_leave(thread->record);
+        report_refusal_to_caller(status, kind);
+        return status;
+    }
+    if (thread->current->on_fiber) {
+        take_over_outer_entries(thread->current);
+    }
+    reclaim_abandoned(thread);
+    return FOSTER_OK;
+}
+
+void host_leave_slowly(vm_entry *entry) {
+    if (entry->on_fiber) {
+        pass_mutexes_outward(entry);
+    }
+    close_entry(entry);
+}

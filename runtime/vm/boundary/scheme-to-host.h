@@ -1,0 +1,19 @@
+/* Foreign calls: how a primitive or a foreign function leaves the VM to run the host's code. */
+#ifndef RUNTIME_VM_BOUNDARY_SCHEME_TO_HOST_H
+#define RUNTIME_VM_BOUNDARY_SCHEME_TO_HOST_H
+
+#include "runtime/vm/state/activation.h"
+
+/* Takes the thread outside. `call` must lie in the caller's own C frame. Until foreign_call_end no
+ * C frame is a root: only the running procedure, its arguments and `kept` stay alive. Callbacks
+ * under an event loop are independent of the caller, and their failures do not reach it. */
+void foreign_call_begin(context *cx, foreign_call *call, value kept, bool is_event_loop);
+
+/* Makes the thread managed again, and leaves errno alone. False means that a callback's raise,
+ * escape or exit was waiting for the call to return: the caller then returns FAILED.
+ *
+ * On a fiber, the call may end on another thread than it began on. Compilers keep the address of a
+ * thread-local, errno included, so one function must not use any both before and after. */
+bool foreign_call_end(context *cx, const foreign_call *call);
+
+#endif

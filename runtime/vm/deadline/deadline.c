@@ -1,0 +1,62 @@
+/* Sets an activation's deadline, and starts an abort when a poll finds that it has passed. */
+#include "runtime/vm/deadline/deadline.h"
+
+#include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/deadline/timer.h"
+#include "runtime/vm/inspect/backtrace.h"
+
+bool set_deadline(context *cx, int64_t time) {
+    activation *self = current_activation(cx);
+    if (time < self->state.deadline.time) {
+        modify(self)->deadline.time = time;
+        modify(self)->deadline.depth = self->state.nesting.depth;
+    }
+    if (!set_alarm(thread_of(cx), self->state.deadline.time)) {
+        fail(cx, ERROR_LIMIT, NIL, "cannot keep a deadline: the timer's thread did not start");
+        return false;
+    }
+    return true;
+}
+
+int64_t current_deadline(const context *cx) {
+    return current_activation(cx)->state.deadline.time;
+}
+
+bool check_deadline(context *cx) {
+    activation *self = current_activation(cx);
+    const deadline_state *deadline = &self->state.deadline;
+    const int64_t now = deadline->time != FOSTER_NEVER ? foster_clock() : 0;
+    if (now < deadline->time || extend_turn(self, now)) {
+        set_alarm(thread_of(cx), now < deadline->time ? deadline->time : ALARM_NOW);
+        return true;
+    }
+    if (deadline->interrupted) {
+        fail(cx, ERROR_INTERRUPTED, NIL, "interrupted");
+    } else {
+        fail(cx, ERROR_TIMED_OUT, NIL, "timed out: the deadline passed");
+    }
+    place_condition(cx, cx->condition, FALSE_VALUE);
+    fail_by_transfer(cx, (transfer){.kind = TRANSFER_ABORT,
+                                    .raised = cx->condition,
+                                    .trace = FALSE_VALUE,
+                                    .depth = deadline->depth});
+    /* Every later poll fails too until the VM takes the abort, so C code cannot lose it. */
+    foster_thread_request(cx->thread, REQUEST_ALARM);
+    return false;
+}
+
+void postpone_deadline(activation *self, int64_t delay) {
+    const int64_t time = self->state.deadline.time;
+    if (!self->state.deadline.interrupted) {
+        modify(self)->deadline.time = time < FOSTER_NEVER - delay ? time + delay : FOSTER_NEVER;
+    }
+}
+
+void restart_deadline(activation *self) {
+    const activation *parent = parent_of(self);
+    if (!self->state.deadline.interrupted) {
+        deadline_state *deadline = &modify(self)->deadline;
+        *deadline = parent != NULL ? parent->state.deadline : (deadline_state)NO_DEADLINE;
+        deadline->interrupted = false;
+    }
+}

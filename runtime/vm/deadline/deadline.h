@@ -1,0 +1,27 @@
+/* Deadlines. An activation has the earliest of its own and its ancestors'. When that passes, the
+ * timer makes a request of the thread, whose next poll starts an *abort*. No handler can catch an
+ * abort: dynamic-wind cleanups run, and the call ends with FOSTER_TIMED_OUT. */
+#ifndef RUNTIME_VM_DEADLINE_DEADLINE_H
+#define RUNTIME_VM_DEADLINE_DEADLINE_H
+
+#include "runtime/vm/state/vm-thread.h"
+
+/* Brings the current activation's deadline forward to `time`, on foster_clock, unless it is earlier
+ * already. False, with a condition stored, if the timer could not be started. */
+bool set_deadline(context *cx, int64_t time);
+
+/* The current activation's deadline, or FOSTER_NEVER. */
+int64_t current_deadline(const context *cx);
+
+/* Serves REQUEST_ALARM. False, with an abort stored, if the deadline has passed. */
+bool check_deadline(context *cx);
+
+/* The next two are for the debugger. Neither undoes an interrupt. */
+
+/* Moves the activation's deadline later by that many nanoseconds. */
+void postpone_deadline(activation *self, int64_t delay);
+
+/* Drops the activation's own deadline, and any abort that it began, for a new try of its call. */
+void restart_deadline(activation *self);
+
+#endif

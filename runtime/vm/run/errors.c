@@ -1,0 +1,51 @@
+/* Puts the interpreter's own errors into words. */
+#include "runtime/vm/run/errors.h"
+
+#include "runtime/value/pair.h"
+#include "runtime/value/primitive.h"
+#include "runtime/value/vector.h"
+
+step fail_unbound(vm_entry *entry, value name) {
+    fail(&entry->cx, ERROR_UNBOUND, LIST(&entry->cx, name), "unbound variable:");
+    return STEP_FAIL;
+}
+
+step fail_uninitialised(vm_entry *entry, value name) {
+    fail(&entry->cx, ERROR_GENERAL, LIST(&entry->cx, name),
+         "variable used before its definition has run:");
+    return STEP_FAIL;
+}
+
+step fail_value_count(vm_entry *entry, value values, size_t wanted) {
+    fail(&entry->cx, ERROR_ARITY, NIL, "expected %zu value%s, got %zu", wanted,
+         wanted == 1 ? "" : "s", is_values(values) ? vector_length(values) : 1);
+    return STEP_FAIL;
+}
+
+/* Whether some count of arguments between `minimum` and `maximum` suits no clause. */
+static bool has_gap(const code *body, size_t minimum, size_t maximum) {
+    for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
+        if (each->required > minimum && each->required <= maximum &&
+            clause_for(body, each->required - 1) == NULL) {
+            return true;
+        }
+    }
+    return false;
+}
+
+step fail_argument_count(vm_entry *entry, const code *body, size_t count) {
+    size_t minimum = SIZE_MAX;
+    size_t maximum = 0;
+    for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
+        const size_t most = each->has_rest ? SIZE_MAX : each->required;
+        minimum = each->required < minimum ? each->required : minimum;
+        maximum = most > maximum ? most : maximum;
+    }
+    if (body->clause_count > 1 && has_gap(body, minimum, maximum)) {
+        fail(&entry->cx, ERROR_ARITY, NIL, "no clause takes %zu argument%s", count,
+             count == 1 ? "" : "s");
+    } else {
+        wrong_count(&entry->cx, minimum, maximum, count);
+    }
+    return STEP_FAIL;
+}

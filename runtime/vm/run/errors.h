@@ -1,0 +1,14 @@
+/* The errors that instructions raise themselves. Each stores a condition, and gives STEP_FAIL. */
+#ifndef RUNTIME_VM_RUN_ERRORS_H
+#define RUNTIME_VM_RUN_ERRORS_H
+
+#include "runtime/vm/run/step.h"
+
+step fail_unbound(vm_entry *entry, value name);
+step fail_uninitialised(vm_entry *entry, value name);
+step fail_value_count(vm_entry *entry, value values, size_t wanted);
+
+/* For a call with `count` arguments of a closure that has no clause for so many. */
+step fail_argument_count(vm_entry *entry, const code *body, size_t count);
+
+#endif

@@ -1,0 +1,26 @@
+/* Serves a poll of the interpreter's. */
+#include "runtime/vm/run/poll.h"
+
+#include "runtime/value/pair.h"
+#include "runtime/vm/run/raise.h"
+
+step serve_poll(vm_entry *entry) {
+    const bool wipes = is_requested(entry->thread, REQUEST_WIPE_STACK);
+    if (!safepoint_slowly(&entry->cx)) {
+        return STEP_FAIL;
+    }
+    if (entry->thread->thunks != NIL) {
+        const value thunk = car(entry->thread->thunks);
+        entry->thread->thunks = cdr(entry->thread->thunks);
+        return trap(entry, thunk, NULL, 0);
+    }
+    if (wipes) {
+        /* The interpreter reloads its registers after this step, so the Scheme stack may move. */
+        if (stack_is_oversized(entry->current)) {
+            stack_trim(&entry->cx, entry->current);
+        }
+        entry->current->run.saved.pc--; /* back to the opcode */
+        return STEP_WIPE_STACK;
+    }
+    return STEP_RUN;
+}

@@ -1,0 +1,20 @@
+/* Starts a run of Scheme code from C. */
+#include "runtime/vm/run/run-procedure.h"
+
+#include "runtime/vm/run/run-procedure-inline.h"
+#include "runtime/vm/run/slow-call.h"
+
+value run_procedure(context *cx, value procedure, const value *args, size_t count) {
+    return run_procedure_inline(cx, current_activation(cx), procedure, args, count);
+}
+
+value run_procedure_slowly(vm_entry *entry, value procedure, const value *args, size_t count) {
+    activation *self = entry->current;
+    if (procedure == FAILED ||
+        !stack_reserve(&entry->cx, self, stack_bottom(self), LAUNCH_FRAME_SLOTS + count) ||
+        !take_steps(entry, call_from(self, stack_bottom(self), procedure, args, count))) {
+        return FAILED;
+    }
+    const saved_registers *saved = &entry->current->run.saved;
+    return interpret_to_end(entry, saved->fp, saved->pc);
+}

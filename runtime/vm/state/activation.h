@@ -1,0 +1,211 @@
+/* An activation is one run of Scheme code on a Scheme stack of its own. One is opened for each call
+ * from the host, each call from the runtime's own C code, and the body of each `reset`.
+ *
+ * Activations are malloc'd and pooled. One changes only while its thread is managed, or is held. */
+#ifndef RUNTIME_VM_STATE_ACTIVATION_H
+#define RUNTIME_VM_STATE_ACTIVATION_H
+
+#include "runtime/code/code.h"
+#include "runtime/vm/state/entry-kind.h"
+#include "runtime/vm/state/transfer.h"
+
+typedef struct activation activation;
+typedef struct vm_entry vm_entry;
+
+/* ---- The parts that every run uses ---- */
+
+/* The interpreter's registers, as saved at the latest point at which the thread could stop. */
+typedef struct {
+    value *fp;      /* the top frame; NULL while no Scheme code runs */
+    const unit *pc; /* past the opcode of that frame's current instruction */
+
+    /* A call that a slow path is making from the top frame: the callee is window[0], and `count`
+     * arguments follow it. NULL if there is no such call. */
+    value *window;
+    size_t count;
+    bool tail;
+} saved_registers;
+
+/* Who opened the activation. */
+typedef struct {
+    entry_kind kind;
+    value kept;           /* a root for the opener's own use; see activation_keep */
+    const void *c_caller; /* for a callback: its C arguments, as ffi/call describes them */
+} activation_origin;
+
+/* Marks a foreign call's place on the C stack. It lies in the C frame that makes the call. */
+typedef struct {
+    activation *caller;
+} foreign_call;
+
+/* The foreign call that an activation is making. */
+typedef struct {
+    const foreign_call *call; /* NULL if it is making none */
+    void *site;               /* a return address in the C function that made the call */
+    value kept;               /* what must stay alive until the call returns */
+    bool is_event_loop;       /* callbacks under this call do not become its children */
+
+    /* The parameter bindings for a child to start with, and for this activation to go on with.
+     * While it is itself running, the context has them. */
+    value parameters;
+} outgoing_call;
+
+typedef struct {
+    saved_registers saved;
+    activation_origin origin;
+    outgoing_call foreign;
+} activation_run;
+
+/* ---- The parts that a simple callback leaves alone ---- */
+
+typedef struct {
+    /* The previous activation of the same entry. For an entry's first activation, it is the one
+     * whose foreign call led to this entry, or NULL. */
+    activation *parent;
+    uint32_t children; /* how many open activations have this one as their parent */
+    uint32_t depth;    /* how many ancestors it had when it was opened */
+    bool confirmed;    /* the unwinder has shown that it runs under its parent's foreign call */
+} nesting_state;
+
+/* Lists, innermost first, that (foster private control) maintains. */
+typedef struct {
+    value handlers; /* of exceptions; the list may end in a handler_mark */
+    value winds;    /* the dynamic-winds that have been entered and not left */
+} dynamic_state;
+
+/* Frames that a continuation's capture has moved to the heap; see stack/frame.h. */
+typedef struct segment segment;
+
+/* A frame in a segment, named by the index at which its callee's frame would begin. */
+typedef struct {
+    const segment *segment; /* NULL means the end of the activation */
+    size_t top;
+} resume_point;
+
+typedef struct {
+    resume_point below; /* where a return from the stack's lowest frame goes */
+    uint64_t serial;    /* identifies the activation to its continuations; 0 until one needs it */
+    bool delimited;     /* it is the body of a `reset` */
+    bool captured;      /* a continuation may yet re-enter it */
+} continuation_state;
+
+typedef struct {
+    size_t charged;   /* the bytes that the stack counts toward the heap limit */
+    bool overflowing; /* it has overflowed, and may use the extra room that is kept for handlers */
+} stack_usage;
+
+/* The time that is left for dynamic-wind cleanups after an abort, in nanoseconds on foster_clock.
+ * See deadline/cleanup-allowance.h. A child starts with a copy of its parent's. */
+typedef struct {
+    int64_t end;          /* when the allowance runs out; FOSTER_NEVER until an abort begins */
+    int64_t spent;        /* what children's cleanups have used since the deadline passed */
+    int64_t left_at_turn; /* what was left when the current turn began */
+    int64_t poll_due;     /* time between this and the next poll is a delay, and is not charged */
+    int64_t grace_end;    /* when the grace period ends; zero outside one */
+    int64_t excused;      /* the sum of those delays */
+    bool extended;        /* the one extension has been given */
+} allowance;
+
+typedef struct {
+    int64_t time;     /* on foster_clock: the earliest of its own deadline and its ancestors' */
+    uint32_t depth;   /* the depth of the activation that set that deadline */
+    bool interrupted; /* the deadline stands for an interrupt */
+    allowance cleanup;
+} deadline_state;
+
+/* clang-format off */
+#define NO_DEADLINE {.time = FOSTER_NEVER, .cleanup = {.end = FOSTER_NEVER, .poll_due = FOSTER_NEVER}}
+/* clang-format on */
+
+typedef struct {
+    transfer ending; /* the transfer for which it is running its dynamic-wind cleanups */
+    bool aborting;   /* that transfer is an abort, which no cleanup can cancel */
+
+    /* News from the callbacks under its foreign call, which it acts on when that call returns. */
+    transfer pending;      /* a transfer that left one of them */
+    foster_status refusal; /* why one could not enter; otherwise FOSTER_OK */
+} failure_state;
+
+/* The frame that the latest tail call from a user's code into a built-in procedure replaced. A
+ * backtrace shows it, so that an error in the built-in procedure has a place in the user's code. */
+typedef struct {
+    const code *body; /* NULL if there has been no such call */
+    const unit *instruction;
+    const unit *return_address; /* which its callee inherited, and is recognised by */
+
+    /* All lowest frames have the same return address, so this tells them apart. It is a
+     * segment_identity of where they return to. */
+    uintptr_t below;
+} replaced_frame;
+
+typedef struct {
+    replaced_frame replaced;
+    value host_frames; /* #f, or the box that its traces share; see inspect/backtrace.h */
+} trace_state;
+
+/* The collector scans only the innermost span of the runtime's C frames. So when the runtime's own
+ * C code opens an activation, the frames that wait for it are copied to the heap, as a root. */
+typedef struct {
+    const void *copy;  /* NULL if the runtime's C code did not open this activation */
+    const char *bound; /* this copy and its ancestors' cover the C stack above here; or NULL */
+} copied_c_frames;
+
+typedef struct {
+    nesting_state nesting;
+    dynamic_state dynamic;
+    continuation_state continuation;
+    stack_usage stack;
+    deadline_state deadline;
+    failure_state failure;
+    trace_state trace;
+    copied_c_frames c_frames;
+    uint32_t inhibitions; /* its bindings of GC-inhibit, which end with it at the latest */
+} activation_state;
+
+/* ---- The whole ---- */
+
+/* Nothing of one run may reach the next run that takes the activation from the pool. A new field
+ * goes in `run` or in `state`, each of which run/open-close.h resets as a whole. */
+struct activation {
+    /* These outlast a run. */
+    value *stack, *limit;
+    vm_entry *entry; /* the entry that it is part of */
+    activation *next_spare;
+
+    /* Zeroed at every close, so it must stay small. */
+    activation_run run;
+
+    /* Too large to reset after every callback. So `state` is read-only, and the only way to write
+     * to it is modify(), which records that a reset is needed. */
+    bool is_modified;
+    union {
+        const activation_state state;
+        activation_state state_for_modify;
+    };
+};
+
+static inline activation_state *modify(activation *self) {
+    self->is_modified = true;
+    return &self->state_for_modify;
+}
+
+static inline activation *parent_of(const activation *self) {
+    return self->state.nesting.parent;
+}
+
+static inline bool is_in_foreign_call(const activation *self) {
+    return self->run.foreign.call != NULL;
+}
+
+/* Ends the link between an activation and its parent, which it must have. */
+static inline void detach_from_parent(activation *self) {
+    modify(parent_of(self))->nesting.children--;
+    modify(self)->nesting.parent = NULL;
+}
+
+/* Keeps a value or a heap pointer alive until the activation closes, or keeps another. */
+static inline void activation_keep(activation *self, value kept) {
+    self->run.origin.kept = kept;
+}
+
+#endif

@@ -1,0 +1,89 @@
+/* The VM's state for one adopted thread: the object that it attaches to the thread's record. It is
+ * malloc'd, and changes only while its thread is managed, or is held. */
+#ifndef RUNTIME_VM_STATE_VM_THREAD_H
+#define RUNTIME_VM_STATE_VM_THREAD_H
+
+#include "runtime/os/errors.h"
+#include "runtime/vm/state/entry.h"
+
+/* The VM's bits in a thread's request word, beside REQUEST_ALARM. */
+enum {
+    REQUEST_THUNKS = FOSTER_REQUEST_USER << 1,     /* call the first of `thunks` */
+    REQUEST_SAMPLE = FOSTER_REQUEST_USER << 2,     /* take a sample for the profiler */
+    REQUEST_WIPE_STACK = FOSTER_REQUEST_USER << 3, /* see interpret_on_wiped_stack */
+    REQUEST_UNINHIBIT = FOSTER_REQUEST_USER << 4   /* undo `stale_inhibitions` */
+};
+
+struct vm_thread {
+    thread_values values; /* first, so that thread_values_of can reach it */
+    foster_thread *record;
+    uint64_t id; /* never zero, and never used for a second thread */
+
+    /* The entry that it is running. While the thread is outside, that entry may have closed, been
+     * freed, or moved to another thread. */
+    vm_entry *current;
+
+    /* The entries on the thread's own stack. Those on fibers are in the fiber table. */
+    vm_entry *open;    /* newest first */
+    vm_entry *dormant; /* those whose foreign calls seem to have been left by a longjmp */
+    uint32_t pins;     /* while this is not zero, no other thread may take one of them over */
+
+    /* The pools. */
+    uint32_t spare_activation_count;
+    vm_entry *spare_entries;
+    activation *spare_activations;
+
+    /* Bindings of GC-inhibit that were made by entries which another thread has since taken over.
+     */
+    uint32_t stale_inhibitions;
+
+    int *errors; /* where its errno is; see runtime/os/errors.h */
+
+    /* errno as Scheme sees it: restored before each foreign call, and saved after. The real errno
+     * would not do, because the runtime makes system calls of its own in between. */
+    sys_errors foreign_errors;
+
+    uint64_t scope;        /* the host's innermost reference scope, or 0 */
+    value thunks;          /* a list from interrupt_thread_with, oldest first */
+    _Atomic int64_t alarm; /* when the timer is to give it REQUEST_ALARM */
+    uint64_t traces_seen; /* stress's count of unique traces, when a cleanup last ran out of time */
+
+    /* Its SRFI 18 thread object. NULL until one is asked for; it may be an earlier world's. */
+    struct scheme_thread *identity;
+
+    /* See counters.h. */
+    uint64_t entries_made;
+    uint64_t trace_time;
+};
+
+/* The world that new entries join, or NULL if none is running. */
+extern world *_Atomic running_world;
+
+/* The calling thread's state, or NULL if it has not been adopted. Call it in any state. */
+vm_thread *this_vm_thread(void);
+
+/* A faster this_vm_thread that may be NULL for an adopted thread too: some systems clear
+ * thread-locals before a host's key destructors run. */
+extern _Thread_local vm_thread *cached_vm_thread;
+
+/* The thread with that id, or NULL if it is gone. The caller holds the other threads. */
+vm_thread *find_thread(uint64_t id);
+
+static inline vm_thread *thread_of(const context *cx) {
+    return entry_of(cx)->thread;
+}
+
+static inline bool is_requested(const vm_thread *thread, uint32_t bits) {
+    return (atomic_load_explicit(&thread->record->request, memory_order_relaxed) & bits) != 0;
+}
+
+static inline void withdraw_request(const vm_thread *thread, uint32_t bits) {
+    atomic_fetch_and(&thread->record->request, ~bits);
+}
+
+static inline bool on_own_stack(const vm_thread *thread, const void *address) {
+    const foster_stack stack = thread->record->stack;
+    return (uintptr_t)address >= (uintptr_t)stack.low && (uintptr_t)address < (uintptr_t)stack.high;
+}
+
+#endif

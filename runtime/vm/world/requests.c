@@ -1,0 +1,21 @@
+/* Hands each of a thread's request bits to the module that serves it. */
+#include "runtime/vm/world/requests.h"
+
+#include "runtime/vm/boundary/fiber-migration.h"
+#include "runtime/vm/deadline/deadline.h"
+#include "runtime/vm/deadline/interrupt.h"
+#include "runtime/vm/inspect/sample.h"
+
+bool serve_requests(context *cx, uint32_t requests) {
+    if ((requests & REQUEST_SAMPLE) != 0) {
+        take_sample(entry_of(cx));
+    }
+    if ((requests & REQUEST_UNINHIBIT) != 0) {
+        drop_stale_inhibitions(thread_of(cx));
+    }
+    /* Only the interpreter can call a thunk, so that request is renewed until it has. */
+    if (has_waiting_thunks(cx)) {
+        foster_thread_request(cx->thread, REQUEST_THUNKS);
+    }
+    return (requests & REQUEST_ALARM) == 0 || check_deadline(cx);
+}
