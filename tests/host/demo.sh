@@ -3,8 +3,8 @@
 # pkg-config: libuv
 . tests/support/tap.sh
 
-run example count-words threads/*.[ch] runtime/value/*.[ch]
-set -- threads/*.[ch] runtime/value/*.[ch]
+run example count-words threads/*/*.[ch] runtime/value/*.[ch]
+set -- threads/*/*.[ch] runtime/value/*.[ch]
 tap_contains "it agrees with wc on the project's sources" \
     "$(($(cat "$@" | wc -w))) words in $# files" "$out$err"
 tap_contains "it shows the stacks of the threads that it adopted" "stack 0x" "$out"
