@@ -6,11 +6,8 @@
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/span.h"
 
-static atomic_size_t limit, charged;
-
-size_t heap_limit(void) {
-    return atomic_load_explicit(&limit, memory_order_relaxed);
-}
+atomic_size_t heap_limit_in_bytes;
+static atomic_size_t charged;
 
 size_t heap_charged(void) {
     return atomic_load(&charged);
@@ -26,7 +23,7 @@ void heap_refund(size_t bytes) {
 
 static void *GC_CALLBACK store_limit(void *data) {
     size_t bytes = *(const size_t *)data;
-    atomic_store_explicit(&limit, bytes, memory_order_relaxed);
+    atomic_store_explicit(&heap_limit_in_bytes, bytes, memory_order_relaxed);
     pace_note_limit(bytes);
     return NULL;
 }

@@ -18,8 +18,12 @@ enum {
     GAP_ALLOWANCE = 256 << 10
 };
 
-/* The limit, in bytes. */
-size_t heap_limit(void);
+/* Written only by heap_set_limit. */
+extern atomic_size_t heap_limit_in_bytes;
+
+static inline size_t heap_limit(void) {
+    return atomic_load_explicit(&heap_limit_in_bytes, memory_order_relaxed);
+}
 
 /* Sets the limit, or its default if `bytes` is zero. It takes bdwgc's lock. */
 void heap_set_limit(size_t bytes);
