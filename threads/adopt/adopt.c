@@ -5,7 +5,6 @@
 #include "threads/base/hooks.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
-#include "threads/base/stack-bounds.h"
 #include "threads/base/status.h"
 #include "threads/bdwgc/access.h"
 #include "threads/bdwgc/registration.h"

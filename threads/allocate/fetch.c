@@ -3,7 +3,6 @@
 #include "threads/allocate/fetch.h"
 
 #include "threads/base/library.h"
-#include "threads/base/stack-bounds.h"
 #include "threads/bdwgc/access.h"
 #include "threads/bdwgc/allocation-audit.h"
 #include "threads/check/gc-verify.h"

@@ -2,7 +2,6 @@
 #include "threads/base/record.h"
 
 #include "threads/base/library.h"
-#include "threads/base/stack-bounds.h"
 #include "threads/base/status.h"
 
 #include <stdlib.h>

@@ -1,8 +1,7 @@
 /* Stack discovery for the host and the runtime: where the C stack is, and how much of it is left.
  * Each system's own query is in os/stack-*.c. */
-#include "threads/base/stack-bounds.h"
-
 #include "threads/base/host-state.h"
+#include "threads/base/record.h"
 #include "threads/base/status.h"
 
 foster_status foster_stack_bounds(foster_stack *out) {

@@ -1,7 +1,6 @@
 /* Registers and unregisters threads with bdwgc, with its signals unblocked in between. */
 #include "threads/bdwgc/registration.h"
 
-#include "threads/base/stack-bounds.h"
 #include "threads/bdwgc/allocation-audit.h"
 #include "threads/os/bdwgc.h"
 

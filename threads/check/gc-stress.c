@@ -3,7 +3,6 @@
 
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
-#include "threads/base/stack-bounds.h"
 #include "threads/base/status.h"
 #include "threads/check/backtrace-hash.h"
 #include "threads/heap/statistics.h"
