@@ -1,5 +1,5 @@
 /* foster_init and foster_shutdown: counts Foster's users, and starts and stops the world. */
-#include "ffi/call/queue.h"
+#include "ffi/callback/queue.h"
 #include "ffi/embed/finalizer.h"
 #include "ffi/embed/output.h"
 #include "ffi/embed/request.h"

@@ -3,7 +3,7 @@
 #include "lisp/live.h"
 
 #include "common/hook-slot.h"
-#include "ffi/call/failed.h"
+#include "ffi/callback/break.h"
 #include "ffi/embed/request.h"
 #include "lisp/sockets.h"
 #include "runtime/compile/compile.h"

@@ -1,11 +1,11 @@
 /* Starts each floor's part of a world, from the bottom up. */
 #include "lisp/populate.h"
 
-#include "ffi/call/failed.h"
-#include "ffi/call/function.h"
+#include "ffi/call/foreign-function.h"
+#include "ffi/callback/break.h"
 #include "ffi/embed/finalizer.h"
 #include "ffi/embed/foreign-kinds.h"
-#include "ffi/embed/library_path.h"
+#include "ffi/embed/library-path.h"
 #include "ffi/embed/reference.h"
 #include "ffi/os/host.h"
 #include "lisp/builtins.h"

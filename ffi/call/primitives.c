@@ -1,7 +1,7 @@
 /* The procedures of (foster ffi) that find C's functions and variables, and make callbacks. */
-#include "ffi/call/callback.h"
-#include "ffi/call/function.h"
+#include "ffi/call/foreign-function.h"
 #include "ffi/call/library.h"
+#include "ffi/callback/callback.h"
 #include "ffi/data/convert.h"
 #include "ffi/types/parse.h"
 #include "runtime/value/pair.h"

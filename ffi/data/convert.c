@@ -1,7 +1,7 @@
 /* Converts numbers, pointers and the initializers of structs and arrays. */
 #include "ffi/data/convert.h"
 
-#include "ffi/data/lasting.h"
+#include "ffi/data/string-cache.h"
 #include "ffi/types/layout.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"

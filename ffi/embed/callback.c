@@ -1,5 +1,5 @@
 /* The host's view of callbacks, which it knows by their function pointers. */
-#include "ffi/call/callback.h"
+#include "ffi/callback/callback.h"
 #include "ffi/embed/evaluate.h"
 #include "ffi/embed/sized.h"
 #include "runtime/value/cell.h"

@@ -1,7 +1,7 @@
 /* The calls that run Scheme: evaluating, loading, calling and interrupting; and environments. */
 #include "ffi/embed/evaluate.h"
 
-#include "ffi/embed/library_path.h"
+#include "ffi/embed/library-path.h"
 #include "runtime/compile/compile.h"
 #include "runtime/compile/search.h"
 #include "runtime/text/source.h"

@@ -3,7 +3,7 @@
  * the ticket from that table runs the finalizer. */
 #include "ffi/embed/finalizer.h"
 
-#include "ffi/embed/host_call.h"
+#include "ffi/embed/host-call.h"
 #include "ffi/embed/request.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/table.h"

@@ -2,9 +2,9 @@
  * address, size or layout is stored. */
 #include "ffi/embed/foreign-kinds.h"
 
-#include "ffi/call/callback.h"
-#include "ffi/call/function.h"
+#include "ffi/call/foreign-function.h"
 #include "ffi/call/library.h"
+#include "ffi/callback/callback.h"
 #include "ffi/embed/procedure.h"
 #include "ffi/types/parse.h"
 #include "runtime/image/bindings.h"

@@ -2,7 +2,7 @@
 #include "ffi/embed/output.h"
 
 #include "common/hook-slot.h"
-#include "ffi/embed/host_call.h"
+#include "ffi/embed/host-call.h"
 #include "ffi/embed/request.h"
 #include "runtime/text/port.h"
 #include "runtime/text/standard.h"

@@ -2,7 +2,7 @@
 #include "ffi/embed/procedure.h"
 
 #include "ffi/call/library.h"
-#include "ffi/embed/host_call.h"
+#include "ffi/embed/host-call.h"
 #include "ffi/embed/request.h"
 #include "ffi/types/scope.h"
 #include "runtime/compile/compile.h"

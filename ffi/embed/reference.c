@@ -2,7 +2,7 @@
  * out of a scope, or outlives the world, leaves nothing dangling. */
 #include "ffi/embed/reference.h"
 
-#include "ffi/embed/handle.h"
+#include "ffi/embed/handle-table.h"
 #include "runtime/vm/state/vm-thread.h"
 
 /* These two are aligned, so that as values they pass for fixnums. */

@@ -1,6 +1,6 @@
 /* Traces, dumps and profiles for the host. */
 #include "ffi/embed/request.h"
-#include "ffi/status/frames.h"
+#include "ffi/status/copy-trace.h"
 #include "runtime/trace/dump.h"
 #include "runtime/trace/fault.h"
 #include "runtime/trace/listener.h"

@@ -4,7 +4,7 @@
 #include "common/hook-slot.h"
 #include "common/os/errors.h"
 #include "ffi/os/host.h"
-#include "ffi/status/frames.h"
+#include "ffi/status/copy-trace.h"
 #include "runtime/text/standard.h"
 #include "runtime/trace/report.h"
 #include "runtime/vm/deadline/deadline.h"

@@ -76,7 +76,7 @@ typedef struct {
     value last_raised; /* by its latest failed entry, for its host; ABSENT at first */
     value last_trace;  /* where that was raised */
 
-    void *kept_results; /* what its latest callbacks gave C; see ffi/call/results.c */
+    void *kept_results; /* what its latest callbacks gave C; see ffi/callback/store-result.c */
 } thread_values;
 
 static inline thread_values *thread_values_of(const context *cx) {

@@ -1,6 +1,6 @@
 /* Fuzzes the parser of C declarations, and the description of its types to libffi. */
-#include "ffi/call/signature.h"
 #include "ffi/types/parse.h"
+#include "ffi/types/signature.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/string.h"
 #include "runtime/vm/boundary/host-to-scheme.h"

@@ -11,7 +11,7 @@
           (foster private repl frames)
           (foster threads))
   (begin
-    ;;; A failure is a vector, which ffi/call/failed.c fills.
+    ;;; A failure is a vector, which ffi/callback/break.c fills.
 
     (define (failure-number failure) (vector-ref failure 0))
     (define (failure-thread failure) (vector-ref failure 2))

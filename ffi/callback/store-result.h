@@ -1,6 +1,6 @@
 /* A callback's results that lead to memory: what C is given, and how long that lasts. */
-#ifndef FFI_CALL_RESULTS_H
-#define FFI_CALL_RESULTS_H
+#ifndef FFI_CALLBACK_STORE_RESULT_H
+#define FFI_CALLBACK_STORE_RESULT_H
 
 #include "ffi/types/type.h"
 

@@ -1,8 +1,8 @@
 /* Text is copied out of the collected heap: lent for a const char *, and malloc'd for a char *.
  * Other memory is not copied, but kept from the collector for a while. */
-#include "ffi/call/results.h"
+#include "ffi/callback/store-result.h"
 
-#include "ffi/call/loan.h"
+#include "ffi/callback/returned-text.h"
 #include "ffi/data/convert.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/vector.h"

@@ -1,6 +1,6 @@
 /* A loan has a reference from a table while its source lives, and one from each place that it has
  * among a thread's recent results. */
-#include "ffi/call/loan.h"
+#include "ffi/callback/returned-text.h"
 
 #include "ffi/os/scratch.h"
 #include "runtime/value/heap.h"

@@ -1,6 +1,6 @@
 /* A bounded ring with many writers and one reader. Each place has a turn: the lap of the call
  * that may fill it, or one more once that call has. A writer never waits for another. */
-#include "ffi/call/queue.h"
+#include "ffi/callback/queue.h"
 
 #include "ffi/os/abi.h"
 #include "runtime/os/file.h"

@@ -1,11 +1,11 @@
 /* The callback engine: what runs between C's call of a function pointer and a Scheme procedure. A
  * call that succeeds takes no lock, calls no malloc, and writes nothing that threads share. */
-#include "ffi/call/callback.h"
+#include "ffi/callback/callback.h"
 
-#include "ffi/call/arrival.h"
-#include "ffi/call/failed.h"
-#include "ffi/call/queue.h"
-#include "ffi/call/slot.h"
+#include "ffi/callback/break.h"
+#include "ffi/callback/incoming-call.h"
+#include "ffi/callback/queue.h"
+#include "ffi/callback/trampoline.h"
 #include "ffi/status/status.h"
 #include "ffi/types/parse.h"
 #include "runtime/trace/report.h"

@@ -1,5 +1,5 @@
 /* A weak table maps each string to a pair, whose car is the string's latest copy. */
-#include "ffi/data/lasting.h"
+#include "ffi/data/string-cache.h"
 
 #include "ffi/types/scope.h"
 #include "runtime/value/c-text.h"

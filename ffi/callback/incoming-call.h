@@ -1,8 +1,8 @@
 /* A callback's call as it came from C, and the way back to it from the entry that serves it. */
-#ifndef FFI_CALL_ARRIVAL_H
-#define FFI_CALL_ARRIVAL_H
+#ifndef FFI_CALLBACK_INCOMING_CALL_H
+#define FFI_CALLBACK_INCOMING_CALL_H
 
-#include "ffi/call/slot.h"
+#include "ffi/callback/trampoline.h"
 #include "runtime/vm/state/activation.h"
 
 /* A callback's arguments and the place for its result. It lies in the C frame that entered, and the

@@ -1,5 +1,5 @@
 /* Lays out a list of foster_frames, with their texts, in one block of malloc'd memory. */
-#include "ffi/status/frames.h"
+#include "ffi/status/copy-trace.h"
 
 #include "runtime/number/number.h"
 #include "runtime/text/print.h"

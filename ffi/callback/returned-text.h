@@ -1,7 +1,7 @@
 /* Loans: the malloc'd copies that C gets for a `const char *` result. A copy lasts while its string
  * is reachable and unchanged, and for its thread's next RECENT_RESULTS, through a shutdown too. */
-#ifndef FFI_CALL_LOAN_H
-#define FFI_CALL_LOAN_H
+#ifndef FFI_CALLBACK_RETURNED_TEXT_H
+#define FFI_CALLBACK_RETURNED_TEXT_H
 
 #include "runtime/value/context.h"
 

@@ -1,5 +1,5 @@
 /* The library path is a list that is replaced whole, so that its readers need no lock. */
-#include "ffi/embed/library_path.h"
+#include "ffi/embed/library-path.h"
 
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"

@@ -1,6 +1,6 @@
 /* Makes slots, and reuses released ones, oldest first. A slot stays with its signature, so its
  * closure is written only once: a forked child may share that memory, but has slots of its own. */
-#include "ffi/call/slot.h"
+#include "ffi/callback/trampoline.h"
 
 #include "ffi/os/closure.h"
 

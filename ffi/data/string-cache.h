@@ -1,6 +1,6 @@
 /* Copies of strings, for C, that last as long as the strings do. */
-#ifndef FFI_DATA_LASTING_H
-#define FFI_DATA_LASTING_H
+#ifndef FFI_DATA_STRING_CACHE_H
+#define FFI_DATA_STRING_CACHE_H
 
 #include "runtime/value/context.h"
 

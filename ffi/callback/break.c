@@ -1,9 +1,9 @@
 /* Keeps the latest failed callbacks, and hands a failing one to a holder: a Scheme procedure that
  * runs on the failing thread, above the failed frames, until it has a verdict. */
-#include "ffi/call/failed.h"
+#include "ffi/callback/break.h"
 
-#include "ffi/call/arrival.h"
-#include "ffi/call/fallback.h"
+#include "ffi/callback/fallback.h"
+#include "ffi/callback/incoming-call.h"
 #include "runtime/number/number.h"
 #include "runtime/trace/report.h"
 #include "runtime/value/pair.h"

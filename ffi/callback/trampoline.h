@@ -1,9 +1,9 @@
 /* Slots: the part of a callback that C's function pointer leads to. A slot is malloc'd and never
  * freed, so a call that comes late, even after a shutdown, finds one. */
-#ifndef FFI_CALL_SLOT_H
-#define FFI_CALL_SLOT_H
+#ifndef FFI_CALLBACK_TRAMPOLINE_H
+#define FFI_CALLBACK_TRAMPOLINE_H
 
-#include "ffi/call/fallback.h"
+#include "ffi/callback/fallback.h"
 #include "ffi/os/direct.h"
 
 /* A slot serves again only after this many later ones of its signature have been released: on

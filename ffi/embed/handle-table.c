@@ -1,6 +1,6 @@
 /* Handles. The low word of one says which slot it names, and the high word is the stamp that the
  * slot had when the handle was made. */
-#include "ffi/embed/handle.h"
+#include "ffi/embed/handle-table.h"
 
 #include "runtime/value/condition.h"
 #include "runtime/value/mix.h"

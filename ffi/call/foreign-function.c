@@ -1,13 +1,13 @@
 /* Calls C functions. The arguments are converted onto the C stack, and what the collector must not
  * free meanwhile is gathered in a list. */
-#include "ffi/call/function.h"
+#include "ffi/call/foreign-function.h"
 
-#include "ffi/call/callback.h"
 #include "ffi/call/library.h"
-#include "ffi/call/signature.h"
+#include "ffi/callback/callback.h"
 #include "ffi/data/convert.h"
 #include "ffi/os/abi.h"
 #include "ffi/types/parse.h"
+#include "ffi/types/signature.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/vm/boundary/scheme-to-host.h"

@@ -1,5 +1,5 @@
 /* Finds a running callback, and its arguments, from its entry. */
-#include "ffi/call/arrival.h"
+#include "ffi/callback/incoming-call.h"
 
 #include "ffi/data/convert.h"
 #include "runtime/value/pair.h"

@@ -1,11 +1,11 @@
 /* A callback's result as C receives it, and the fallback that it returns in its place. */
-#ifndef FFI_CALL_FALLBACK_H
-#define FFI_CALL_FALLBACK_H
+#ifndef FFI_CALLBACK_FALLBACK_H
+#define FFI_CALLBACK_FALLBACK_H
 
-#include "ffi/call/loan.h"
-#include "ffi/call/results.h"
-#include "ffi/call/signature.h"
+#include "ffi/callback/returned-text.h"
+#include "ffi/callback/store-result.h"
 #include "ffi/data/convert.h"
+#include "ffi/types/signature.h"
 
 /* Writes a value where a libffi closure puts its result. */
 static inline bool store_result(context *cx, const c_type *type, value v, void *result) {

@@ -1,9 +1,9 @@
 /* Foreign functions: C code as Scheme procedures. */
-#ifndef FFI_CALL_FUNCTION_H
-#define FFI_CALL_FUNCTION_H
+#ifndef FFI_CALL_FOREIGN_FUNCTION_H
+#define FFI_CALL_FOREIGN_FUNCTION_H
 
-#include "ffi/call/signature.h"
 #include "ffi/data/pointer.h"
+#include "ffi/types/signature.h"
 #include "ffi/types/type.h"
 
 typedef struct {

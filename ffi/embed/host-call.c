@@ -1,5 +1,5 @@
 /* Calls the host, and turns the status that it returns into a condition. */
-#include "ffi/embed/host_call.h"
+#include "ffi/embed/host-call.h"
 
 #include "ffi/status/status.h"
 #include "runtime/value/condition.h"

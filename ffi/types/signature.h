@@ -1,8 +1,8 @@
 /* C function types as libffi knows them. There is one signature for all the types that are passed
  * alike. It is malloc'd and never freed, since C may call a closure after its world has gone;
  * but it counts toward the heap limit. */
-#ifndef FFI_CALL_SIGNATURE_H
-#define FFI_CALL_SIGNATURE_H
+#ifndef FFI_TYPES_SIGNATURE_H
+#define FFI_TYPES_SIGNATURE_H
 
 #include "ffi/types/type.h"
 

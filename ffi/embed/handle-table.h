@@ -1,7 +1,7 @@
 /* A table that names values by 64-bit handles, and knows a released handle from a live one. Reading
  * takes no lock. Adding and removing lock one stripe, and threads start on different stripes. */
-#ifndef FFI_EMBED_HANDLE_H
-#define FFI_EMBED_HANDLE_H
+#ifndef FFI_EMBED_HANDLE_TABLE_H
+#define FFI_EMBED_HANDLE_TABLE_H
 
 #include "runtime/value/heap.h"
 

@@ -2,10 +2,10 @@
  * ring, and a thread of the queue's own passes them on to an ordinary callback. The ring is freed
  * once the queue is closed. The rest is small, and is reused with its slot, since a call may come
  * at any time. */
-#ifndef FFI_CALL_QUEUE_H
-#define FFI_CALL_QUEUE_H
+#ifndef FFI_CALLBACK_QUEUE_H
+#define FFI_CALLBACK_QUEUE_H
 
-#include "ffi/call/slot.h"
+#include "ffi/callback/trampoline.h"
 
 enum { LONGEST_QUEUE = 1 << 24 };
 

@@ -1,7 +1,7 @@
 /* Takes a snapshot of the calling thread's frames for a debugger, with each callback's arguments.
  */
-#include "ffi/call/arrival.h"
-#include "ffi/call/callback.h"
+#include "ffi/callback/callback.h"
+#include "ffi/callback/incoming-call.h"
 #include "ffi/data/pointer.h"
 #include "runtime/value/label.h"
 #include "runtime/value/pair.h"

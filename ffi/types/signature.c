@@ -1,5 +1,5 @@
 /* Describes C types to libffi, and keeps one copy of each description. */
-#include "ffi/call/signature.h"
+#include "ffi/types/signature.h"
 
 #include "ffi/os/abi.h"
 #include "runtime/value/buffer.h"

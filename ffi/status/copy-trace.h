@@ -1,6 +1,6 @@
 /* Copies resolved traces for the host. */
-#ifndef FFI_STATUS_FRAMES_H
-#define FFI_STATUS_FRAMES_H
+#ifndef FFI_STATUS_COPY_TRACE_H
+#define FFI_STATUS_COPY_TRACE_H
 
 #include "runtime/value/buffer.h"
 

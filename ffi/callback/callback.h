@@ -1,6 +1,6 @@
 /* Callbacks: Scheme procedures behind plain C function pointers. */
-#ifndef FFI_CALL_CALLBACK_H
-#define FFI_CALL_CALLBACK_H
+#ifndef FFI_CALLBACK_CALLBACK_H
+#define FFI_CALLBACK_CALLBACK_H
 
 #include "runtime/value/heap.h"
 

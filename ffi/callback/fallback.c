@@ -1,5 +1,5 @@
 /* Makes a callback's fallback, and gives it to C. */
-#include "ffi/call/fallback.h"
+#include "ffi/callback/fallback.h"
 
 #include "runtime/value/vector.h"
 #include "runtime/value/work.h"

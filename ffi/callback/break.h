@@ -1,6 +1,6 @@
 /* Failed callbacks, for whoever debugs a live host: a record of the latest ones, and the hold. */
-#ifndef FFI_CALL_FAILED_H
-#define FFI_CALL_FAILED_H
+#ifndef FFI_CALLBACK_BREAK_H
+#define FFI_CALLBACK_BREAK_H
 
 #include "runtime/vm/state/vm-thread.h"
 
