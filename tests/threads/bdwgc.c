@@ -140,6 +140,53 @@ static void host_second(void) {
     REQUIRE(pushes > 0 && events > 0 && logged == 0);
 }
 
+static atomic_int push_depth;
+
+static void GC_CALLBACK host_push_alone(void) {
+    REQUIRE(++push_depth == 1);
+    host_push();
+    push_depth--;
+}
+
+static void GC_CALLBACK ignore_object(void *object, void *data) {
+    (void)object;
+    (void)data;
+}
+
+/* Marking from this object overflows bdwgc's mark stack, which makes it push the roots again. */
+static void drop_large_finalizable(void *unused) {
+    (void)unused;
+    void **list = NULL;
+    for (int i = 0; i < 100000; i++) {
+        void **link = GC_MALLOC(3 * sizeof *link);
+        REQUIRE(link != NULL);
+        link[0] = GC_MALLOC(1);
+        link[1] = (void *)list;
+        link[2] = GC_MALLOC(1);
+        list = link;
+    }
+    GC_REGISTER_FINALIZER_NO_ORDER((void *)list, ignore_object, NULL, NULL, NULL);
+}
+
+static void *register_and_drop(void *unused) {
+    REQUIRE(foster_thread_call(drop_large_finalizable, NULL) == FOSTER_OK);
+    return unused;
+}
+
+static void roots_pushed_again(void) {
+    start_shared();
+    GC_INIT();
+    next_push = GC_get_push_other_roots();
+    GC_set_push_other_roots(host_push_alone);
+    GC_disable();
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, register_and_drop, NULL) == 0);
+    pthread_join(thread, NULL);
+    GC_enable();
+    GC_gcollect();
+    REQUIRE(pushes > 1);
+}
+
 static void collect_among_workers(void) {
     team workers;
     start(&workers, 2, keep_working);
@@ -244,6 +291,8 @@ int main(void) {
     claim("calls and attachments nest, and end when their thread does", library_alone);
     claim("a host that started bdwgc keeps its settings, hooks, threads and statics", host_first);
     claim("so does one that starts to use it afterwards", host_second);
+    claim("a chained push hook is not re-entered when bdwgc pushes roots again",
+          roots_pushed_again);
     claim("a replaced push hook is reported, and no root is lost", push_hook_replaced);
     claim("a replaced event hook is reported, and threads still stop", event_hook_replaced);
     claim("threads go on after the host abandons a collection", abandoned_collection);

@@ -34,8 +34,7 @@ static struct {
     bool has_events; /* bdwgc's events reach on_event, so ephemerons will be resolved */
     int64_t start, time_to_safepoint;
     GC_push_other_roots_proc hosts_push; /* the hook that was set as the collection began */
-    bool is_in_hosts_push;
-    bool push_was_lost; /* the host's hook has failed to chain to the library's */
+    bool push_was_lost;                  /* the host's hook has failed to chain to the library's */
 } current;
 
 static event_count collections_ended;
@@ -94,7 +93,8 @@ static void recover(void) {
     host_state_restore(saved);
 }
 
-static void push_own_roots(void) {
+/* bdwgc's hook for other roots. A hook of the host's may be in front, and chain to this one. */
+static void GC_CALLBACK on_push_roots(void) {
     if (!current.stopped) { /* the host has replaced the event hook without chaining */
         stop_threads();
         handshake_set_recovery(recover);
@@ -104,34 +104,23 @@ static void push_own_roots(void) {
     if (chained.push_roots != NULL) {
         chained.push_roots();
     }
+    /* Marking begins when the frontmost hook returns, so that is the hook which notes it. */
+    if (!current.has_events || current.hosts_push == on_push_roots) {
+        static_data_note_marking();
+    }
 }
 
-/* Calls the hook that the host set in the library's place. That should chain to on_push_roots; if
- * it does not, the library's roots are pushed here. */
-static void push_through_hosts_hook(void) {
+/* Goes in front of a hook of the host's for the length of the marking, and pushes the library's
+ * roots if that hook fails to chain. It is a separate function because bdwgc may call the host's
+ * hook again afterwards, while it marks from finalizable objects. */
+static void GC_CALLBACK push_through_hosts_hook(void) {
     current.pushed = false;
     if (current.hosts_push != NULL) {
-        current.is_in_hosts_push = true;
         current.hosts_push();
-        current.is_in_hosts_push = false;
     }
     if (!current.pushed) {
         current.push_was_lost = true;
-        push_own_roots();
-    }
-}
-
-/* bdwgc's hook for other roots. before_marking puts it ahead of any hook of the host's, which then
- * calls it a second time by chaining. Marking begins when the outer call returns. */
-static void GC_CALLBACK on_push_roots(void) {
-    if (current.is_in_hosts_push) {
-        push_own_roots();
-        return;
-    }
-    if (current.has_events && current.hosts_push != on_push_roots) {
-        push_through_hosts_hook();
-    } else {
-        push_own_roots();
+        on_push_roots();
     }
     static_data_note_marking();
 }
@@ -149,7 +138,7 @@ static void before_marking(void) {
     current.has_events = true;
     current.hosts_push = GC_get_push_other_roots();
     if (current.hosts_push != on_push_roots) {
-        GC_set_push_other_roots(on_push_roots);
+        GC_set_push_other_roots(push_through_hosts_hook);
     }
     sys_handlers_renew();
     sys_handlers_expect(bdwgc_signals().suspend);
