@@ -7,6 +7,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /* The user casts `function` from and to the hook's own type. NULL means that there is no hook. */
 typedef void (*hook_function)(void);
@@ -15,8 +16,9 @@ typedef struct {
     void *data;
 } host_hook;
 
-/* Cell 0 is never written, and one other is published. A writer waits for another only while all
- * the remaining cells are being filled. A power of two, so that `published` may wrap. */
+/* Cell 0 stands for an empty slot, and is never filled. A writer waits only while all the others
+ * are taken; the child of a fork loses those that other threads were filling at that moment. A
+ * power of two, so that `published` may wrap. */
 enum { HOOK_CELLS = 16 };
 
 /* All zeroes is an empty slot. */
@@ -42,6 +44,8 @@ static inline void hook_set(hook_slot *slot, host_hook replacement) {
     while (!atomic_compare_exchange_weak(&slot->published, &old,
                                          old - old % HOOK_CELLS + HOOK_CELLS + cell)) {
     }
+    /* Static data may be scanned, and the old hook's data must not stay a root. */
+    atomic_store(&slot->cells[old % HOOK_CELLS].data, NULL);
     atomic_store(&slot->cells[old % HOOK_CELLS].taken, false);
 }
 

@@ -11,7 +11,7 @@ from typing import Iterator, Literal, NamedTuple
 
 import gdb
 
-THREADS_TABLE = b"libfoster-threads layout 1"
+THREADS_TABLE = b"libfoster-threads layout 2"
 SCHEME_TABLE = b"libfoster layout 2"
 NAME_SIZE = 48
 DATA_SECTION = re.compile(r"^\s*(0x\w+) - (0x\w+) is \.data(?: in (.*))?$", re.MULTILINE)

@@ -133,7 +133,7 @@ class Record:
 
 def records(memory: Memory) -> dict[int, Record]:
     """By the id that the system knows each thread by."""
-    first = memory.word(memory["&roster_first"])
+    first = memory.word(memory["&thread_list_first"])
     found = (Record(memory, address) for address in memory.chain(first, "thread_record.next"))
     return {record.os_id: record for record in reversed(list(found))}
 

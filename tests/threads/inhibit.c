@@ -132,7 +132,7 @@ static void call_and_inhibit(void) {
 static void join_a_newcomer(void *data) {
     (void)data;
     on_threads(1, call_once);
-    REQUIRE(strstr(log_text, "still holds GC-inhibit") == NULL);
+    REQUIRE(strstr(log_text, "still binds GC-inhibit") == NULL);
     on_threads(1, call_and_inhibit);
 }
 
@@ -147,7 +147,7 @@ static void inhibitor_waits_for_newcomer(void) {
     capture_log();
     start_tiny(0);
     call(inhibit_and_join);
-    REQUIRE(strstr(log_text, "still holds GC-inhibit") != NULL);
+    REQUIRE(strstr(log_text, "still binds GC-inhibit") != NULL);
 }
 
 int main(void) {

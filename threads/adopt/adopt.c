@@ -1,6 +1,5 @@
 /* Adoption: makes a foreign thread known to the library and to the runtime, on its first call. The
  * file reads from the innermost step to the outermost. */
-#include "common/os/wipe-stack.h"
 #include "threads/adopt/thread-exit.h"
 #include "threads/base/hooks.h"
 #include "threads/base/host-state.h"
@@ -35,8 +34,8 @@ static foster_status build_object(thread_record *r, const foster_embedder *embed
     return status;
 }
 
-/* No collection can signal the thread: for as long as it is registered, it is either within an
- * access to bdwgc or binds GC-inhibit. */
+/* Unless the host uses bdwgc too, no collection can signal the thread: for as long as it is
+ * registered, it either owns the access lock or binds GC-inhibit. */
 static foster_status build_registered(thread_record *r, const foster_embedder *embedder) {
     void *const bottom = registration_bottom(r, __builtin_frame_address(0));
     inhibit_begin_adoption(r);
@@ -76,7 +75,7 @@ static foster_status adopt(thread_record *r, const foster_embedder *embedder) {
     return status;
 }
 
-/* Kept out of line, so that the fast path needs no frame of its own for it. */
+/* Kept out of line, so that the fast path saves no registers for it. */
 __attribute__((noinline)) static foster_status adopt_slowly(foster_thread **out) {
     const foster_embedder *embedder = atomic_load(&the_embedder);
     if (embedder == NULL) {

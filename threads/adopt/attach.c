@@ -1,6 +1,5 @@
 /* foster_thread_call, attach and detach: registration with bdwgc at the host's request, for C code
  * that uses bdwgc itself. */
-#include "common/os/wipe-stack.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
 #include "threads/base/status.h"

@@ -1,5 +1,4 @@
 /* Copies a thread's span to the heap, for a runtime that is about to enter itself again. */
-#include "common/os/wipe-stack.h"
 #include "threads/safepoint/span.h"
 
 typedef struct {

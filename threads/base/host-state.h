@@ -1,4 +1,5 @@
-/* Keeps the promise that no public function changes errno or is a cancellation point. */
+/* Saves and restores errno and the cancellation state, so that a public function leaves errno alone
+ * and is not a cancellation point. */
 #ifndef THREADS_BASE_HOST_STATE_H
 #define THREADS_BASE_HOST_STATE_H
 

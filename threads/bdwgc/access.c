@@ -1,7 +1,6 @@
 /* The access lock: lets threads use bdwgc one at a time, or, once it is shared, registered. */
 #include "threads/bdwgc/access.h"
 
-#include "common/os/wipe-stack.h"
 #include "threads/base/clock.h"
 #include "threads/bdwgc/registration.h"
 #include "threads/bdwgc/sharing.h"
@@ -19,7 +18,7 @@ static atomic_uint demand;
 /* The lock guards both variables. bdwgc's automatic collection is off during any registered access:
  * a collection that began within one would wait for the loader's lock while it owned bdwgc's. */
 static unsigned registered_accesses;
-static int host_suspended_pace;
+static int host_disabled_automatic_gc;
 
 void access_lock(void) {
     if (lock_try(&lock)) {
@@ -52,7 +51,7 @@ void access_begin(thread_record *r, void *bottom) {
     sharing_update(r);
     if (sharing_has_begun()) {
         if (registered_accesses++ == 0) {
-            host_suspended_pace = GC_get_disable_automatic_collection();
+            host_disabled_automatic_gc = GC_get_disable_automatic_collection();
             GC_set_disable_automatic_collection(1);
         }
         access_unlock();
@@ -65,7 +64,7 @@ void access_end(thread_record *r) {
         registration_end(r);
         access_lock();
         if (--registered_accesses == 0) {
-            GC_set_disable_automatic_collection(host_suspended_pace);
+            GC_set_disable_automatic_collection(host_disabled_automatic_gc);
         }
     }
     access_unlock();
@@ -118,7 +117,7 @@ void access_run_host_finalizers(thread_record *r) {
 void access_after_fork(void) {
     const unsigned own = this_record != NULL ? this_record->access_depth : 0;
     if (registered_accesses > 0 && own == 0) {
-        GC_set_disable_automatic_collection(host_suspended_pace);
+        GC_set_disable_automatic_collection(host_disabled_automatic_gc);
     }
     registered_accesses = own;
     atomic_store(&demand, own);

@@ -1,4 +1,5 @@
-/* Leases the modules' writable segments from a thread that owns the loader's lock to bdwgc.
+/* Gives bdwgc the list of the modules' writable segments, for as long as the thread that made the
+ * list owns the loader's lock. That is a *lease*.
  *
  * A lease is provisional at first, and expires unless it is confirmed, since whatever delays the
  * collector thread may be waiting for the loader. The collector thread confirms it under bdwgc's

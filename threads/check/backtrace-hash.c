@@ -4,7 +4,6 @@
  * addresses lay, and recognises that chain again by finding the same words in the same places. */
 #include "threads/check/backtrace-hash.h"
 
-#include "common/os/wipe-stack.h"
 #include "threads/os/calls.h"
 #include "threads/safepoint/span.h"
 

@@ -19,7 +19,7 @@ collection_wait await_begin(thread_record *r, int64_t loader_timeout) {
     return (collection_wait){r, schedule.finished, loader_timeout, FOSTER_NEVER};
 }
 
-bool await_is_unserved(const collection_wait *wait) {
+bool await_is_pending(const collection_wait *wait) {
     return schedule.pending && schedule.finished == wait->finished;
 }
 
@@ -51,7 +51,7 @@ bool await_step(collection_wait *wait) {
     return true;
 }
 
-void await_new_collection(const collection_wait *wait) {
+void await_request_collection(const collection_wait *wait) {
     schedule.pending = true;
     await_progress(wait->record);
 }

@@ -16,14 +16,14 @@ typedef struct {
 collection_wait await_begin(thread_record *r, int64_t loader_timeout);
 
 /* Whether a collection is pending, and none has finished since the wait began. */
-bool await_is_unserved(const collection_wait *wait);
+bool await_is_pending(const collection_wait *wait);
 
 /* Moves the pending collection along, or waits for a while. The lock is released meanwhile. False,
  * without waiting, if the thread should give up because another keeps the loader's lock. */
 bool await_step(collection_wait *wait);
 
 /* Makes a collection pending, and takes a first step, which never gives up. */
-void await_new_collection(const collection_wait *wait);
+void await_request_collection(const collection_wait *wait);
 
 /* Releases the schedule's lock. The first time that the loader's lock has blocked a collection for
  * seconds, it logs that. */

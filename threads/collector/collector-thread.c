@@ -41,7 +41,7 @@ __attribute__((noinline)) static collection_outcome collect_now(thread_record *r
     return ran ? COLLECTED : may_collect ? REFUSED : LEASE_EXPIRED;
 }
 
-/* The collection stays pending if the lease expired. So it does if bdwgc refused because a thread
+/* The collection stays pending if the lease expired, or if bdwgc refused because a thread
  * bound GC-inhibit, without waiting its turn, while the lock was released. */
 void collector_run_collection(thread_record *r) {
     const uint64_t number = ++schedule.begun;

@@ -68,12 +68,12 @@ static void await_due_collection(thread_record *r) {
     }
     const int64_t deadline = schedule.pending ? sys_clock() + STALL_TIME : 0;
     bool overdue = false;
-    while (await_is_unserved(&wait) && !overdue && should_wait(r) && await_step(&wait)) {
-        overdue = await_is_unserved(&wait) && schedule.inhibitors > 0 && sys_clock() >= deadline;
+    while (await_is_pending(&wait) && !overdue && should_wait(r) && await_step(&wait)) {
+        overdue = await_is_pending(&wait) && schedule.inhibitors > 0 && sys_clock() >= deadline;
     }
     await_end();
     if (overdue) {
-        hooks_log("a collection has been due for seconds, but a thread still holds GC-inhibit");
+        hooks_log("a collection has been due for seconds, but a thread still binds GC-inhibit");
     }
 }
 

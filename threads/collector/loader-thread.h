@@ -23,9 +23,9 @@ bool loader_thread_will_grant_lease(void);
  * The schedule's lock is released meanwhile. */
 void loader_grant_lease(void);
 
-/* Whether a collection could begin, but that the loader thread has waited `time` or longer for the
- * loader's lock, and the caller is not its owner. The owner may be a dl_iterate_phdr callback that
- * is waiting for the caller. */
+/* Whether only the loader's lock keeps a collection from beginning: the loader thread has waited
+ * `time` or longer for it, and the caller does not own it. Its owner may be a dl_iterate_phdr
+ * callback that is waiting for the caller. */
 bool loader_lock_blocks_collection(int64_t time);
 
 #endif

@@ -10,7 +10,7 @@
 void collector_keep_pace(thread_record *r) {
     collection_wait wait = await_begin(r, 0);
     schedule_if_due();
-    while (await_is_unserved(&wait) && schedule.inhibitors == 0 && await_step(&wait)) {
+    while (await_is_pending(&wait) && schedule.inhibitors == 0 && await_step(&wait)) {
     }
     await_end();
     access_run_host_finalizers(r);
@@ -54,7 +54,7 @@ bool collector_collect(thread_record *r, collection_reason reason) {
         } else if (reason == COLLECT_ON_REQUEST && sys_clock() < schedule.rest_until) {
             goes_on = rest(r);
         } else {
-            await_new_collection(&wait);
+            await_request_collection(&wait);
         }
     }
     const bool ran = schedule.finished >= wanted && schedule.succeeded;

@@ -14,7 +14,7 @@ typedef enum {
     COLLECT_ON_REQUEST,
     /* Waits for inhibitors for two seconds at most. */
     COLLECT_FOR_ROOM,
-    /* Waits neither for inhibitors nor for the loader's lock. */
+    /* Does not wait for inhibitors, and waits only briefly for the loader's lock. */
     COLLECT_UNLESS_INHIBITED
 } collection_reason;
 

@@ -23,7 +23,7 @@ static void push_thread(thread_record *r, const foster_embedder *embedder) {
     }
 }
 
-void roots_push(bool keeps_ephemerons) {
+void roots_push(bool includes_ephemerons) {
     static_data_push_roots();
     const foster_embedder *embedder = atomic_load(&the_embedder);
     if (embedder == NULL) {
@@ -36,7 +36,7 @@ void roots_push(bool keeps_ephemerons) {
         embedder->push_global_roots();
     }
     finalizers_push_roots();
-    if (keeps_ephemerons) {
+    if (includes_ephemerons) {
         ephemerons_push_roots();
     }
 }

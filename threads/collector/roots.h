@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 /* Pushes static data, each thread's spans, whatever the embedder's hooks report, and the queue of
- * finalizers. With `keeps_ephemerons`, every ephemeron is a root too. Call it from bdwgc's hook for
- * other roots, while no thread is managed. */
-void roots_push(bool keeps_ephemerons);
+ * finalizers. With `includes_ephemerons`, every ephemeron is a root too. Call it from bdwgc's hook
+ * for other roots, while no thread is managed. */
+void roots_push(bool includes_ephemerons);
 
 #endif

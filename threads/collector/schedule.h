@@ -2,7 +2,7 @@
  * one, the threads that inhibit it, and the collector and loader threads that carry it out.
  *
  * A collection is first *pending*. It begins once no thread binds GC-inhibit, and until it has run,
- * new bindings wait (gc-inhibit.c). Every function in this folder is called outside. */
+ * new bindings wait (gc-inhibit.c). A thread is outside when it uses the schedule. */
 #ifndef THREADS_COLLECTOR_SCHEDULE_H
 #define THREADS_COLLECTOR_SCHEDULE_H
 
@@ -30,11 +30,12 @@ typedef struct {
 
     bool pending; /* a collection is wanted; it stays set while that runs */
     bool running;
-    uint64_t begun, finished; /* the serial numbers of the latest collections to do so */
+    uint64_t begun, finished; /* how many collections have begun, and how many have finished */
     bool succeeded;           /* the latest to finish was not refused */
     int64_t finished_at;
-    int64_t
-        rest_until; /* a collection on request waits until then, so that other threads can run */
+
+    /* A collection on request waits until then, so that other threads have time to run. */
+    int64_t rest_until;
 
     enum { NO_FORK, FORK_WAITS, FORK_PROCEEDS } fork;
     unsigned lease_granters; /* threads that own or await the loader's lock, to grant a lease */

@@ -1,7 +1,6 @@
 /* A depth-first marker, made of bdwgc's calls that read and set one object's mark. */
 #include "threads/heap/marker.h"
 
-#include "common/os/wipe-stack.h"
 #include "threads/os/bdwgc.h"
 
 #include <stdlib.h>

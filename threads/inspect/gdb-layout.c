@@ -1,5 +1,4 @@
 /* Describes the thread records to the gdb extension, which finds this table by its first name. */
-#include "common/os/wipe-stack.h"
 #include "threads/safepoint/thread-list.h"
 
 /* One entry of the table, as gdb/foster_gdb/memory.py reads it. If this struct changes, so must the
@@ -16,8 +15,8 @@ typedef struct {
 
 /* The table is not const, so that it lies in the data section, where the extension searches. */
 __attribute__((used)) static fact layout[] = {
-    {"libfoster-threads layout 1", 0, 0},
-    {"&roster_first", (uintptr_t)&thread_list_first, 0},
+    {"libfoster-threads layout 2", 0, 0},
+    {"&thread_list_first", (uintptr_t)&thread_list_first, 0},
     FIELD(thread_record, head.managed),
     FIELD(thread_record, head.object), /* NOLINT(bugprone-sizeof-expression) */
     FIELD(thread_record, stage),

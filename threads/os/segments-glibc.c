@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #if !defined(__GLIBC__) && !defined(__BIONIC__)
-#error "only in glibc and Bionic does a callback run under that lock, and may it take it again"
+#error "only glibc and Bionic run a dl_iterate_phdr callback under a recursive loader lock"
 #endif
 
 typedef struct dl_phdr_info module;

@@ -2,7 +2,6 @@
  * while the thread waits outside. */
 #include "threads/safepoint/span.h"
 
-#include "common/os/wipe-stack.h"
 #include "threads/base/host-state.h"
 
 /* Placed after a call, it prevents a tail call, so the caller's frame stays on the stack. */

@@ -166,13 +166,15 @@ FOSTER_API uint32_t foster_thread_take_ticks(foster_thread *thread, uint32_t bit
 FOSTER_API void foster_thread_outside(foster_thread *thread, void (*body)(void *), void *data);
 
 /* Copies the span, the runtime's C frames and registers, to a new scanned object. NULL if the heap
- * is full. A runtime that is about to enter itself again keeps the copy as a root, since only the
- * innermost span is scanned. */
+ * is full. A runtime that is about to enter itself again keeps the copy as a root, since entering
+ * replaces span_base, and the frames above the new base are not scanned. */
 FOSTER_API void *foster_thread_copy_span(foster_thread *thread);
 
-/* The bytes of C stack left below the caller. On a stack whose bounds are unknown, such as a
- * fiber's on any system but Windows, FOSTER_ASSUMED_ROOM bytes below span_base are assumed. */
+/* The bytes that are assumed to lie below span_base on a stack whose bounds are unknown, such as a
+ * fiber's on any system but Windows. */
 enum { FOSTER_ASSUMED_ROOM = 64 * 1024 };
+
+/* The bytes of C stack that are left below the caller, or are assumed to be. */
 FOSTER_API size_t foster_thread_room(const foster_thread *thread);
 
 /* The slow path of the next two functions, and for no other caller. */
