@@ -16,7 +16,7 @@ static condition_variable *as_condition_variable(value v) {
 }
 
 static bool is_abandoned_by(const scheme_mutex *self, value owner) {
-    return is_thread(owner) && has_ended(as_thread(owner)) && self->keeper == NULL;
+    return is_thread(owner) && has_ended(as_thread(owner)) && self->locking_entry == NULL;
 }
 
 PRIMITIVE(make_mutex, "(make-mutex [name])", "A new mutex, which is unlocked.") {
@@ -67,10 +67,10 @@ static value try_to_lock(context *cx __attribute__((unused)), const value *args)
 }
 
 /* Puts it in the entry's list, from which those that the entry no longer keeps are dropped. */
-static bool list_for_keeping(context *cx, value mutex) {
+static bool add_to_entry_mutexes(context *cx, value mutex) {
     vm_entry *entry = entry_of(cx);
     for (value *rest = &entry->fiber.mutexes; *rest != NIL;) {
-        if (as_mutex(car(*rest))->keeper == entry) {
+        if (as_mutex(car(*rest))->locking_entry == entry) {
             rest = &as_pair(*rest)->cdr;
         } else {
             *rest = cdr(*rest);
@@ -87,23 +87,23 @@ PRIMITIVE(mutex_lock, "(%mutex-lock! mutex owner deadline)",
     if (is_true(args[1])) {
         EXPECT(is_thread, args[1], "a thread or #f as the owner");
     }
-    const bool keeps =
+    const bool follows_entry =
         entry_of(cx)->on_fiber && is_true(args[1]) && as_thread(args[1]) == thread_of(cx)->identity;
-    if (keeps && !list_for_keeping(cx, args[0])) {
+    if (follows_entry && !add_to_entry_mutexes(cx, args[0])) {
         return FAILED;
     }
     const wait_plan plan = {WAIT_MUTEX, args[0], &as_mutex(args[0])->freed, args[2]};
     const value locked = attempt_or_wait(cx, plan, try_to_lock, args);
-    if (keeps && locked != FALSE_VALUE && locked != FAILED) {
-        as_mutex(args[0])->keeper = entry_of(cx);
+    if (follows_entry && locked != FALSE_VALUE && locked != FAILED) {
+        as_mutex(args[0])->locking_entry = entry_of(cx);
     }
     return locked;
 }
 
 /* `last_keeper` was read before the unlocking, since the next may have come by now. */
-static void pass_on(scheme_mutex *self, value last_owner, const vm_entry *last_keeper) {
-    if (last_keeper != NULL) {
-        atomic_compare_exchange_strong(&self->keeper, &last_keeper, NULL);
+static void finish_unlocking(scheme_mutex *self, value last_owner, const vm_entry *last_entry) {
+    if (last_entry != NULL) {
+        atomic_compare_exchange_strong(&self->locking_entry, &last_entry, NULL);
     }
     count_mutexes(last_owner, -1);
     notify_one(&self->freed);
@@ -112,18 +112,19 @@ static void pass_on(scheme_mutex *self, value last_owner, const vm_entry *last_k
 PRIMITIVE(mutex_unlock, "(%mutex-unlock! mutex)", "Unlocks it, whoever owns it.") {
     EXPECT(is_mutex, args[0], "a mutex");
     scheme_mutex *self = as_mutex(args[0]);
-    const vm_entry *keeper = self->keeper;
-    pass_on(self, __atomic_exchange_n(&self->owner, MUTEX_UNLOCKED, __ATOMIC_SEQ_CST), keeper);
+    const vm_entry *locking_entry = self->locking_entry;
+    finish_unlocking(self, __atomic_exchange_n(&self->owner, MUTEX_UNLOCKED, __ATOMIC_SEQ_CST),
+                     locking_entry);
     return TRUE_VALUE;
 }
 
 PRIMITIVE(mutex_release, "(%mutex-release! mutex owner)",
           "Unlocks it if that thread owns it, or if this call has taken it to another.") {
     scheme_mutex *self = as_mutex(args[0]);
-    const vm_entry *keeper = self->keeper;
-    const value owner = keeper == entry_of(cx) ? mutex_owner(self) : args[1];
+    const vm_entry *locking_entry = self->locking_entry;
+    const value owner = locking_entry == entry_of(cx) ? mutex_owner(self) : args[1];
     if (slot_replace(&self->owner, owner, MUTEX_UNLOCKED)) {
-        pass_on(self, owner, keeper);
+        finish_unlocking(self, owner, locking_entry);
     }
     return UNSPECIFIED;
 }

@@ -81,8 +81,8 @@ static const char *state_of(const scheme_thread *self) {
     if (self->stage != THREAD_STARTED) {
         return has_ended(self) ? "ended" : "new";
     }
-    const vm_thread *host = find_thread(self->id);
-    return activity_name(host != NULL ? activity_of(host) : ACTIVITY_RUNNING);
+    const vm_thread *thread = find_thread(self->id);
+    return activity_name(thread != NULL ? activity_of(thread) : ACTIVITY_RUNNING);
 }
 
 PRIMITIVE(thread_state, "(thread-state thread)",
@@ -178,7 +178,8 @@ PRIMITIVE(thread_terminate, "(%thread-terminate! thread)",
     EXPECT(is_thread, args[0], "a thread");
     scheme_thread *self = as_thread(args[0]);
     /* A starting thread stores its id and then reads its doom; this does the reverse. */
-    if (!end_unstarted_thread(self) && !has_ended(self) && (self->adopted || doom_thread(self))) {
+    if (!end_unstarted_thread(self) && !has_ended(self) &&
+        (self->adopted || request_termination(self))) {
         interrupt_thread(cx, self->id);
     }
     return safepoint(cx) ? UNSPECIFIED : FAILED;

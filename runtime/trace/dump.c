@@ -12,17 +12,17 @@
 
 enum { LONGEST_AWAITED = 100 };
 
-static void measure_stacks(thread_report *report, const vm_thread *host) {
-    const activation *innermost = innermost_activation(host);
+static void measure_stacks(thread_report *report, const vm_thread *thread) {
+    const activation *innermost = innermost_activation(thread);
     if (innermost != NULL) {
         const void *deepest = is_in_foreign_call(innermost)
                                   ? (const void *)innermost->run.foreign.call
                                   : (const void *)innermost->entry->span_base;
-        if (on_own_stack(host, deepest)) {
+        if (on_own_stack(thread, deepest)) {
             report->c_stack_used = (uintptr_t)report->info.stack.high - (uintptr_t)deepest;
         }
     }
-    for (const vm_entry *entry = NULL; (entry = next_entry_of(host, entry)) != NULL;) {
+    for (const vm_entry *entry = NULL; (entry = next_entry_of(thread, entry)) != NULL;) {
         for (const activation *each = entry->current; each != NULL; each = outer_in_entry(each)) {
             report->scheme_stack_used += stack_slots_in_use(each) * sizeof(value);
         }
@@ -30,29 +30,29 @@ static void measure_stacks(thread_report *report, const vm_thread *host) {
 }
 
 /* Its `frames` are still a raw trace. */
-static thread_report *look_at(context *cx, vm_thread *host) {
-    const scheme_thread *thread = identity_of(cx, host);
-    thread_report *report = thread != NULL ? allocate(cx, sizeof *report) : NULL;
+static thread_report *report_thread(context *cx, vm_thread *thread) {
+    const scheme_thread *identity = identity_of(cx, thread);
+    thread_report *report = identity != NULL ? allocate(cx, sizeof *report) : NULL;
     if (report != NULL) {
-        report->thread = thread;
+        report->thread = identity;
         report->info.size = sizeof report->info;
-        foster_thread_describe(host->record, &report->info);
-        report->activity = activity_of(host);
-        report->wait = report_wait(thread);
+        foster_thread_describe(thread->record, &report->info);
+        report->activity = activity_of(thread);
+        report->wait = report_wait(identity);
         report->frames =
-            host == thread_of(cx) ? capture_whole_trace(cx) : capture_held_trace(cx, host);
-        measure_stacks(report, host);
+            thread == thread_of(cx) ? capture_whole_trace(cx) : capture_held_trace(cx, thread);
+        measure_stacks(report, thread);
     }
     return report;
 }
 
 /* The roster has the newest first. */
-static thread_report *look_at_all(context *cx) {
+static thread_report *report_held_threads(context *cx) {
     thread_report *reports = NULL;
     for (const foster_thread *each = foster_thread_next(NULL); each != NULL;
          each = foster_thread_next(each)) {
         if (belongs_to_world(cx, each->object)) {
-            thread_report *older = look_at(cx, each->object);
+            thread_report *older = report_thread(cx, each->object);
             if (older == NULL) {
                 return NULL;
             }
@@ -94,7 +94,7 @@ static bool is_on_cycle(const thread_report *start) {
 
 thread_report *report_threads(context *cx) {
     foster_thread_hold_others(cx->thread);
-    thread_report *reports = look_at_all(cx);
+    thread_report *reports = report_held_threads(cx);
     foster_thread_release_others(cx->thread);
     if (reports == NULL || !link_holders(cx, reports)) {
         return NULL;
@@ -151,12 +151,12 @@ static bool print_stacks(context *cx, byte_buffer *out, const thread_report *rep
 bool print_thread_reports(context *cx, byte_buffer *out, const thread_report *reports,
                           const scheme_thread *left_out) {
     const size_t start = out->size;
-    bool whole = true;
-    for (const thread_report *each = reports; whole && each != NULL; each = each->next) {
-        whole = each->thread == left_out ||
-                ((out->size == start || buffer_format(cx, out, "\n")) &&
-                 print_heading(cx, out, each) && print_wait_line(cx, out, each) &&
-                 print_stacks(cx, out, each) && print_frames(cx, out, each->frames, 4));
+    bool succeeded = true;
+    for (const thread_report *each = reports; succeeded && each != NULL; each = each->next) {
+        succeeded = each->thread == left_out ||
+                    ((out->size == start || buffer_format(cx, out, "\n")) &&
+                     print_heading(cx, out, each) && print_wait_line(cx, out, each) &&
+                     print_stacks(cx, out, each) && print_frames(cx, out, each->frames, 4));
     }
-    return whole;
+    return succeeded;
 }

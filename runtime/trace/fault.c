@@ -74,18 +74,18 @@ typedef struct {
 } change;
 
 static void change_outside(void *data) {
-    change *order = data;
-    order->refusal = os_catch_faults(order->wanted ? report_fault : NULL);
+    change *request = data;
+    request->refusal = os_catch_faults(request->wanted ? report_fault : NULL);
 }
 
 bool trace_faults(context *cx, bool wanted) {
     static foster_lock lock;
-    change order = {wanted, NULL};
+    change request = {wanted, NULL};
     foster_lock_acquire(cx->thread, &lock);
-    foster_thread_outside(cx->thread, change_outside, &order);
+    foster_thread_outside(cx->thread, change_outside, &request);
     foster_lock_release(&lock);
-    if (order.refusal != NULL) {
-        fail(cx, ERROR_GENERAL, NIL, "cannot trace faults: %s", order.refusal);
+    if (request.refusal != NULL) {
+        fail(cx, ERROR_GENERAL, NIL, "cannot trace faults: %s", request.refusal);
     }
-    return order.refusal == NULL;
+    return request.refusal == NULL;
 }

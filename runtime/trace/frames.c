@@ -131,7 +131,7 @@ static bool is_in_module(os_place place, const char *prefix) {
     return place.module != NULL && strncmp(base_name(place.module), prefix, strlen(prefix)) == 0;
 }
 
-static bool is_plumbing(os_place place) {
+static bool is_glue_code(os_place place) {
     return is_in_module(place, "libffi.") || is_in_module(place, "libffi-") ||
            (is_in_module(place, "libfoster") && place.symbol == NULL);
 }
@@ -167,7 +167,7 @@ static caller_range callers_of(const raw_trace *trace, size_t index) {
 static bool give_callers(frame_reader *reader, uintptr_t address, size_t count) {
     trace_frame shown = blank_frame(FRAME_C, FALSE_VALUE);
     shown.place = locate(reader, address);
-    if (is_plumbing(shown.place)) {
+    if (is_glue_code(shown.place)) {
         return true;
     }
     trace_frame repeat = blank_frame(FRAME_REPEAT, FALSE_VALUE);

@@ -10,7 +10,7 @@
 
 static _Atomic uint32_t changes; /* to either of the next two */
 static atomic_bool signalled;
-static _Atomic uintptr_t on_duty; /* that listener's serial; 0 for none */
+static _Atomic uintptr_t active_listener; /* that listener's serial; 0 for none */
 
 static void announce_change(void) {
     changes++;
@@ -62,7 +62,7 @@ static void listen_for_signal(void *serial) {
     if (foster_thread_adopt(&thread) != FOSTER_OK) {
         return;
     }
-    for (uint32_t seen = changes; on_duty == (uintptr_t)serial; seen = changes) {
+    for (uint32_t seen = changes; active_listener == (uintptr_t)serial; seen = changes) {
         if (atomic_exchange(&signalled, false)) {
             dump();
         }
@@ -80,30 +80,30 @@ typedef struct {
 
 static void choose_outside(void *data) {
     static uintptr_t latest_serial;
-    choice *order = data;
-    order->refusal = foster_threads_use_signal(order->number)
-                         ? "that signal is the collector's"
-                         : os_catch_signal(order->number, notice_signal);
-    if (order->refusal != NULL) {
+    choice *request = data;
+    request->refusal = foster_threads_use_signal(request->number)
+                           ? "that signal is the collector's"
+                           : os_catch_signal(request->number, notice_signal);
+    if (request->refusal != NULL) {
         return;
     }
-    on_duty = order->number != 0 ? ++latest_serial : 0;
+    active_listener = request->number != 0 ? ++latest_serial : 0;
     announce_change();
-    if (order->number != 0 && foster_thread_spawn("foster-dump", 0, listen_for_signal,
-                                                  (void *)latest_serial) != FOSTER_OK) {
+    if (request->number != 0 && foster_thread_spawn("foster-dump", 0, listen_for_signal,
+                                                    (void *)latest_serial) != FOSTER_OK) {
         os_catch_signal(0, notice_signal);
-        order->refusal = "the listener's thread did not start";
+        request->refusal = "the listener's thread did not start";
     }
 }
 
 bool dump_on_signal(context *cx, int number) {
     static foster_lock lock;
-    choice order = {number, NULL};
+    choice request = {number, NULL};
     foster_lock_acquire(cx->thread, &lock);
-    foster_thread_outside(cx->thread, choose_outside, &order);
+    foster_thread_outside(cx->thread, choose_outside, &request);
     foster_lock_release(&lock);
-    if (order.refusal != NULL) {
-        fail(cx, ERROR_GENERAL, NIL, "cannot dump on signal %d: %s", number, order.refusal);
+    if (request.refusal != NULL) {
+        fail(cx, ERROR_GENERAL, NIL, "cannot dump on signal %d: %s", number, request.refusal);
     }
-    return order.refusal == NULL;
+    return request.refusal == NULL;
 }

@@ -24,7 +24,7 @@ void drop_stale_inhibitions(vm_thread *thread) {
 
 /* The runtime's frames lie between here and any C caller, so there is nobody to give a status to.
  * Adoption fails for want of memory, which may pass. */
-static vm_thread *adopt_for_certain(void) {
+static vm_thread *adopt_with_retries(void) {
     foster_thread *record = foster_thread_current();
     while (record == NULL && foster_thread_adopt(&record) != FOSTER_OK) {
         os_yield();
@@ -61,17 +61,17 @@ static void take_from_thread(const vm_thread *thread, vm_entry *entry) {
 }
 
 /* If the heap is too full for this thread's object, the last one stays the owner. */
-static void take_mutexes(context *cx, const vm_entry *keeper) {
+static void take_mutexes(context *cx, const vm_entry *entry) {
     const value stored = cx->condition;
-    scheme_thread *heir = current_thread(cx);
+    scheme_thread *new_owner = current_thread(cx);
     cx->condition = stored;
-    for (value rest = keeper->fiber.mutexes; heir != NULL && rest != NIL; rest = cdr(rest)) {
+    for (value rest = entry->fiber.mutexes; new_owner != NULL && rest != NIL; rest = cdr(rest)) {
         scheme_mutex *mutex = as_mutex(car(rest));
         const value owner = mutex_owner(mutex);
-        if (mutex->keeper == keeper && is_thread(owner)) {
-            heir->mutexes++;
-            const bool taken = slot_replace(&mutex->owner, owner, object_value(heir));
-            (taken ? as_thread(owner) : heir)->mutexes--;
+        if (mutex->locking_entry == entry && is_thread(owner)) {
+            new_owner->mutexes++;
+            const bool taken = slot_replace(&mutex->owner, owner, object_value(new_owner));
+            (taken ? as_thread(owner) : new_owner)->mutexes--;
         }
     }
 }
@@ -90,7 +90,7 @@ void take_over_outer_entries(vm_entry *entry) {
 }
 
 void migrate_to_this_thread(vm_entry *entry) {
-    vm_thread *thread = adopt_for_certain();
+    vm_thread *thread = adopt_with_retries();
     foster_thread_enter(thread->record, entry->span_base);
     if (!entry->on_fiber && entry->thread != thread) {
         take_from_thread(thread, entry);
@@ -109,9 +109,9 @@ void migrate_to_this_thread(vm_entry *entry) {
 void pass_mutexes_outward(vm_entry *entry) {
     vm_entry *outer = outer_entry(entry);
     for (value rest = entry->fiber.mutexes, next; rest != NIL; rest = next) {
-        const vm_entry *keeper = entry;
+        const vm_entry *expected = entry;
         next = cdr(rest);
-        if (atomic_compare_exchange_strong(&as_mutex(car(rest))->keeper, &keeper, outer) &&
+        if (atomic_compare_exchange_strong(&as_mutex(car(rest))->locking_entry, &expected, outer) &&
             outer != NULL) {
             set_cdr(rest, outer->fiber.mutexes);
             outer->fiber.mutexes = rest;

@@ -8,7 +8,7 @@
 #include "runtime/vm/run/run-procedure.h"
 #include "runtime/vm/state/fiber-table.h"
 
-static bool goes_further(const context *cx, const activation *self) {
+static bool leaves_top_level(const context *cx, const activation *self) {
     const transfer_kind kind = passed_outward(self, entry_of(cx)->transfer).kind;
     return cx->condition == TRANSFERRING && (kind == TRANSFER_ABORT || kind == TRANSFER_ESCAPE);
 }
@@ -20,7 +20,7 @@ value call_at_top_level(context *cx, value owner, value thunk, failure *out) {
     }
     activation_keep(nested, owner);
     const value result = run_procedure(cx, thunk, NULL, 0);
-    if (result == FAILED && !goes_further(cx, nested)) {
+    if (result == FAILED && !leaves_top_level(cx, nested)) {
         *out = entry_failure(cx);
     }
     close_nested(entry_of(cx));

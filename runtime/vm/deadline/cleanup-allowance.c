@@ -11,7 +11,7 @@
 #define LONGEST_STEP (GRACE / 2) /* in the grace period, more time between two polls is a delay */
 
 /* A cleanup can cause delays too, by allocating until there is a collection. */
-#define MOST_EXCUSED (1000 * MILLISECOND)
+#define MOST_REFUNDED (1000 * MILLISECOND)
 
 static int64_t lesser(int64_t a, int64_t b) {
     return a < b ? a : b;
@@ -22,12 +22,12 @@ static int64_t greater(int64_t a, int64_t b) {
 }
 
 /* Gives back the time since the thread was due to poll, and returns how much that was. */
-static int64_t excuse_delay(allowance *cleanup, int64_t now) {
+static int64_t refund_delay(allowance *cleanup, int64_t now) {
     if (now <= cleanup->poll_due) {
         return 0;
     }
-    const int64_t delay = lesser(now - cleanup->poll_due, MOST_EXCUSED - cleanup->excused);
-    cleanup->excused += delay;
+    const int64_t delay = lesser(now - cleanup->poll_due, MOST_REFUNDED - cleanup->refunded);
+    cleanup->refunded += delay;
     cleanup->end += delay;
     cleanup->poll_due = now;
     return delay;
@@ -47,7 +47,7 @@ static bool start_turn_with(activation *self, int64_t now, int64_t left) {
 bool start_turn(activation *self) {
     const int64_t now = foster_clock();
     allowance *cleanup = &modify(self)->deadline.cleanup;
-    excuse_delay(cleanup, now);
+    refund_delay(cleanup, now);
     return start_turn_with(self, now, lesser(cleanup->end - now, ALLOWANCE - cleanup->spent));
 }
 
@@ -55,7 +55,7 @@ bool start_turn(activation *self) {
 static bool start_grace(activation *self, int64_t now) {
     allowance *cleanup = &modify(self)->deadline.cleanup;
     const bool runs_out = now + GRACE >= cleanup->end;
-    excuse_delay(cleanup, now);
+    refund_delay(cleanup, now);
     if (runs_out && !cleanup->extended) {
         cleanup->extended = true;
         return start_turn_with(self, now, greater(cleanup->end - now, 0) + EXTENSION);
@@ -66,7 +66,7 @@ static bool start_grace(activation *self, int64_t now) {
 }
 
 static bool continue_grace(allowance *cleanup, int64_t now) {
-    cleanup->grace_end += excuse_delay(cleanup, now);
+    cleanup->grace_end += refund_delay(cleanup, now);
     cleanup->poll_due = now + LONGEST_STEP;
     return now < cleanup->grace_end;
 }
@@ -95,38 +95,41 @@ bool extend_turn(activation *self, int64_t now) {
            start_turn_with(self, foster_clock(), cleanup->left_at_turn);
 }
 
+static bool has_begun(const allowance *cleanup) {
+    return cleanup->end != FOSTER_NEVER;
+}
+
 void charge_foreign_call(activation *self) {
-    if (self->state.deadline.cleanup.end != FOSTER_NEVER) {
-        modify(self)->deadline.cleanup.poll_due =
-            greater(self->state.deadline.cleanup.poll_due, foster_clock());
+    if (has_begun(&self->state.deadline.cleanup)) {
+        allowance *cleanup = &modify(self)->deadline.cleanup;
+        cleanup->poll_due = greater(cleanup->poll_due, foster_clock());
     }
 }
 
 bool charge_cleanups(const activation *self, activation *parent) {
-    const bool began = self->state.deadline.cleanup.end != FOSTER_NEVER;
-    if (parent->state.deadline.time == FOSTER_NEVER ||
-        (!began && self->state.deadline.cleanup.spent == 0)) {
+    const deadline_state *inner = &self->state.deadline;
+    const bool began = has_begun(&inner->cleanup);
+    if (parent->state.deadline.time == FOSTER_NEVER || (!began && inner->cleanup.spent == 0)) {
         return false;
     }
     const int64_t now = foster_clock();
     if (now < parent->state.deadline.time) {
         return false;
     }
-    allowance latest = self->state.deadline.cleanup;
-    excuse_delay(&latest, now);
-    if (parent->state.deadline.cleanup.end != FOSTER_NEVER) {
-        modify(parent)->deadline.cleanup = latest;
-        if (self->state.failure.ending.kind != TRANSFER_ABORT &&
-            !parent->state.deadline.interrupted) {
+    deadline_state *outer = &modify(parent)->deadline;
+    allowance latest = inner->cleanup;
+    refund_delay(&latest, now);
+    if (has_begun(&outer->cleanup)) {
+        outer->cleanup = latest;
+        if (self->state.failure.ending.kind != TRANSFER_ABORT && !outer->interrupted) {
             /* The parent's turn goes on, and may have been extended in the child. */
-            modify(parent)->deadline.time =
-                greater(parent->state.deadline.time, self->state.deadline.time);
+            outer->time = greater(outer->time, inner->time);
         }
     }
     const int64_t spent = began ? ALLOWANCE - (latest.end - now) : latest.spent;
-    modify(parent)->deadline.cleanup.spent = lesser(spent, now - parent->state.deadline.time);
-    modify(parent)->deadline.cleanup.excused = latest.excused;
-    modify(parent)->deadline.cleanup.extended = latest.extended;
+    outer->cleanup.spent = lesser(spent, now - outer->time);
+    outer->cleanup.refunded = latest.refunded;
+    outer->cleanup.extended = latest.extended;
     return true;
 }
 
@@ -135,6 +138,6 @@ bool is_used_up(const activation *parent) {
 }
 
 bool would_overrun(const activation *self, int64_t duration) {
-    return self->state.deadline.cleanup.end != FOSTER_NEVER &&
-           self->state.deadline.cleanup.end - foster_clock() < duration;
+    const allowance *cleanup = &self->state.deadline.cleanup;
+    return has_begun(cleanup) && cleanup->end - foster_clock() < duration;
 }

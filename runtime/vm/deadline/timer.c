@@ -12,7 +12,7 @@ static _Atomic int64_t next_wake;
 static _Atomic uint32_t changes;
 
 /* Rings the alarms that are due, and gives the time of the next. */
-static int64_t ring_alarms(int64_t now) {
+static int64_t fire_due_alarms(int64_t now) {
     int64_t next = FOSTER_NEVER;
     for (foster_thread *each = foster_thread_next(NULL); each != NULL;
          each = foster_thread_next(each)) {
@@ -28,11 +28,11 @@ static int64_t ring_alarms(int64_t now) {
     return next;
 }
 
-static void keep_time(foster_thread *thread) {
+static void serve_alarms(foster_thread *thread) {
     for (bool idle = false;;) {
         foster_thread_hold_others(thread);
         const int64_t now = foster_clock();
-        const int64_t next = ring_alarms(now);
+        const int64_t next = fire_due_alarms(now);
         const bool leaving = idle && next == FOSTER_NEVER;
         const int64_t wake = next == FOSTER_NEVER ? now + TIMER_IDLE_TIME : next;
         const uint32_t seen = changes;
@@ -56,7 +56,7 @@ static void run_timer(void *unused) {
         return;
     }
     foster_thread_enter(thread, __builtin_frame_address(0));
-    keep_time(thread);
+    serve_alarms(thread);
     foster_thread_leave(thread);
 }
 

@@ -18,12 +18,12 @@ static size_t item_count_of(value trace) {
 }
 
 /* A pair whose car is #f, or a bytevector of os_callers. */
-static value box_of(context *cx, activation *base) {
-    if (!is_pair(base->state.trace.host_frames)) {
+static value box_of(context *cx, activation *owner) {
+    if (!is_pair(owner->state.trace.host_frames)) {
         const value box = make_pair(cx, FALSE_VALUE, NIL);
-        modify(base)->trace.host_frames = box != FAILED ? box : FALSE_VALUE;
+        modify(owner)->trace.host_frames = box != FAILED ? box : FALSE_VALUE;
     }
-    return base->state.trace.host_frames;
+    return owner->state.trace.host_frames;
 }
 
 static value capture(context *cx, const activation *first, walk_reach reach) {
@@ -31,8 +31,8 @@ static value capture(context *cx, const activation *first, walk_reach reach) {
     recording seen;
     record_walk(&seen, walk_from(first), reach, cx);
     const value stored = cx->condition;
-    const value box = first == current_activation(cx) && seen.entry != NULL
-                          ? box_of(cx, (activation *)seen.entry)
+    const value box = first == current_activation(cx) && seen.called_from_c != NULL
+                          ? box_of(cx, (activation *)seen.called_from_c)
                           : FALSE_VALUE;
     const size_t length = 1 + seen.count * SLOTS_PER_ITEM;
     vector *trace = allocate_object(cx, KIND_VECTOR, sizeof(vector) + length * sizeof(value));
@@ -106,14 +106,14 @@ static void unwind_outside(void *data) {
 }
 
 /* A fiber's stack may end in anything, and the unwinder would follow it. */
-void unwind_host_frames(context *cx, const activation *base) {
-    const value box = base->state.trace.host_frames;
-    if (!is_pair(box) || is_true(car(box)) || base->entry->on_fiber || entry_of(cx)->on_fiber) {
+void unwind_host_frames(context *cx, const activation *owner) {
+    const value box = owner->state.trace.host_frames;
+    if (!is_pair(box) || is_true(car(box)) || owner->entry->on_fiber || entry_of(cx)->on_fiber) {
         return;
     }
     const int64_t start = foster_clock();
     unwinding job;
-    job.part = (foster_stack){(void *)base->entry->span_base, cx->thread->stack.high};
+    job.part = (foster_stack){(void *)owner->entry->span_base, cx->thread->stack.high};
     foster_thread_outside(cx->thread, unwind_outside, &job);
     const value stored = cx->condition;
     const value callers = make_bytevector(cx, job.callers, job.count * sizeof(os_caller));

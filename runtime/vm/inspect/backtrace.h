@@ -30,7 +30,7 @@ position trace_position(value trace);
 void place_condition(context *cx, value raised, value who);
 
 /* Fills the box of an entry that encloses the caller, if it has an empty one. A safepoint. */
-void unwind_host_frames(context *cx, const activation *base);
+void unwind_host_frames(context *cx, const activation *owner);
 
 /* The parts of a raw trace. */
 typedef struct {

@@ -9,17 +9,17 @@ typedef struct {
     const frame *at;
     frame_liveness liveness;
     const site *site;
-} stop;
+} stopped_frame;
 
 /* These give ABSENT for what is unavailable. */
 
-static value register_value(const stop *self, size_t index) {
+static value register_value(const stopped_frame *self, size_t index) {
     return index < self->at->size && is_live_register(&self->liveness, (uint32_t)index)
                ? self->at->fp[index]
                : ABSENT;
 }
 
-static value captured_value(const stop *self, intptr_t place) {
+static value captured_value(const stopped_frame *self, intptr_t place) {
     if (place >= 0) {
         return register_value(self, (size_t)place);
     }
@@ -29,7 +29,7 @@ static value captured_value(const stop *self, intptr_t place) {
 
 /* A variable whose last use is as an operand of the primitive that failed, as of `error`, lives on
  * in the call's window. */
-static value operand_value(const stop *self, value variable) {
+static value operand_value(const stopped_frame *self, value variable) {
     const uint32_t window =
         primitive_window_register(&self->liveness.body->units[self->site->offset]);
     const node *call = self->site->source;
@@ -45,22 +45,22 @@ static value operand_value(const stop *self, value variable) {
     return ABSENT;
 }
 
-static value noted_value(const stop *self, const value *note) {
+static value noted_value(const stopped_frame *self, const value *note) {
     if (fixnum_of(note[NOTE_STORAGE]) == STORED_NOWHERE) {
         return note[NOTE_PLACE];
     }
-    const value held = captured_value(self, fixnum_of(note[NOTE_PLACE]));
-    if (held == ABSENT) {
+    const value stored = captured_value(self, fixnum_of(note[NOTE_PLACE]));
+    if (stored == ABSENT) {
         return operand_value(self, note[NOTE_VARIABLE]);
     }
-    return fixnum_of(note[NOTE_STORAGE]) == STORED_IN_BOX ? car(held) : held;
+    return fixnum_of(note[NOTE_STORAGE]) == STORED_IN_BOX ? car(stored) : stored;
 }
 
 static bool is_free(const value *note) {
     return fixnum_of(note[NOTE_STORAGE]) != STORED_NOWHERE && fixnum_of(note[NOTE_PLACE]) < 0;
 }
 
-static value add_variables(context *cx, const stop *self, bool free, value found) {
+static value add_variables(context *cx, const stopped_frame *self, bool free, value found) {
     const value notes = self->liveness.body->variables;
     const intptr_t offset = (intptr_t)self->site->offset;
     for (size_t i = 0; is_true(notes) && i < vector_length(notes); i += NOTE_SIZE) {
@@ -77,6 +77,6 @@ static value add_variables(context *cx, const stop *self, bool free, value found
 
 value frame_variables(context *cx, const frame *which) {
     const frame_liveness liveness = liveness_of(which);
-    const stop here = {which, liveness, site_at(liveness.body, instruction_of(which))};
+    const stopped_frame here = {which, liveness, site_at(liveness.body, instruction_of(which))};
     return add_variables(cx, &here, false, add_variables(cx, &here, true, NIL));
 }

@@ -12,9 +12,9 @@ enum {
     WIDEST_HOST_SPAN = 1 << 25
 };
 
-trace_item host_item(const void *base, const activation *outer) {
-    const uintptr_t low = (uintptr_t)base & ~(uintptr_t)NUMBER_TAG_MASK;
-    const uintptr_t size = outer != NULL ? (uintptr_t)outer->run.foreign.call - low : 0;
+trace_item host_item(const void *address, const activation *outer) {
+    const uintptr_t low = (uintptr_t)address & ~(uintptr_t)NUMBER_TAG_MASK;
+    const uintptr_t size = outer != NULL ? foreign_call_address(outer) - low : 0;
     return make_item(ITEM_HOST, (value)low, size < WIDEST_HOST_SPAN ? size : WIDEST_HOST_SPAN);
 }
 
@@ -151,19 +151,19 @@ static bool may_go_on(context *cx) {
 void record_walk(recording *out, walker step, walk_reach reach, context *polling) {
     out->count = out->floor = out->period = 0;
     out->numbers_seen = 0;
-    out->entry = NULL;
-    bool placed = false;
+    out->called_from_c = NULL;
+    bool met_user_code = false;
     bool more = walk_next(&step);
-    for (size_t seen = 0; more && seen < (placed ? reach : WALK_WHOLLY); seen++) {
+    for (size_t seen = 0; more && seen < (met_user_code ? reach : WALK_WHOLLY); seen++) {
         if (UNLIKELY(seen % SLICE_LENGTH == SLICE_LENGTH - 1) && polling != NULL &&
             !may_go_on(polling)) {
             break;
         }
         add_item(out, item_for(&step));
         if (step.kind == WALK_ENTRY) {
-            out->entry = out->entry != NULL ? out->entry : step.owner;
-        } else if (!placed && step.kind != WALK_FOREIGN) {
-            placed = has_source_file(step.body);
+            out->called_from_c = out->called_from_c != NULL ? out->called_from_c : step.owner;
+        } else if (!met_user_code && step.kind != WALK_FOREIGN) {
+            met_user_code = has_source_file(step.body);
         }
         more = walk_next(&step);
     }

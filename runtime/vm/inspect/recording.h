@@ -38,14 +38,14 @@ static inline const node *source_of_item(trace_item scheme_item) {
 }
 
 /* The host's frames above `base`, up to the foreign call of `outer`, which may be NULL. */
-trace_item host_item(const void *base, const activation *outer);
+trace_item host_item(const void *address, const activation *outer);
 
 enum { MOST_ITEMS = 128, LONGEST_CYCLE = 8 };
 
 typedef struct {
     trace_item items[MOST_ITEMS]; /* innermost first */
     size_t count;
-    const activation *entry; /* the innermost one that C called, if the walk came to it */
+    const activation *called_from_c; /* the innermost one that C called, if the walk came to it */
 
     /* No cycle reaches back past `floor`. The last `period` items have come `times` more times, and
      * `phase` of them once again. */

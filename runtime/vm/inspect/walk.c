@@ -18,7 +18,7 @@ static const activation *event_loop_around(const vm_entry *entry) {
     for (const vm_entry *each = entry->on_fiber ? NULL : entry->next; each != NULL;
          each = each->next) {
         if (each->current->run.foreign.is_event_loop &&
-            (uintptr_t)each->current->run.foreign.call > (uintptr_t)entry->span_base) {
+            foreign_call_address(each->current) > (uintptr_t)entry->span_base) {
             return each->current;
         }
     }
@@ -64,8 +64,7 @@ static bool give_call(walker *self) {
         return false;
     }
     self->kind = WALK_FOREIGN;
-    self->callee =
-        self->owner->run.saved.window != NULL ? self->owner->run.saved.window[0] : FALSE_VALUE;
+    self->callee = saved_callee(self->owner);
     return true;
 }
 
@@ -74,8 +73,7 @@ static bool give_replaced_frame(walker *self) {
     const replaced_frame *replaced = &self->owner->state.trace.replaced;
     if (LIKELY(return_address_of(self->at.fp) != replaced->return_address) ||
         self->replaced_given || has_source_file(self->body) ||
-        (replaced->return_address == UNDERFLOW_ADDRESS &&
-         replaced->below != segment_identity(self->below))) {
+        (is_lowest_frame(self->at.fp) && replaced->below != segment_identity(self->below))) {
         return false;
     }
     self->kind = WALK_TAIL;

@@ -63,9 +63,10 @@ value handlers_outside(const vm_entry *entry, value mark) {
  * last act, it is reused, so that a `reset` or a resumption in tail position takes no space. */
 static activation *open_delimited(vm_entry *entry) {
     activation *self = entry->current;
-    if (self->state.continuation.delimited && self->run.saved.tail &&
-        self->run.saved.fp == stack_bottom(self) &&
-        self->state.continuation.below.segment == NULL && !self->state.continuation.captured) {
+    const saved_registers *saved = &self->run.saved;
+    const continuation_state *state = &self->state.continuation;
+    if (state->delimited && saved->tail && saved->fp == stack_bottom(self) &&
+        state->below.segment == NULL && !state->captured) {
         modify(self)->continuation.serial = 0;
         return self;
     }

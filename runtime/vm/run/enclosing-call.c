@@ -21,7 +21,7 @@ is_overwritten(const activation *self) {
 /* Whether the foreign call is over although it has not returned, as seen from a C frame at `here`.
  */
 static bool is_abandoned(const activation *self, const char *here) {
-    return (uintptr_t)self->run.foreign.call <= (uintptr_t)here || is_overwritten(self);
+    return foreign_call_address(self) <= (uintptr_t)here || is_overwritten(self);
 }
 
 static const vm_entry *find_enclosing(const vm_entry *list, const char *here) {
@@ -39,8 +39,8 @@ activation *find_calling_activation(const vm_thread *thread, const char *here) {
     const vm_entry *nearest = find_enclosing(thread->open, here);
     for (const vm_entry *each = thread->dormant; (each = find_enclosing(each, here)) != NULL;
          each = each->next) {
-        if (nearest == NULL || (uintptr_t)each->current->run.foreign.call <
-                                   (uintptr_t)nearest->current->run.foreign.call) {
+        if (nearest == NULL ||
+            foreign_call_address(each->current) < foreign_call_address(nearest->current)) {
             nearest = each;
         }
     }

@@ -9,7 +9,7 @@ step call_inlined_primitive(vm_entry *entry) {
     context *cx = &entry->cx;
     saved_registers *saved = &entry->current->run.saved;
     need_floating(entry);
-    const unit *start = saved->pc - 1;
+    const unit *start = saved_instruction(saved);
     const unit *operand = saved->pc;
     const unit *result_register = NULL;
     const unit *jump = NULL;

@@ -19,7 +19,8 @@ step serve_poll(vm_entry *entry) {
         if (stack_is_oversized(entry->current)) {
             stack_trim(&entry->cx, entry->current);
         }
-        entry->current->run.saved.pc--; /* back to the opcode */
+        saved_registers *saved = &entry->current->run.saved;
+        saved->pc = saved_instruction(saved);
         return STEP_WIPE_STACK;
     }
     return STEP_RUN;

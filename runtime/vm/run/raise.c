@@ -96,7 +96,7 @@ static step begin_ending(vm_entry *entry, transfer what) {
 /* The procedure that an error's message should name, or #f. That is the callee, unless it is
  * `error` or `raise`. A private primitive, whose name begins with %, is named by its caller
  * instead. */
-static value culprit(const activation *self) {
+static value name_to_blame(const activation *self) {
     const value callee = saved_callee(self);
     const value name = is_procedure(callee) ? label_of(callee) : FALSE_VALUE;
     if (!is_symbol(name) || is_symbol_named(name, "error") || is_symbol_named(name, "raise")) {
@@ -116,7 +116,7 @@ static step raise_here(vm_entry *entry, value raised, value trace, bool reported
     const activation *self = entry->current;
     const bool about_a_call = status_of_raised(raised) != FOSTER_STACK_OVERFLOW &&
                               status_of_raised(raised) != FOSTER_TIMED_OUT;
-    place_condition(cx, raised, about_a_call ? culprit(self) : FALSE_VALUE);
+    place_condition(cx, raised, about_a_call ? name_to_blame(self) : FALSE_VALUE);
     transfer what = {.kind = TRANSFER_UNCAUGHT, .reported = reported, .raised = raised};
     if (self->state.dynamic.handlers != NIL) {
         if (trap(entry, root_get(cx, ROOT_RAISE), &raised, 1) == STEP_CALL) {

@@ -129,8 +129,9 @@ static value call_record_checked(context *cx, const record_procedure *callee, co
 step call_saved_window(vm_entry *entry) {
     context *cx = &entry->cx;
     const value callee = saved_callee(entry->current);
-    const value *args = arguments_of(entry->current->run.saved.window);
-    const size_t count = entry->current->run.saved.count;
+    const saved_registers *saved = &entry->current->run.saved;
+    const value *args = arguments_of(saved->window);
+    const size_t count = saved->count;
     if (is_closure(callee)) {
         return enter_closure(entry, as_closure(callee)->code);
     }

@@ -38,7 +38,7 @@ static inline void open_window(activation *self, value *fp, const unit *return_a
  * stores. False, with a condition stored, if there is no room for them. */
 static inline bool reuse_window(vm_entry *entry, value procedure, size_t count) {
     saved_registers *saved = &entry->current->run.saved;
-    if (!stack_reserve(&entry->cx, entry->current, saved->window, SLOT_FIRST_ARGUMENT + count)) {
+    if (!stack_reserve(&entry->cx, entry->current, saved->window, window_size(count))) {
         return false;
     }
     saved->window[SLOT_PROCEDURE] = procedure;

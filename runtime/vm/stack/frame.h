@@ -58,6 +58,11 @@ static inline value *arguments_of(value *frame_or_window) {
     return frame_or_window + SLOT_FIRST_ARGUMENT;
 }
 
+/* The slots that a window takes for its callee and `count` arguments. */
+static inline size_t window_size(size_t count) {
+    return SLOT_FIRST_ARGUMENT + count;
+}
+
 static inline const closure *running_closure(const value *fp) {
     return as_closure(fp[SLOT_PROCEDURE]);
 }
@@ -99,6 +104,15 @@ static inline value stub_result(const value *fp) {
 /* The lowest frame of a stack, or of a segment, that begins at `slots`. */
 static inline value *lowest_frame(value *slots) {
     return slots - SLOT_RETURN_ADDRESS;
+}
+
+/* Makes a return from the lowest frame of the stack at `slots` an underflow. */
+static inline void init_lowest_frame(value *slots) {
+    set_return_address(lowest_frame(slots), UNDERFLOW_ADDRESS);
+}
+
+static inline bool is_lowest_frame(const value *fp) {
+    return return_address_of(fp) == UNDERFLOW_ADDRESS;
 }
 
 /* A *trap* is a call that the VM makes on top of a frame that stopped in mid-instruction, to run an
@@ -173,6 +187,12 @@ static inline const code *code_of_frame(const value *fp) {
 /* Some unit of the instruction that the frame is in, as site_at takes it. */
 static inline const unit *instruction_of(const frame *which) {
     return which->pc - 1;
+}
+
+/* The start of the instruction that saved these registers. Not for a call that has begun, whose
+ * saved pc is its return address. */
+static inline const unit *saved_instruction(const saved_registers *saved) {
+    return saved->pc - 1;
 }
 
 /* The callee of the call that an activation has saved in its window; #f if it has saved none. */

@@ -36,12 +36,13 @@ static bool add_frame(const frame *pruned, void *batch) {
 static void add_entry(root_batch *batch, const vm_entry *entry) {
     foster_push_roots(entry, &entry->base);
     for (const activation *self = entry->current; self != NULL; self = outer_in_entry(self)) {
+        const saved_registers *saved = &self->run.saved;
         foster_push_roots(self, self + 1);
-        if (self->run.saved.fp != NULL) {
+        if (saved->fp != NULL) {
             prune_frames(top_frame(self), add_frame, batch);
         }
-        if (self->run.saved.window != NULL) {
-            add_roots(batch, self->run.saved.window, SLOT_FIRST_ARGUMENT + self->run.saved.count);
+        if (saved->window != NULL) {
+            add_roots(batch, saved->window, window_size(saved->count));
         }
     }
 }

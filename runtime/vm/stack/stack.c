@@ -35,7 +35,7 @@ static bool resize(activation *self, size_t slots) {
     if (stack == NULL) {
         return false;
     }
-    set_return_address(lowest_frame(stack), UNDERFLOW_ADDRESS);
+    init_lowest_frame(stack);
     self->stack = stack;
     self->limit = stack + slots;
     saved->fp = fp != 0 ? stack + fp : NULL;

@@ -11,7 +11,7 @@
 
 enum {
     LONGEST_LINE = 300,
-    LONGEST_WORDS = 120,
+    LONGEST_DESCRIPTION = 120,
     DUMPED_NEIGHBOURS = 16, /* on each side of a bad slot */
     MOST_REPORTS = 8        /* for a thread, at one collection */
 };
@@ -29,7 +29,7 @@ typedef struct {
     const frame_liveness *liveness; /* NULL if all are roots */
 } slot_row;
 
-__attribute__((format(printf, 1, 2))) static void say(const char *format, ...) {
+__attribute__((format(printf, 1, 2))) static void log_line(const char *format, ...) {
     char line[LONGEST_LINE];
     va_list arguments;
     va_start(arguments, format);
@@ -44,9 +44,9 @@ static bool count_bad(inspection *self) {
 }
 
 /* The frame's code, if its first slot and its pc bear each other out. */
-static const code *sound_code(const frame *at) {
+static const code *valid_code_of(const frame *at) {
     const value first = at->fp[SLOT_PROCEDURE];
-    if (fault_of(first) != NULL || !(is_closure(first) || is_kind(first, KIND_CODE))) {
+    if (defect_of(first) != NULL || !(is_closure(first) || is_kind(first, KIND_CODE))) {
         return NULL;
     }
     const code *body = code_of_frame(at->fp);
@@ -55,22 +55,22 @@ static const code *sound_code(const frame *at) {
 }
 
 static void describe_frame(const frame *at, char *text, size_t size) {
-    const code *body = at != NULL ? sound_code(at) : NULL;
+    const code *body = at != NULL ? valid_code_of(at) : NULL;
     if (body == NULL) {
         (void)snprintf(text, size, "of no procedure");
         return;
     }
     const position where = site_at(body, instruction_of(at))->source->position;
-    char name[LONGEST_WORDS / 2] = "a procedure with no name";
+    char name[LONGEST_DESCRIPTION / 2] = "a procedure with no name";
     if (is_true(body->name)) {
-        spell_word(body->name, name, sizeof name);
+        copy_text_of(body->name, name, sizeof name);
     }
     if (!is_true(where.file)) {
         (void)snprintf(text, size, "%s, built in", name);
         return;
     }
-    char file[LONGEST_WORDS];
-    spell_word(where.file, file, sizeof file);
+    char file[LONGEST_DESCRIPTION];
+    copy_text_of(where.file, file, sizeof file);
     (void)snprintf(text, size, "%s at %s:%" PRIu32 ":%" PRIu32, name, file, where.line,
                    where.column);
 }
@@ -83,22 +83,22 @@ static bool is_root(const slot_row *row, size_t index) {
 static void dump_row(const slot_row *row, size_t bad) {
     const size_t first = bad > DUMPED_NEIGHBOURS ? bad - DUMPED_NEIGHBOURS : 0;
     for (size_t i = first; i < row->count && i <= bad + DUMPED_NEIGHBOURS; i++) {
-        char words[LONGEST_WORDS] = "dead";
+        char description[LONGEST_DESCRIPTION] = "dead";
         if (is_root(row, i)) {
-            describe_word(row->slots[i], words, sizeof words);
+            describe_word(row->slots[i], description, sizeof description);
         }
-        say("%c %3zu  0x%0*" PRIxPTR "  %s", i == bad ? '>' : ' ', i, (int)sizeof(value) * 2,
-            bits_of(row->slots[i]), words);
+        log_line("%c %3zu  0x%0*" PRIxPTR "  %s", i == bad ? '>' : ' ', i, (int)sizeof(value) * 2,
+                 bits_of(row->slots[i]), description);
     }
 }
 
 static void check_row(inspection *self, const frame *at, slot_row row) {
     for (size_t i = 0; i < row.count; i++) {
-        const char *fault = is_root(&row, i) ? fault_of(row.slots[i]) : NULL;
-        if (fault != NULL && count_bad(self)) {
+        const char *defect = is_root(&row, i) ? defect_of(row.slots[i]) : NULL;
+        if (defect != NULL && count_bad(self)) {
             char place[LONGEST_LINE];
             describe_frame(at, place, sizeof place);
-            say("frame %zu, %s: %s %zu %s", self->frames, place, row.name, i, fault);
+            log_line("frame %zu, %s: %s %zu %s", self->frames, place, row.name, i, defect);
             dump_row(&row, i);
         }
     }
@@ -106,9 +106,9 @@ static void check_row(inspection *self, const frame *at, slot_row row) {
 
 /* False if the walk cannot go on from it. */
 static bool check_frame(inspection *self, const frame *at) {
-    if (at->fp[SLOT_PROCEDURE] != FALSE_VALUE && sound_code(at) == NULL) {
+    if (at->fp[SLOT_PROCEDURE] != FALSE_VALUE && valid_code_of(at) == NULL) {
         if (count_bad(self)) {
-            say("frame %zu: slot 0 is not the procedure that the frame runs", self->frames);
+            log_line("frame %zu: slot 0 is not the procedure that the frame runs", self->frames);
             dump_row(&(slot_row){"slot", at->fp, 1, NULL}, 0);
         }
         return false;
@@ -119,20 +119,20 @@ static bool check_frame(inspection *self, const frame *at) {
 }
 
 static void check_field(inspection *self, const char *name, value v) {
-    if (fault_of(v) != NULL && count_bad(self)) {
-        say("%s, 0x%" PRIxPTR ", %s", name, bits_of(v), fault_of(v));
+    if (defect_of(v) != NULL && count_bad(self)) {
+        log_line("%s, 0x%" PRIxPTR ", %s", name, bits_of(v), defect_of(v));
     }
 }
 
 static void check_frames(inspection *self, const activation *owner) {
-    frame at = {owner->run.saved.fp, owner->run.saved.pc, 1, false};
-    if (sound_code(&at) != NULL) {
+    const saved_registers *saved = &owner->run.saved;
+    frame at = {saved->fp, saved->pc, 1, false};
+    if (valid_code_of(&at) != NULL) {
         at = top_frame(owner);
     }
-    if (owner->run.saved.window != NULL) {
+    if (saved->window != NULL) {
         check_row(self, &at,
-                  (slot_row){"its call's slot", owner->run.saved.window,
-                             SLOT_FIRST_ARGUMENT + owner->run.saved.count, NULL});
+                  (slot_row){"its call's slot", saved->window, window_size(saved->count), NULL});
     }
     for (bool more = true; more; self->frames++) {
         more = check_frame(self, &at) && find_caller(at.fp, &at);

@@ -17,14 +17,14 @@ static bool is_in_use(value v) {
     return foster_verify_object((const void *)(bits_of(v) & ~(uintptr_t)TAG_MASK)) != 0;
 }
 
-static bool is_sound(value v, object_kind kind) {
+static bool is_valid_object(value v, object_kind kind) {
     return is_object(v) && is_in_use(v) && is_kind(v, kind);
 }
 
-static bool has_sound_header(value object) {
+static bool has_valid_header(value object) {
     const object_header header = header_of(object);
     if ((header & 1) != 0) {
-        return is_sound((value)header, KIND_RECORD_TYPE);
+        return is_valid_object((value)header, KIND_RECORD_TYPE);
     }
     return kind_of(object) != KIND_RECORD && kind_of(object) < KIND_COUNT &&
            (header & ~(object_header)HEADER_IMMUTABLE) == header_for(kind_of(object));
@@ -38,22 +38,22 @@ static bool is_immediate(value v) {
            v == UNSPECIFIED || v == EOF_VALUE || v == ABSENT;
 }
 
-const char *fault_of(value v) {
+const char *defect_of(value v) {
     if (!is_heap_value(v)) {
         return is_immediate(v) ? NULL : "holds no value";
     }
     if (!is_in_use(v)) {
         return "points to a freed object, or to none";
     }
-    if (is_closure(v) && !is_sound(object_value(as_closure(v)->code), KIND_CODE)) {
+    if (is_closure(v) && !is_valid_object(object_value(as_closure(v)->code), KIND_CODE)) {
         return "points to a closure that has no code";
     }
-    return is_object(v) && !has_sound_header(v) ? "points to an object with no valid header" : NULL;
+    return is_object(v) && !has_valid_header(v) ? "points to an object with no valid header" : NULL;
 }
 
-void spell_word(value v, char *text, size_t size) {
-    const value name = is_sound(v, KIND_SYMBOL) ? symbol_name(v) : v;
-    if (!is_sound(name, KIND_STRING)) {
+void copy_text_of(value v, char *text, size_t size) {
+    const value name = is_valid_object(v, KIND_SYMBOL) ? symbol_name(v) : v;
+    if (!is_valid_object(name, KIND_STRING)) {
         (void)snprintf(text, size, "?");
         return;
     }
@@ -68,7 +68,7 @@ void spell_word(value v, char *text, size_t size) {
 static void describe_object(value v, char *text, size_t size) {
     char label[LONGEST_LABEL] = "";
     if (is_true(label_of(v))) {
-        spell_word(label_of(v), label, sizeof label);
+        copy_text_of(label_of(v), label, sizeof label);
     }
     (void)snprintf(text, size, "%s%s%s",
                    is_closure(v) ? "procedure" : kind_descriptors[kind_of(v)].name,
@@ -76,7 +76,7 @@ static void describe_object(value v, char *text, size_t size) {
 }
 
 void describe_word(value v, char *text, size_t size) {
-    if (fault_of(v) != NULL) {
+    if (defect_of(v) != NULL) {
         (void)snprintf(text, size, "BAD");
     } else if (is_fixnum(v)) {
         (void)snprintf(text, size, "%" PRIdPTR, fixnum_of(v));

@@ -6,12 +6,12 @@
 #include "runtime/value/value.h"
 
 /* What is wrong with it, as in "slot 3 ...", or NULL. */
-const char *fault_of(value v);
+const char *defect_of(value v);
 
 /* Any word in a few words of ASCII, such as "42" or "procedure walk". */
 void describe_word(value v, char *text, size_t size);
 
 /* The same for a string or a symbol, but just its characters. Anything else is "?". */
-void spell_word(value v, char *text, size_t size);
+void copy_text_of(value v, char *text, size_t size);
 
 #endif

@@ -102,7 +102,7 @@ typedef struct {
     int64_t left_at_turn; /* what was left when the current turn began */
     int64_t poll_due;     /* time between this and the next poll is a delay, and is not charged */
     int64_t grace_end;    /* when the grace period ends; zero outside one */
-    int64_t excused;      /* the sum of those delays */
+    int64_t refunded;     /* the sum of those delays */
     bool extended;        /* the one extension has been given */
 } allowance;
 
@@ -195,6 +195,11 @@ static inline activation *parent_of(const activation *self) {
 
 static inline bool is_in_foreign_call(const activation *self) {
     return self->run.foreign.call != NULL;
+}
+
+/* Where the activation's foreign call lies on the C stack; 0 if it is making none. */
+static inline uintptr_t foreign_call_address(const activation *self) {
+    return (uintptr_t)self->run.foreign.call;
 }
 
 /* Ends the link between an activation and its parent, which it must have. */

@@ -53,10 +53,9 @@ static activation *nearer_caller(const vm_thread *thread, uintptr_t region, uint
                                  activation *nearest) {
     bucket *searched = lock_bucket(thread, region);
     for (const vm_entry *each = searched->entries; each != NULL; each = each->next) {
-        if (is_near_below(here, each->span_base) &&
-            here < (uintptr_t)each->current->run.foreign.call &&
+        if (is_near_below(here, each->span_base) && here < foreign_call_address(each->current) &&
             (nearest == NULL ||
-             (uintptr_t)each->current->run.foreign.call < (uintptr_t)nearest->run.foreign.call)) {
+             foreign_call_address(each->current) < foreign_call_address(nearest))) {
             nearest = each->current;
         }
     }

@@ -16,7 +16,7 @@ typedef struct {
 
     /* The open entry on a fiber that locked it, or NULL. That takes the mutex along when it moves,
      * so until it closes, the end of the owner does not abandon the mutex. */
-    const struct vm_entry *_Atomic keeper;
+    const struct vm_entry *_Atomic locking_entry;
 } scheme_mutex;
 
 typedef struct {

@@ -71,10 +71,10 @@ static void sweep(thread_list *list, value first) {
     list->until_sweep = kept + FEWEST_BETWEEN_SWEEPS;
 }
 
-static void enlist(vm_thread *host, scheme_thread *self) {
+static void bind_to_thread(vm_thread *thread, scheme_thread *self) {
     thread_list *list = self->list;
     value rest;
-    host->identity = self;
+    thread->identity = self;
     do {
         rest = slot_get(&list->pairs);
         set_cdr(self->place, rest);
@@ -84,65 +84,66 @@ static void enlist(vm_thread *host, scheme_thread *self) {
     }
 }
 
-static void note_system_thread(scheme_thread *self, const vm_thread *host,
-                               const foster_thread_info *info) {
+static void copy_thread_details(scheme_thread *self, const vm_thread *thread,
+                                const foster_thread_info *info) {
     self->os_id = info->os_id;
     self->stack = info->stack;
-    self->id = host->id;
+    self->id = thread->id;
 }
 
-static foster_thread_info describe(const vm_thread *host) {
+static foster_thread_info describe(const vm_thread *thread) {
     foster_thread_info info = {.size = sizeof info};
-    foster_thread_describe(host->record, &info);
+    foster_thread_describe(thread->record, &info);
     return info;
 }
 
 /* It is bound before the first safepoint, so that no holder takes it for an adopted thread. */
 void become_thread(context *cx, scheme_thread *self) {
-    enlist(thread_of(cx), self);
+    bind_to_thread(thread_of(cx), self);
     const foster_thread_info info = describe(thread_of(cx));
-    note_system_thread(self, thread_of(cx), &info);
+    copy_thread_details(self, thread_of(cx), &info);
 }
 
-static bool has_identity(const context *cx, const vm_thread *host) {
-    return host->identity != NULL && host->identity->list == list_of(cx);
+static bool has_identity(const context *cx, const vm_thread *thread) {
+    return thread->identity != NULL && thread->identity->list == list_of(cx);
 }
 
-scheme_thread *identity_of(context *cx, vm_thread *host) {
-    if (LIKELY(has_identity(cx, host))) {
-        return host->identity;
+scheme_thread *identity_of(context *cx, vm_thread *thread) {
+    if (LIKELY(has_identity(cx, thread))) {
+        return thread->identity;
     }
-    const foster_thread_info info = describe(host);
+    const foster_thread_info info = describe(thread);
     scheme_thread *made = make_thread(cx, string_from_c(cx, info.name));
     if (made == NULL) {
         return NULL;
     }
     /* Those were safepoints, at which a holder may have done the same. */
-    if (!has_identity(cx, host)) {
+    if (!has_identity(cx, thread)) {
         made->adopted = true;
         made->stage = THREAD_STARTED;
-        note_system_thread(made, host, &info);
-        enlist(host, made);
+        copy_thread_details(made, thread, &info);
+        bind_to_thread(thread, made);
     }
-    return host->identity;
+    return thread->identity;
 }
 
-bool belongs_to_world(const context *cx, const vm_thread *host) {
-    const vm_entry *open = next_entry_of(host, NULL);
-    const bool has_entered = host->entries_made != 0 || host->spare_entries != NULL;
-    return open != NULL ? open->cx.world == cx->world : has_entered && !is_native(host);
+bool belongs_to_world(const context *cx, const vm_thread *thread) {
+    const vm_entry *open = next_entry_of(thread, NULL);
+    const bool has_entered = thread->entries_made != 0 || thread->spare_entries != NULL;
+    return open != NULL ? open->cx.world == cx->world : has_entered && !is_native(thread);
 }
 
 static bool identify_adopted_threads(context *cx) {
-    bool whole = true;
+    bool succeeded = true;
     foster_thread_hold_others(cx->thread);
-    for (const foster_thread *each = foster_thread_next(NULL); whole && each != NULL;
+    for (const foster_thread *each = foster_thread_next(NULL); succeeded && each != NULL;
          each = foster_thread_next(each)) {
         vm_thread *other = each->object;
-        whole = !belongs_to_world(cx, other) || is_native(other) || identity_of(cx, other) != NULL;
+        succeeded =
+            !belongs_to_world(cx, other) || is_native(other) || identity_of(cx, other) != NULL;
     }
     foster_thread_release_others(cx->thread);
-    return whole;
+    return succeeded;
 }
 
 value live_threads(context *cx) {
@@ -157,7 +158,7 @@ value live_threads(context *cx) {
 }
 
 /* A waiter shows what it awaits, and then reads the owner's stage; this does the reverse. */
-static void wake_heirs(const scheme_thread *self) {
+static void wake_mutex_waiters(const scheme_thread *self) {
     for (value rest = __atomic_load_n(&self->list->pairs, __ATOMIC_SEQ_CST); rest != NIL;
          rest = cdr(rest)) {
         const value other = car(rest);
@@ -172,7 +173,7 @@ static void announce_end(scheme_thread *self) {
     set_car(self->place, FALSE_VALUE);
     notify_all(&self->ended);
     if (self->mutexes != 0) {
-        wake_heirs(self);
+        wake_mutex_waiters(self);
     }
 }
 

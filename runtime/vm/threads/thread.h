@@ -74,8 +74,8 @@ static inline value awaited_by(const scheme_thread *self) {
     return __atomic_load_n(&self->awaited, __ATOMIC_SEQ_CST);
 }
 
-static inline bool is_native(const vm_thread *host) {
-    return host->identity != NULL && !host->identity->adopted;
+static inline bool is_native(const vm_thread *thread) {
+    return thread->identity != NULL && !thread->identity->adopted;
 }
 
 /* Fills ROOT_THREADS. */
@@ -88,7 +88,7 @@ void threads_stop(context *cx);
 scheme_thread *make_thread(context *cx, value name);
 
 /* For another thread than its own, the caller holds the others. */
-scheme_thread *identity_of(context *cx, vm_thread *host);
+scheme_thread *identity_of(context *cx, vm_thread *thread);
 
 static inline scheme_thread *current_thread(context *cx) {
     return identity_of(cx, thread_of(cx));
@@ -100,13 +100,13 @@ void become_thread(context *cx, scheme_thread *self);
 
 /* For a thread that the caller holds. False for one that has never entered, as the timer's has not;
  * for a native one that is done; and for a straggler from an earlier world. */
-bool belongs_to_world(const context *cx, const vm_thread *host);
+bool belongs_to_world(const context *cx, const vm_thread *thread);
 
 /* A new list of those that have started and not ended, oldest first. */
 value live_threads(context *cx);
 
 /* True the first time only, since a second interrupt would cut its winds short. */
-static inline bool doom_thread(scheme_thread *self) {
+static inline bool request_termination(scheme_thread *self) {
     return !atomic_exchange(&self->doomed, true);
 }
 

@@ -27,12 +27,12 @@ const char *wait_kind_name(wait_kind kind) {
     return names[kind];
 }
 
-thread_activity activity_of(const vm_thread *host) {
-    const activation *innermost = innermost_activation(host);
+thread_activity activity_of(const vm_thread *thread) {
+    const activation *innermost = innermost_activation(thread);
     if (innermost == NULL) {
         return ACTIVITY_IDLE;
     }
-    if (report_wait(host->identity).kind != WAIT_NONE) {
+    if (report_wait(thread->identity).kind != WAIT_NONE) {
         return ACTIVITY_WAITING;
     }
     return is_in_foreign_call(innermost) ? ACTIVITY_IN_C : ACTIVITY_RUNNING;

@@ -21,7 +21,7 @@ const char *wait_kind_name(wait_kind kind);
 typedef enum { ACTIVITY_RUNNING, ACTIVITY_WAITING, ACTIVITY_IN_C, ACTIVITY_IDLE } thread_activity;
 
 /* Of the caller's own thread, or of one that it holds. */
-thread_activity activity_of(const vm_thread *host);
+thread_activity activity_of(const vm_thread *thread);
 const char *activity_name(thread_activity activity);
 
 /* From an exact integer on foster_clock, or #f for none. */

@@ -63,30 +63,30 @@ foster_status world_start(size_t max_stack_size, world_task *populate, void *dat
 }
 
 /* What a shutdown does to the threads of one sort that it waits for. */
-typedef enum { AWAIT_ADOPTED, INTERRUPT_ADOPTED, TERMINATE_NATIVE } treatment;
+typedef enum { AWAIT_ADOPTED, INTERRUPT_ADOPTED, TERMINATE_NATIVE } shutdown_phase;
 
 /* Whether a thread of that sort has another entry open in this world. This thread's own are on
  * parked fibers, so waiting for them is of no use. */
-static bool others_remain(const context *cx, treatment how) {
+static bool apply_phase(const context *cx, shutdown_phase phase) {
     bool found = false;
     foster_thread_hold_others(cx->thread);
     for (foster_thread *record = foster_thread_next(NULL); record != NULL;
          record = foster_thread_next(record)) {
         const vm_thread *other = record->object;
         const bool native = is_native(other);
-        if ((record == cx->thread && how != INTERRUPT_ADOPTED) ||
-            native != (how == TERMINATE_NATIVE)) {
+        if ((record == cx->thread && phase != INTERRUPT_ADOPTED) ||
+            native != (phase == TERMINATE_NATIVE)) {
             continue;
         }
         for (const vm_entry *each = NULL; (each = next_entry_of(other, each)) != NULL;) {
             const bool remains = each->cx.world == cx->world && each != entry_of(cx);
             found = found || remains;
-            if (how == INTERRUPT_ADOPTED && remains) {
+            if (phase == INTERRUPT_ADOPTED && remains) {
                 interrupt_entry(each);
                 foster_thread_request(record, REQUEST_ALARM);
             }
         }
-        if (native && doom_thread(other->identity)) {
+        if (native && request_termination(other->identity)) {
             interrupt_held_thread(other);
         }
     }
@@ -95,7 +95,7 @@ static bool others_remain(const context *cx, treatment how) {
 }
 
 /* A fiber whose thread has exited may never go on, so nothing waits for it. */
-static void interrupt_stray_fibers(const context *cx) {
+static void interrupt_fibers_of_exited_threads(const context *cx) {
     foster_thread_hold_others(cx->thread);
     for (const vm_entry *each = NULL; (each = next_fiber_entry(each)) != NULL;) {
         if (each->cx.world == cx->world && find_thread(each->fiber.thread_id) == NULL) {
@@ -106,9 +106,9 @@ static void interrupt_stray_fibers(const context *cx) {
 }
 
 /* False if some remain at the deadline. */
-static bool outwait(context *cx, treatment how, int64_t deadline) {
+static bool wait_for_entries(context *cx, shutdown_phase phase, int64_t deadline) {
     static const _Atomic uint32_t never_changes;
-    while (others_remain(cx, how)) {
+    while (apply_phase(cx, phase)) {
         if (foster_clock() >= deadline) {
             return false;
         }
@@ -129,7 +129,7 @@ static int64_t unpaused_clock(void) {
 static bool terminate_natives(context *cx) {
     const int64_t end = unpaused_clock() + NATIVE_TIMEOUT;
     for (int64_t left = NATIVE_TIMEOUT; left > 0; left = end - unpaused_clock()) {
-        if (outwait(cx, TERMINATE_NATIVE, foster_clock() + left)) {
+        if (wait_for_entries(cx, TERMINATE_NATIVE, foster_clock() + left)) {
             return true;
         }
     }
@@ -144,9 +144,9 @@ __attribute__((noinline)) static foster_status drain(context *cx, long timeout_m
     const int64_t deadline = endless ? FOSTER_NEVER : start + timeout_ms * MILLISECOND;
     const bool emptied = first(cx, deadline);
     running_world = NULL;
-    outwait(cx, AWAIT_ADOPTED, deadline);
-    const bool drained = !others_remain(cx, INTERRUPT_ADOPTED);
-    interrupt_stray_fibers(cx);
+    wait_for_entries(cx, AWAIT_ADOPTED, deadline);
+    const bool drained = !apply_phase(cx, INTERRUPT_ADOPTED);
+    interrupt_fibers_of_exited_threads(cx);
     const bool ended = terminate_natives(cx);
     return emptied && drained && ended ? FOSTER_OK : FOSTER_TIMED_OUT;
 }
