@@ -26,7 +26,7 @@ class Code:
     def site(self, index: int) -> int:
         return self.memory.field(self.address, "code.sites") + index * self.memory["sizeof site"]
 
-    def holds(self, pc: int) -> bool:
+    def contains(self, pc: int) -> bool:
         return self.units <= pc <= self.end and pc % self.unit_size == 0
 
     def site_at(self, pc: int) -> int:
@@ -45,7 +45,7 @@ class Code:
         return self.heap.text_of(name) or "lambda"
 
     def place(self, pc: int | None) -> str | None:
-        """Of an instruction, or else of the procedure. None for built-in code."""
+        """The source position of `pc`, or of the procedure if it is None; None if built in."""
         if pc is None:
             node = self.heap.object_of(self.memory.field(self.address, "code.source"))
         else:
@@ -55,7 +55,7 @@ class Code:
         return file and f"{file}:{line}:{self.memory.field(node, 'node.position.column')}"
 
     def is_live(self, pc: int, register: int) -> bool:
-        """As set_has, in runtime/code/register-set.h."""
+        """Whether the register is live at `pc`. Mirrors set_has in runtime/code/register-set.h."""
         narrow, index_bits = self.memory["NARROW_FRAME"], self.memory["SUBSET_INDEX_BITS"]
         subsets = self.memory.field(self.address, "code.subsets")
         size = self.memory.facts["site.live"].size
@@ -91,7 +91,7 @@ class Codes:
         self.known: dict[int, Code | None] = {}
 
     def of(self, word: int) -> Code | None:
-        """Given a frame's first slot, which is a closure or its code."""
+        """The code that a frame runs, given its first slot: a closure or a code object."""
         if word not in self.known:
             try:
                 self.known[word] = self.find(word)

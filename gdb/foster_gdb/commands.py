@@ -108,7 +108,7 @@ class Backtrace(gdb.Command):
 
 
 class Print(gdb.Command):
-    """Print the Scheme value that a C expression holds, such as a `value`, a register or a number.
+    """Print the Scheme value of a C expression, such as a `value`, a register or a number.
     Usage: foster print EXPRESSION
     "set print elements" limits how much of it is shown."""
 
@@ -149,7 +149,7 @@ def find_printer(value: gdb.Value) -> ValuePrinter | None:
 
 @functools.lru_cache(maxsize=None)
 def install() -> None:
-    """Only the first call does anything."""
+    """Registers the commands and the pretty-printer. Later calls do nothing."""
     for command in (Foster, Threads, Backtrace, Print):
         command()
     gdb.pretty_printers.append(find_printer)

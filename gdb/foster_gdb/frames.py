@@ -3,7 +3,7 @@
 The layout of a frame is runtime/vm/stack/frame.h's, whose constants the process describes.
 
 A thread publishes its top frame only where it might stop for a collection. In between, the
-interpreter keeps it in machine registers, and this finds it there by trying them all.
+interpreter keeps that frame in machine registers, and this module finds it by trying them all.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ class Frame(NamedTuple):
 
 
 class BrokenChain(Exception):
-    """What should be a frame is none."""
+    """A return address or a link led to something that is not a frame."""
 
 
 class Activation:
@@ -50,7 +50,7 @@ class Activation:
         return self.memory.number(return_address + self.memory.signed(name) * self.unit, self.unit)
 
     def foreign_callee(self) -> str | None:
-        """The name of the foreign function that it is in."""
+        """The name of the foreign function that the activation is calling, if any."""
         if self["run.foreign.call"] == 0 or self["run.saved.window"] == 0:
             return None
         callee = self.slot(self["run.saved.window"], "SLOT_PROCEDURE")
@@ -61,12 +61,12 @@ class Activation:
         if first == self.memory["FALSE_VALUE"] and return_address is None:
             return Frame(fp, None, None)
         code = self.codes.of(first)
-        if code is None or not code.holds(pc):
+        if code is None or not code.contains(pc):
             raise BrokenChain
         return Frame(fp, code, pc, return_address)
 
     def caller(self, fp: int) -> Frame | None:
-        """None at the end of a stack or a segment."""
+        """The frame that the frame at `fp` returns to; None at the end of a stack or a segment."""
         address = self.slot(fp, "SLOT_RETURN_ADDRESS")
         if address == self.memory["UNDERFLOW_ADDRESS"]:
             return None
@@ -86,8 +86,8 @@ class Activation:
             yield top
             top = self.caller(top.fp)
 
-    def is_sound(self, top: Frame) -> bool:
-        """Whether it leads, frame by frame, to the very bottom of the stack."""
+    def is_valid(self, top: Frame) -> bool:
+        """Whether `top` leads, caller by caller, exactly to the stack's lowest frame."""
         try:
             for top in self.frames_from(top):
                 if top.fp < self.bottom:
@@ -101,7 +101,7 @@ class Activation:
             top = self.frame_at(self["run.saved.fp"], self["run.saved.pc"] - self.unit)
         except (BrokenChain, gdb.MemoryError):
             return None
-        return top if self.could_be_fp(top.fp) and self.is_sound(top) else None
+        return top if self.could_be_fp(top.fp) and self.is_valid(top) else None
 
     def could_be_fp(self, word: int) -> bool:
         return self.bottom <= word < self.limit and word % self.word == 0
@@ -117,25 +117,26 @@ class Activation:
                 yield Frame(fp, code, None)
 
     def pairs(self, registers: set[int]) -> Iterator[Frame]:
-        """Those whose code another register points into."""
+        """The frames from `procedures` for which another register could be the pc."""
         for frame in self.procedures(registers):
             for pc in sorted(registers, reverse=True):
-                if frame.code is not None and frame.code.holds(pc):
+                if frame.code is not None and frame.code.contains(pc):
                     ends_call = (frame.fp, pc) == (self["run.saved.fp"], self["run.saved.pc"])
                     yield frame._replace(pc=pc - self.unit if ends_call else pc)
 
     def running(self, c_frames: list[set[int]]) -> Frame | None:
         """The top frame, given the registers of each C frame, the innermost first.
 
-        The interpreter's callers know only the lowest frame, and its callees none above the top.
-        So the highest pair is the interpreter's own. Halfway through a call or a return there is
-        no pair, and only the procedure is known.
+        A pair is two registers that could be the fp and the pc. The interpreter's callers know
+        only the lowest frame, and its callees know no frame above the top frame. So the pair with
+        the highest fp is the interpreter's own. Halfway through a call or a return there is no
+        pair, and only the procedure is known.
         """
         pairs = [frame for registers in c_frames for frame in self.pairs(registers)]
         pairs.sort(key=lambda frame: -frame.fp)
-        top = next(filter(self.is_sound, pairs), None)
+        top = next(filter(self.is_valid, pairs), None)
         innermost = self.procedures(c_frames[0] if c_frames else set())
-        halfway = next(filter(self.is_sound, innermost), None)
+        halfway = next(filter(self.is_valid, innermost), None)
         if top is not None and (top.fp > self.bottom or halfway is None or halfway.fp == top.fp):
             return top
         published = self.published()
@@ -157,7 +158,7 @@ class Activation:
             point = segment + self.memory["segment.below"]
 
     def register(self, frame: Frame, index: int) -> int | None:
-        """None if it is dead."""
+        """The value in one of the frame's registers; None if the register is dead."""
         if frame.code is None or frame.pc is None:
             return None
         if frame.return_address is not None:
@@ -186,7 +187,7 @@ class Activation:
         return memory.field(box, "pair.car") if box is not None else None
 
     def variables(self, frame: Frame) -> dict[str, int | None]:
-        """Each one in scope, with its value, or None if the code has no more use for it."""
+        """Each variable in scope, with its value, or None if it is no longer live."""
         found: dict[str, int | None] = {}
         if frame.code is not None and frame.pc is not None:
             for name, storage, place in frame.code.notes(frame.pc):

@@ -1,7 +1,7 @@
 """Reads the process through the tables in which Foster's libraries describe their own layouts.
 
 A table is found by its first name, in a data section, so it needs no symbol and no debug
-information. threads/inspect/gdb-layout.c and lisp/layout.c hold the two.
+information. threads/inspect/gdb-layout.c and lisp/layout.c define them.
 """
 
 from __future__ import annotations
@@ -31,7 +31,7 @@ class Section(NamedTuple):
 
 
 def data_sections() -> list[Section]:
-    """Those of every loaded module, the likeliest first."""
+    """The data sections of every loaded module, with Foster's libraries first."""
     listing = gdb.execute("info files", to_string=True) or ""
     found = [
         Section(int(low, 16), int(high, 16), library)
@@ -41,7 +41,7 @@ def data_sections() -> list[Section]:
 
 
 class Memory:
-    """The selected process as it stands. It is out of date once that has run on."""
+    """A view of the selected process, which is out of date once the process resumes."""
 
     def __init__(self) -> None:
         self.inferior = gdb.selected_inferior()
@@ -90,7 +90,7 @@ class Memory:
         return (self[name] ^ sign) - sign
 
     def read(self, address: int, size: int) -> bytes:
-        """Raises gdb.MemoryError for what cannot be read, as all the readers here do."""
+        """Like every reader here, raises gdb.MemoryError if the memory cannot be read."""
         if not 0 <= address <= (1 << 8 * self.word_size) - size:
             raise gdb.MemoryError(f"Cannot access memory at address {address:#x}")
         return bytes(self.inferior.read_memory(address, size)) if size > 0 else b""
@@ -106,7 +106,7 @@ class Memory:
         return self.number(struct + offset, size)
 
     def element(self, struct: int, name: str, index: int) -> int:
-        """Of the array that is a field."""
+        """Reads an element of a struct's array field."""
         offset, size = self.facts[name]
         return self.number(struct + offset + index * size, size)
 

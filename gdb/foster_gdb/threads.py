@@ -24,7 +24,7 @@ class Step(NamedTuple):
 
 
 def c_frames() -> Iterator[gdb.Frame]:
-    """Of the selected thread, as far as gdb can unwind it."""
+    """The selected thread's C frames, innermost first, as far as gdb can unwind them."""
     try:
         frame: gdb.Frame | None = gdb.newest_frame()
         while frame is not None:
@@ -46,7 +46,7 @@ def stack_pointer(frame: gdb.Frame) -> int:
 
 
 def registers_of(frame: gdb.Frame) -> set[int]:
-    """With the interpreter's two variables, which an unoptimised build keeps on the stack."""
+    """A frame's registers, and the interpreter's fp and pc, which may be on the C stack."""
     words = set()
     names = [register.name for register in frame.architecture().registers("general")]
     readers: list[tuple[Callable[[str], gdb.Value], str]] = [
@@ -63,7 +63,7 @@ def registers_of(frame: gdb.Frame) -> set[int]:
 
 
 def library_of(frame: gdb.Frame) -> str:
-    """Empty for the program itself."""
+    """The path of the frame's shared library; empty for the program itself."""
     return gdb.solib_name(int(frame.pc())) or ""
 
 
@@ -94,7 +94,7 @@ class Record:
         return name[len(STATE_PREFIX) :].lower()
 
     def activations(self) -> list[Activation]:
-        """The open ones, from the one that it runs or is in a foreign call of."""
+        """The thread's open activations, innermost first."""
         thread = self.memory.field(self.address, "thread_record.head.object")
         built = self.memory.field(self.address, "thread_record.stage") == self.memory["STAGE_BUILT"]
         if not (self.memory.has_scheme and built and thread):
@@ -111,7 +111,10 @@ class Record:
         return found
 
     def entries(self, thread: int) -> list[int]:
-        """Those on the stack that it runs on. Its current one may have closed, or moved."""
+        """The entries on the C stack that the thread is running on, innermost first.
+
+        The thread's `current` is checked before use: that entry may have closed, or migrated.
+        """
         field = self.memory.field
         own = list(self.memory.chain(field(thread, "vm_thread.open"), "vm_entry.next"))
         current = field(thread, "vm_thread.current")
@@ -132,7 +135,7 @@ class Record:
 
 
 def records(memory: Memory) -> dict[int, Record]:
-    """By the id that the system knows each thread by."""
+    """The record of each adopted thread, keyed by the system's id for the thread."""
     first = memory.word(memory["&thread_list_first"])
     found = (Record(memory, address) for address in memory.chain(first, "thread_record.next"))
     return {record.os_id: record for record in reversed(list(found))}
@@ -147,7 +150,7 @@ def scheme_step(activation: Activation, frame: Frame) -> Iterator[Step]:
 
 
 def scheme_steps(activation: Activation, top: Frame | None) -> Iterator[Step]:
-    """A run of frames that wait at one place is folded into its first."""
+    """An activation's frames. Consecutive frames with one return address are folded."""
     latest, repeats = None, 0
     try:
         for frame in activation.walk(top):
@@ -165,7 +168,7 @@ def scheme_steps(activation: Activation, top: Frame | None) -> Iterator[Step]:
 
 
 def running_steps(activation: Activation, runtime: list[gdb.Frame]) -> Iterator[Step]:
-    """For the activation that a managed thread runs, and the C frames below its entry."""
+    """The frames of a running activation. `runtime` is the C frames below its entry."""
     top = activation.running([registers_of(frame) for frame in runtime[:MOST_RUNTIME_FRAMES]])
     if top is None:
         top = activation.published()
@@ -187,7 +190,7 @@ def stopped_steps(activation: Activation) -> Iterator[Step]:
 
 
 def backtrace(record: Record) -> Iterator[Step]:
-    """Of the selected thread, whose record it is. Foster's own C frames are left out."""
+    """The selected thread's backtrace, given its record. Foster's own C frames are left out."""
     memory = record.memory
 
     def hosts(frames: list[gdb.Frame]) -> Iterator[Step]:

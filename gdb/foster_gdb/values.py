@@ -1,4 +1,4 @@
-"""Takes Scheme values apart, and writes them. Any word may be given, sound or not."""
+"""Takes Scheme values apart, and writes them. Any word may be given, valid or not."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "\r": "\\r"}
 
 
 def is_printable(code: int) -> bool:
-    """A value's text must not act on the terminal, and gdb must be able to encode it."""
+    """Whether a character can be shown as it is: it is no control code, and gdb can encode it."""
     try:
         return chr(code).isprintable() and bool(chr(code).encode(gdb.host_charset()))
     except (ValueError, OverflowError, LookupError):
@@ -101,12 +101,12 @@ class Heap:
         return "".join(escaped(code, quote) for code in codes) + ("..." if length > most else "")
 
     def label_of(self, word: int) -> str | None:
-        """For an object of a labelled kind."""
+        """The name of an object whose kind is labelled, such as a procedure or a mutex."""
         return self.text_of(self.memory.word(self.object_of(word), 1))
 
 
 class Writer:
-    """Writes one value, and at most `budget` of its parts, so that a circle ends too."""
+    """Writes one value, and at most `budget` of its parts, so that circular data ends too."""
 
     def __init__(self, heap: Heap, budget: int) -> None:
         self.heap = heap
@@ -251,6 +251,6 @@ WRITERS: dict[str, Callable[[Writer, int], str | None]] = {
 
 
 def written(heap: Heap, word: int) -> str:
-    """As much of it as `set print elements` allows."""
+    """The value's text, cut to the length that `set print elements` allows."""
     limit = gdb.parameter("print elements")
     return Writer(heap, limit if isinstance(limit, int) and limit > 0 else 100_000).write(word)

@@ -8,7 +8,7 @@
  *   k  any value, in as many units as a word takes
  *   j  a jump, in units from the start of this instruction
  *   f  the index of one of the running closure's free variables
- *   b  the base of a call's window: the callee goes in that register, with the return address
+ *   b  the first register of a call's window: the callee goes there, with the return address
  *      below it and the arguments above
  *   c  a count, and then that many captures: a register, or ~index for a free variable
  *
@@ -21,12 +21,14 @@
 
 #include <string.h>
 
+/* An opcode, an operand, or part of a wide operand. */
 typedef uint32_t unit;
 
-/* A test jumps if it holds; the opcode after it jumps unless it holds. */
+/* Each test has two adjacent opcodes: IF_ jumps if the test is true, and UNLESS_ if it is false. */
 #define TEST_OPCODES(X, name, format) \
     X(IF_##name, format, GOES_ON) X(UNLESS_##name, format, GOES_ON)
 
+/* Each opcode's name, its format, and whether control can reach the next instruction. */
 /* clang-format off */
 #define OPCODES(X)                              \
     X(MOVE, "dr", GOES_ON)                      \
@@ -107,33 +109,37 @@ typedef enum { OPCODES(OPCODE_ENUMERATOR) OPCODE_COUNT } opcode;
 typedef struct {
     const char *name;
     const char *format;
-    bool goes_on; /* to the next instruction */
+    bool goes_on; /* control can reach the next instruction */
 } opcode_descriptor;
 
 extern const opcode_descriptor opcode_descriptors[OPCODE_COUNT];
 
+/* The units that a `k` operand takes. */
 enum { WORD_UNITS = sizeof(value) / sizeof(unit) };
 
-/* Whether a test's opcode is the one that jumps if it holds. */
+/* Whether a test's opcode is its IF_ form. */
 static inline bool jumps_if_true(opcode test) {
     return (test - OP_IF_TRUE) % 2 == 0;
 }
 
+/* Reads a `k` operand, which need not be aligned for a word. */
 static inline value constant_at(const unit *operand) {
     value constant;
     memcpy(&constant, operand, sizeof(value));
     return constant;
 }
 
+/* Reads an `i` operand, which is stored with its tag. */
 static inline value small_at(const unit *operand) {
     return (value)(intptr_t)(int32_t)*operand;
 }
 
+/* Whether the value fits an `i` operand. */
 static inline bool is_small(value v) {
     return is_fixnum(v) && (intptr_t)v == (int32_t)(intptr_t)v;
 }
 
-/* How many units the operand takes. */
+/* How many units an operand takes, given its letter in the format. */
 static inline size_t operand_units(char letter, const unit *operand) {
     if (letter == 'c') {
         return 1 + (size_t)*operand;

@@ -20,7 +20,7 @@ static bool is_capacity(value v) {
 }
 
 PRIMITIVE(make_channel, "(make-channel capacity [name])",
-          "A new channel, which holds that many items before a sender has to wait.") {
+          "A new channel, which buffers that many items before a sender has to wait.") {
     EXPECT(is_capacity, args[0], "a capacity of at least 1");
     channel *made = make_named_object(cx, KIND_CHANNEL, sizeof(channel), OPTIONAL(1, FALSE_VALUE));
     if (made != NULL) {
@@ -34,7 +34,7 @@ PRIMITIVE(channel_p, "(channel? obj)", "Whether obj is a channel.") {
     return make_boolean(is_channel(args[0]));
 }
 
-PRIMITIVE(channel_length, "(channel-length channel)", "The number of items that it holds now.") {
+PRIMITIVE(channel_length, "(channel-length channel)", "The number of items that it contains now.") {
     EXPECT(is_channel, args[0], "a channel");
     channel *self = lock_channel(cx, args[0]);
     const size_t length = self->length;
@@ -51,7 +51,7 @@ PRIMITIVE(channel_closed_p, "(channel-closed? channel)", "Whether it has been cl
 }
 
 PRIMITIVE(channel_close, "(channel-close! channel)",
-          "Refuses further items. Receivers get those that it holds, and then the eof object.") {
+          "Refuses further items. Receivers get those that it contains, and then the eof object.") {
     EXPECT(is_channel, args[0], "a channel");
     channel *self = lock_channel(cx, args[0]);
     self->closed = true;
@@ -61,7 +61,7 @@ PRIMITIVE(channel_close, "(channel-close! channel)",
     return UNSPECIFIED;
 }
 
-/* The arguments are the channel and a new list of the item. */
+/* An attempt for attempt_or_wait. The arguments are the channel and a new list of the item. */
 static value try_to_send(context *cx, const value *args) {
     channel *self = lock_channel(cx, args[0]);
     const bool closed = self->closed;
@@ -93,7 +93,7 @@ static value try_to_receive(context *cx, const value *args) {
         taken = self->first;
         self->first = cdr(taken);
         self->last = --self->length > 0 ? self->last : NIL;
-        set_cdr(taken, NIL); /* or a stray pointer to it would keep every later item */
+        set_cdr(taken, NIL); /* or a stale pointer to it would keep every later item alive */
     }
     foster_lock_release(&self->lock);
     if (is_pair(taken)) {

@@ -6,7 +6,6 @@
 #include "runtime/value/symbol.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
 #include "runtime/vm/state/counters.h"
-#include "runtime/vm/state/vm-thread.h"
 
 /* A collection cannot be cut short, so a cleanup starts none that would outlast its allowance. */
 static bool has_time_to_collect(const context *cx) {
@@ -16,7 +15,7 @@ static bool has_time_to_collect(const context *cx) {
 }
 
 PRIMITIVE(collect_garbage, "(collect-garbage)",
-          "Runs a full collection, and returns #t; or #f if collections are held off, as within "
+          "Runs a full collection, and returns #t; or #f if collection is inhibited, as within "
           "without-collection, or if a cleanup after a deadline has too little time left.") {
     return has_time_to_collect(cx) ? collect_and_close_files(cx) : FALSE_VALUE;
 }

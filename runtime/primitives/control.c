@@ -61,7 +61,7 @@ PRIMITIVE(call_cc, "(call-with-current-continuation procedure)",
 }
 
 PRIMITIVE(continuation_winds, "(%continuation-winds k)",
-          "The winds that a jump to k leaves in this activation.") {
+          "The dynamic-winds of this activation that are in force after a jump to k.") {
     return is_local_continuation(entry_of(cx), args[0]) ? as_continuation(args[0])->winds : NIL;
 }
 
@@ -83,7 +83,7 @@ PRIMITIVE(suspend, "(%suspend receiver)",
     return ask_for_control(cx, CONTROL_SUSPEND, args[0], FALSE_VALUE);
 }
 
-PRIMITIVE(leave, "(%leave)", "Ends the activation, whose winds have run.") {
+PRIMITIVE(leave, "(%leave)", "Ends the activation, whose dynamic-wind cleanups have run.") {
     return ask_for_control(cx, CONTROL_LEAVE, FALSE_VALUE, FALSE_VALUE);
 }
 
@@ -101,11 +101,11 @@ PRIMITIVE(emergency_exit, "(emergency-exit [obj])",
     return call_end_by_exit(cx, &reason, 1);
 }
 
-PRIMITIVE(winds, "(%winds)", "This activation's winds, innermost first.") {
+PRIMITIVE(winds, "(%winds)", "This activation's dynamic-winds, innermost first.") {
     return current_activation(cx)->state.dynamic.winds;
 }
 
-PRIMITIVE(set_winds, "(%set-winds! winds)", "Replaces this activation's winds.") {
+PRIMITIVE(set_winds, "(%set-winds! winds)", "Replaces this activation's dynamic-winds.") {
     return modify(current_activation(cx))->dynamic.winds = args[0];
 }
 
@@ -140,7 +140,8 @@ PRIMITIVE(make_parameter, "(%make-parameter value converter)",
     return make_parameter(cx, args[0], args[1]);
 }
 
-PRIMITIVE(parameter_converter, "(%parameter-converter parameter)", "Its converter, or #f.") {
+PRIMITIVE(parameter_converter, "(%parameter-converter parameter)",
+          "The parameter's converter, or #f.") {
     if (!is_kind(args[0], KIND_PARAMETER)) {
         return wrong_type(cx, "a parameter", args[0]);
     }
@@ -148,7 +149,7 @@ PRIMITIVE(parameter_converter, "(%parameter-converter parameter)", "Its converte
 }
 
 PRIMITIVE(install_control, "(%install-control! raise resume unwind)",
-          "Gives the VM its Scheme half.") {
+          "Gives the VM the Scheme procedures that raise, resume and unwind.") {
     root_set(cx, ROOT_RAISE, args[0]);
     root_set(cx, ROOT_RESUME, args[1]);
     root_set(cx, ROOT_UNWIND, args[2]);

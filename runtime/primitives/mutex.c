@@ -1,5 +1,5 @@
-/* Mutexes and condition variables. Each wait here sleeps once, and (foster private threads) loops.
- */
+/* The primitives of mutexes and condition variables. A wait here sleeps only once, and (foster
+ * private threads) repeats it. */
 #include "runtime/vm/threads/mutex.h"
 
 #include "runtime/value/pair.h"
@@ -49,7 +49,7 @@ static void count_mutexes(value owner, int change) {
     }
 }
 
-/* The arguments are the mutex and its next owner. */
+/* An attempt for attempt_or_wait. The arguments are the mutex and its next owner. */
 static value try_to_lock(context *cx __attribute__((unused)), const value *args) {
     scheme_mutex *self = as_mutex(args[0]);
     const value next = is_thread(args[1]) ? args[1] : MUTEX_UNOWNED;
@@ -57,7 +57,8 @@ static value try_to_lock(context *cx __attribute__((unused)), const value *args)
         count_mutexes(next, 1);
         if (slot_replace(&self->owner, last, next)) {
             if (is_abandoned_by(self, next)) {
-                notify_all(&self->freed); /* its end may have come too soon to see this mutex */
+                /* The new owner may have ended too early to wake this mutex's waiters.. */
+                notify_all(&self->freed);
             }
             return last == MUTEX_UNLOCKED ? TRUE_VALUE : last;
         }
@@ -66,7 +67,8 @@ static value try_to_lock(context *cx __attribute__((unused)), const value *args)
     return FALSE_VALUE;
 }
 
-/* Puts it in the entry's list, from which those that the entry no longer keeps are dropped. */
+/* Adds the mutex to the current entry's list, after dropping the mutexes that the entry no longer
+ * has locked. False if the heap is full. */
 static bool add_to_entry_mutexes(context *cx, value mutex) {
     vm_entry *entry = entry_of(cx);
     for (value *rest = &entry->fiber.mutexes; *rest != NIL;) {
@@ -100,7 +102,8 @@ PRIMITIVE(mutex_lock, "(%mutex-lock! mutex owner deadline)",
     return locked;
 }
 
-/* `last_keeper` was read before the unlocking, since the next may have come by now. */
+/* Updates the bookkeeping after an unlock, and wakes a waiter. `last_entry` was read before the
+ * unlock, since another entry may have locked the mutex by now. */
 static void finish_unlocking(scheme_mutex *self, value last_owner, const vm_entry *last_entry) {
     if (last_entry != NULL) {
         atomic_compare_exchange_strong(&self->locking_entry, &last_entry, NULL);

@@ -1,4 +1,4 @@
-/* Threads: what can be asked of them, and done to them. Starting one is ffi/embed/spawn.c's. */
+/* The primitives that inspect and control threads. ffi/embed/spawn.c starts them. */
 #include "runtime/vm/threads/thread.h"
 
 #include "runtime/number/number.h"
@@ -9,7 +9,6 @@
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
-#include "runtime/value/vector.h"
 #include "runtime/vm/boundary/runtime-to-scheme.h"
 #include "runtime/vm/deadline/interrupt.h"
 #include "runtime/vm/threads/waiting.h"
@@ -36,17 +35,17 @@ PRIMITIVE(all_threads, "(all-threads)",
     return live_threads(cx);
 }
 
-/* The callers of these three have checked the type. */
+/* The Scheme callers of the next three primitives have checked the object's type. */
 
 PRIMITIVE(name, "(%name object)", "The name of a thread, mutex, condition variable or channel.") {
     return label_of(args[0]);
 }
 
-PRIMITIVE(specific, "(%specific object)", "Its field for the user.") {
+PRIMITIVE(specific, "(%specific object)", "The object's SRFI 18 specific field.") {
     return slot_get(&((named_object *)object_of(args[0]))->specific);
 }
 
-PRIMITIVE(set_specific, "(%set-specific! object obj)", "Sets that field.") {
+PRIMITIVE(set_specific, "(%set-specific! object obj)", "Sets the object's specific field.") {
     slot_set(&((named_object *)object_of(args[0]))->specific, args[1]);
     return UNSPECIFIED;
 }
@@ -76,7 +75,7 @@ PRIMITIVE(thread_stack_bounds, "(thread-stack-bounds thread)",
                 integer_from_uint64(cx, (uintptr_t)self->stack.high));
 }
 
-/* While holding the others. */
+/* The thread's state, as thread-state names it. The caller holds the other threads. */
 static const char *state_of(const scheme_thread *self) {
     if (self->stage != THREAD_STARTED) {
         return has_ended(self) ? "ended" : "new";
@@ -129,7 +128,8 @@ PRIMITIVE(await_end, "(%await-end thread deadline)", "Whether the thread has end
     return attempt_or_wait(cx, plan, check_end, args);
 }
 
-/* An error that SRFI 18 wants raised so that the handler may return. */
+/* Makes an error and returns it without raising it. SRFI 18 wants it raised so that the handler may
+ * return, which Scheme code does. */
 static value exception(context *cx, const char *who, error_kind kind, value irritant,
                        const char *text, const char *detail) {
     const value name = detail != NULL ? intern_c(cx, who) : FAILED;
@@ -174,10 +174,11 @@ PRIMITIVE(thread_result, "(%thread-result thread)", "The values of a thread that
 }
 
 PRIMITIVE(thread_terminate, "(%thread-terminate! thread)",
-          "Has a native thread end, or an adopted one's calls from C.") {
+          "Terminates a native thread, or interrupts an adopted thread's calls from C.") {
     EXPECT(is_thread, args[0], "a thread");
     scheme_thread *self = as_thread(args[0]);
-    /* A starting thread stores its id and then reads its doom; this does the reverse. */
+    /* A starting thread stores its id and then reads `doomed`; this code stores `doomed` and then
+     * reads the id. So at least one of the two sees the other. */
     if (!end_unstarted_thread(self) && !has_ended(self) &&
         (self->adopted || request_termination(self))) {
         interrupt_thread(cx, self->id);
@@ -201,7 +202,7 @@ PRIMITIVE(post_interrupt, "(%post-interrupt! thread thunk server)",
         }
         queued = slot_replace(&self->interrupts, rest, all);
     }
-    /* One that has no id yet looks at its queue as it starts. */
+    /* A thread that has no id yet looks at its queue as it starts. */
     return self->id != 0 ? interrupt_thread_with(cx, self->id, args[2]) : TRUE_VALUE;
 }
 

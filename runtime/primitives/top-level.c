@@ -1,4 +1,5 @@
-/* What a REPL needs to read, run and print: a top level that nothing run in it can end. */
+/* The primitives that a REPL needs to read, evaluate and print, and to survive a failure of the
+ * code that it runs. */
 #include "runtime/vm/boundary/top-level.h"
 #include "runtime/text/print.h"
 #include "runtime/text/read.h"

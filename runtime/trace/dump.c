@@ -1,5 +1,6 @@
-/* Holds the other threads only while it captures their raw traces. One that is in C or asleep has
- * no need to stop, so a deadlock is no obstacle. */
+/* Builds and prints thread dumps. The other threads are held only while their raw traces are
+ * captured. A thread that is in C or asleep need not stop for that, so a deadlock does not block a
+ * dump. */
 #include "runtime/trace/dump.h"
 
 #include "runtime/text/print.h"
@@ -29,7 +30,7 @@ static void measure_stacks(thread_report *report, const vm_thread *thread) {
     }
 }
 
-/* Its `frames` are still a raw trace. */
+/* Reports on a held thread, or on the caller. The report's `frames` are still a raw trace. */
 static thread_report *report_thread(context *cx, vm_thread *thread) {
     const scheme_thread *identity = identity_of(cx, thread);
     thread_report *report = identity != NULL ? allocate(cx, sizeof *report) : NULL;
@@ -46,7 +47,7 @@ static thread_report *report_thread(context *cx, vm_thread *thread) {
     return report;
 }
 
-/* The roster has the newest first. */
+/* foster_thread_next gives the newest thread first, so the list is built oldest first. */
 static thread_report *report_held_threads(context *cx) {
     thread_report *reports = NULL;
     for (const foster_thread *each = foster_thread_next(NULL); each != NULL;
@@ -63,7 +64,7 @@ static thread_report *report_held_threads(context *cx) {
     return reports;
 }
 
-/* Aligned memory reads as a fixnum. */
+/* Sets each report's `holder`. The map can store a report's address, which looks like a fixnum. */
 static bool link_holders(context *cx, thread_report *reports) {
     map by_thread = {0};
     for (thread_report *each = reports; each != NULL; each = each->next) {
@@ -78,7 +79,8 @@ static bool link_holders(context *cx, thread_report *reports) {
     return true;
 }
 
-/* Two runners that start together on a cycle, one twice as fast, first meet where they started. */
+/* Floyd's cycle detection. If `start` is on a cycle, the slow and the fast pointer first meet at
+ * `start`. */
 static bool is_on_cycle(const thread_report *start) {
     const thread_report *slow = start;
     const thread_report *fast = start;

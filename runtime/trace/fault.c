@@ -1,5 +1,6 @@
-/* A fault's report runs in its signal handler, on a thread whose own frames therefore stand still.
- * It takes nothing from either heap, which may be what is damaged. */
+/* Reports a hardware fault. The report runs in the signal handler, so the faulting thread's frames
+ * do not change under it. It uses neither malloc nor the collected heap, since either may be
+ * damaged. */
 #include "runtime/trace/fault.h"
 
 #include "runtime/os/catch.h"
@@ -8,7 +9,8 @@
 
 #include <string.h>
 
-/* Faults are reported one at a time, and their stack may be small. */
+/* These buffers are static, since the handler's stack may be small. Faults are reported one at a
+ * time. */
 static recording seen;
 static os_caller callers[MOST_CALLERS];
 static volatile size_t caller_count;
@@ -44,7 +46,8 @@ static void unwind(void *unused) {
     os_callers_of_signal(callers, &caller_count);
 }
 
-/* The frames above the foreign call are a host's too, though no entry follows them. */
+/* Writes the C frames between the fault and the innermost foreign call. No entry lies below them,
+ * so the recording has no ITEM_HOST for them. */
 static void write_foreign_frames(frame_reader *reader, const activation *caller) {
     const uintptr_t below = callers[0].low - sizeof(value);
     const trace_item items[] = {host_item((const void *)below, caller), seen.items[0]};
@@ -65,7 +68,7 @@ static void report_fault(const os_fault *fault) {
         write_foreign_frames(&reader, innermost);
     }
     read_frames(&reader, &(raw_trace){seen.items, seen.count, callers, caller_count});
-    memset(&seen, 0, sizeof seen); /* a collector that scans static data would keep all this */
+    memset(&seen, 0, sizeof seen); /* or a collector that scans static data would keep it all */
 }
 
 typedef struct {

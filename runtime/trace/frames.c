@@ -1,5 +1,6 @@
-/* Finds inlined procedures, merges the unwinder's frames with the recorded foreign calls, and
- * leaves out the plumbing: the helpers of built-in procedures, and the C between the languages. */
+/* Turns a trace's items into frames. Finds inlined procedures, merges the unwinder's frames with
+ * the recorded foreign calls, and leaves out the helpers of built-in procedures and the glue code
+ * between C and Scheme. */
 #include "runtime/trace/frames.h"
 
 #include "runtime/value/cell.h"
@@ -29,7 +30,7 @@ static bool has_kind(const raw_trace *trace, size_t index, item_kind kind) {
 typedef struct {
     frame_reader *reader;
     const node *sought;
-    position where; /* in the next frame to be given */
+    position where; /* the position to show in the next frame that is given */
     bool failed;
 } inline_search;
 
@@ -42,14 +43,16 @@ static void give_inlined(inline_search *search, const node *lambda, const node *
     search->where = body->type == NODE_CALL ? body->position : lambda->position;
 }
 
-/* A loop that a macro made up, as `do` does, is no procedure of the user's. */
+/* Whether that part of `parent` is a local procedure that the user named. A loop that a macro such
+ * as `do` generated is not. */
 static bool is_named_local(const node *parent, uint32_t index) {
     const node *lambda = as_node(parent->parts[index]);
     return parent->type == NODE_LETREC && index % 2 == 1 && lambda->type == NODE_LAMBDA &&
            is_true(lambda->parts[LAMBDA_NAME]) && !is_hidden_variable(parent->parts[index - 1]);
 }
 
-/* Any lambda between a procedure and one of its own instructions has been inlined. */
+/* Finds the sought node, and gives a frame for each named local procedure around it, innermost
+ * first. Any lambda between a procedure and one of its own instructions has been inlined. */
 static bool search_tree(inline_search *search, const node *tree, size_t depth) {
     if (tree == search->sought) {
         return true;
@@ -71,7 +74,8 @@ static bool is_built_in(const raw_trace *trace, size_t index) {
            !is_true(as_node(as_code(trace->items[index].subject)->source)->parts[LAMBDA_HOME]);
 }
 
-/* The built-in procedure may since have given way to a helper, by a tail call. */
+/* The name of the built-in procedure that the caller's source names. The callee's own frame cannot
+ * say, since a tail call may have replaced it with a helper's. */
 static value name_called(trace_item caller, value otherwise) {
     const node *call = source_of_item(caller);
     const node *callee = call->type == NODE_CALL ? as_node(call->parts[0]) : call;
@@ -82,7 +86,7 @@ static value name_called(trace_item caller, value otherwise) {
     return is_closure(procedure) ? label_of(procedure) : otherwise;
 }
 
-/* Of a run of built-in frames, a user knows only the one that the user's code called. */
+/* Of consecutive built-in frames, shows only the outermost, which the user's code called. */
 static bool read_built_in(frame_reader *reader, const raw_trace *trace, size_t index) {
     const size_t caller = index + (has_kind(trace, index + 1, ITEM_REPEAT) ? 2 : 1);
     if (!has_kind(trace, caller, ITEM_SCHEME) || is_built_in(trace, caller)) {
@@ -136,7 +140,7 @@ static bool is_glue_code(os_place place) {
            (is_in_module(place, "libfoster") && place.symbol == NULL);
 }
 
-/* Of the foreign function that the item at `index` records; 0 if there is none. */
+/* The address of the foreign function that the item at `index` records; 0 if there is none. */
 static uintptr_t called_address(const frame_reader *reader, const raw_trace *trace, size_t index) {
     return has_kind(trace, index, ITEM_FOREIGN)
                ? reader->world->foreign_address(trace->items[index].subject)
@@ -147,7 +151,8 @@ typedef struct {
     const os_caller *first, *end;
 } caller_range;
 
-/* A frame ends where the next begins, and the one that holds the foreign call is the runtime's. */
+/* The C frames that an ITEM_HOST stands for. A frame ends where the next begins. The frame that
+ * contains the foreign_call is the runtime's, and is left out. */
 static caller_range callers_of(const raw_trace *trace, size_t index) {
     const uintptr_t base = bits_of(trace->items[index].subject);
     const size_t size = number_of_item(trace->items[index]);
@@ -176,7 +181,8 @@ static bool give_callers(frame_reader *reader, uintptr_t address, size_t count) 
     return give(reader, &shown) && (count == 1 || give(reader, count > 2 ? &repeat : &shown));
 }
 
-/* The outermost frame of the function that Scheme called. Its declaration stands for it. */
+/* Finds the outermost frame of the C function that Scheme called. That frame is not shown, since
+ * the ITEM_FOREIGN that follows stands for it. */
 static const os_caller *find_called(caller_range range, uintptr_t called) {
     for (const os_caller *each = range.end; each-- > range.first;) {
         if (each->function == called) {
@@ -208,7 +214,8 @@ static bool read_host(frame_reader *reader, const raw_trace *trace, size_t index
     return !cut_short || give(reader, &rest);
 }
 
-/* A procedure that was made from a pointer has no name of its own. */
+/* Gives the frame of a foreign call. A procedure that was made from a pointer has no name of its
+ * own, so its C symbol is shown. */
 static bool read_foreign(frame_reader *reader, const raw_trace *trace, size_t index) {
     const uintptr_t address = called_address(reader, trace, index);
     trace_frame shown = blank_frame(FRAME_C, label_of(trace->items[index].subject));
@@ -246,7 +253,7 @@ bool read_item(frame_reader *reader, const raw_trace *trace, size_t index) {
 }
 
 bool read_frames(frame_reader *reader, const raw_trace *trace) {
-    size_t taken_before[LONGEST_CYCLE] = {0}; /* each of the latest items, in a ring */
+    size_t taken_before[LONGEST_CYCLE] = {0}; /* `taken` before each recent item, as a ring */
     for (size_t i = 0; i < trace->count; i++) {
         const trace_item item = trace->items[i];
         const size_t period =

@@ -1,5 +1,5 @@
-/* Reads a raw trace as the frames that a user is shown. Nothing here allocates, so it serves after
- * a hardware fault too. */
+/* Reads a raw trace as the frames that a user is shown. Nothing here allocates, so it works after a
+ * hardware fault too. */
 #ifndef RUNTIME_TRACE_FRAMES_H
 #define RUNTIME_TRACE_FRAMES_H
 
@@ -21,23 +21,26 @@ typedef enum { FRAME_KINDS(FRAME_ENUMERATOR) FRAME_KIND_COUNT } frame_kind;
 
 typedef struct {
     frame_kind kind;
-    value name;     /* a symbol; or #f, and then a C frame goes by its place's symbol */
-    position where; /* in a Scheme procedure */
-    position start; /* of that procedure */
-    os_place place; /* in a C function */
+    value name;     /* a symbol; or #f, and then a C frame is named by its place's symbol */
+    position where; /* the current position, in a Scheme procedure */
+    position start; /* where that procedure begins */
+    os_place place; /* the current address, in a C function */
     size_t count;   /* of repeats, or of omitted frames; 0 if those were not counted */
     size_t period;  /* how many of the frames before a repeat it stands for */
 } trace_frame;
 
 typedef struct frame_reader {
     const world *world;
-    foster_thread *thread; /* which steps outside to ask the loader; NULL after a fault */
+    foster_thread *thread; /* goes outside to query the loader; NULL after a fault */
     bool (*take)(struct frame_reader *self, const trace_frame *shown); /* false ends the reading */
     size_t taken;
 } frame_reader;
 
-/* Both give frames innermost first, and are false if `take` was. One item may give any number. */
+/* Passes the frames of a whole trace to the reader's `take`, innermost first. False if `take`
+ * returned false. */
 bool read_frames(frame_reader *reader, const raw_trace *trace);
+
+/* As read_frames, for one item of the trace. An item may give any number of frames. */
 bool read_item(frame_reader *reader, const raw_trace *trace, size_t index);
 
 /* The part of a path after its folders. */

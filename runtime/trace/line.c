@@ -1,4 +1,4 @@
-/* Puts frames into words. A name may hold any character, so none is let break the line. */
+/* Formats frames. A name may contain any character, but none may break the line. */
 #include "runtime/trace/line.h"
 
 #include "runtime/value/string.h"

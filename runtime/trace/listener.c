@@ -1,5 +1,6 @@
-/* The handler may run on any thread, in any state, so it only wakes a thread that makes the dump.
- * Each choice of a signal has a listener of its own, which also serves the child of a fork. */
+/* Dumps the threads on a signal. The signal handler may run on any thread, in any state, so it only
+ * wakes a listener thread, which makes the dump. Each choice of a signal starts a new listener, so
+ * choosing again works in the child of a fork too. */
 #include "runtime/trace/listener.h"
 
 #include "runtime/os/catch.h"
@@ -8,9 +9,9 @@
 
 #include <string.h>
 
-static _Atomic uint32_t changes; /* to either of the next two */
+static _Atomic uint32_t changes; /* counts changes to the next two variables */
 static atomic_bool signalled;
-static _Atomic uintptr_t active_listener; /* that listener's serial; 0 for none */
+static _Atomic uintptr_t active_listener; /* the serial of the listener to use; 0 for none */
 
 static void announce_change(void) {
     changes++;
@@ -27,7 +28,7 @@ static void write_outside(void *data) {
     os_write_error((const char *)text->bytes, text->size);
 }
 
-/* Not inlined, so that its locals lie in the span. */
+/* Not inlined, so that its locals lie in the span, where the collector scans them. */
 __attribute__((noinline)) static bool write_dump(context *cx) {
     byte_buffer text = {0};
     const thread_report *reports = report_threads(cx);

@@ -4,8 +4,8 @@
 
 #include "runtime/value/context.h"
 
-/* For the whole process, in place of any earlier signal; zero is none. False, with a condition
- * stored, if that signal cannot be had. */
+/* Chooses the signal, for the whole process, in place of any earlier choice. Zero means none.
+ * False, with a condition stored, if that signal cannot be used. */
 bool dump_on_signal(context *cx, int number);
 
 #endif

@@ -15,15 +15,15 @@
 
 /* Stacks share their tails, so two that read alike are the same list. */
 typedef struct {
-    frame_reader reader; /* first, so that the one converts to the other */
+    frame_reader reader; /* first, so that a frame_reader can be cast to a merger */
     context *cx;
-    value_buffer names; /* of the latest item's frames */
-    map extensions;     /* from a stack, to a list of those that are one longer */
+    value_buffer names; /* the names of the latest item's frames */
+    map extensions;     /* from a stack, to a list of the stacks that add one frame to it */
     map entries;        /* from a stack, to its (ticks . stack) */
     list_builder stacks;
 } merger;
 
-/* A semicolon would part a folded stack's frames. */
+/* Replaces semicolons in the name, since they separate the frames of a folded stack. */
 static bool take_name(frame_reader *reader, const trace_frame *shown) {
     merger *self = (merger *)reader;
     line name = {0};
@@ -73,7 +73,7 @@ static value push_frames(merger *self, value stack, const call_node *callee,
     return stack;
 }
 
-/* The tree is no deeper than a recording is long. */
+/* The recursion is bounded: the tree is no deeper than a recording is long. */
 static bool merge_callees(merger *self, value stack, const call_node *first,
                           const call_node *caller) {
     for (const call_node *each = first; each != NULL; each = each->next) {
@@ -130,10 +130,10 @@ bool print_folded_stacks(context *cx, byte_buffer *out, value profile) {
 typedef struct {
     value name;
     size_t own, total;
-    value counted; /* the latest stack in `total`, which may name it more than once */
+    value counted; /* the latest stack added to `total`, so that a recursion counts once */
 } row;
 
-/* Aligned memory reads as a fixnum, so both hold rows. */
+/* `by_name` and `rows` both store addresses of rows, which look like fixnums. */
 typedef struct {
     map by_name;
     value_buffer rows;
@@ -176,7 +176,8 @@ static int compare_rows(const void *first, const void *second) {
                             : (a->total < b->total) - (a->total > b->total);
 }
 
-/* In integers, since printf would follow the host's locale for a fraction. */
+/* Prints a percentage with integer arithmetic, since printf would follow the host's locale for a
+ * fraction. */
 static bool print_share(context *cx, byte_buffer *out, size_t ticks, size_t all) {
     const unsigned tenths = (unsigned)(((uint64_t)ticks * 1000 + all / 2) / all);
     return buffer_format(cx, out, "%3u.%u%% %8zu  ", tenths / 10, tenths % 10, ticks);

@@ -1,4 +1,5 @@
-/* The profiler's clock: a thread that lives for as long as its tree is the running world's. */
+/* Starts and stops the profiler's clock: a thread that ticks for as long as its call tree is the
+ * running world's. */
 #include "runtime/trace/profiler.h"
 
 #include "runtime/trace/profile.h"
@@ -9,17 +10,17 @@ enum { CLOCK_STACK_SIZE = 256 * 1024 };
 
 static _Atomic uint32_t stops;
 
-/* In nanoseconds; 0 once that profile has ended. */
+/* The time between ticks of the profile with that serial, in nanoseconds; 0 once it has ended. */
 static int64_t period_of(uintptr_t serial) {
     const world *home = running_world;
     const call_tree *tree = home != NULL ? running_tree(home) : NULL;
     return tree != NULL && tree->serial == serial ? SECOND / tree->rate : 0;
 }
 
-/* Sleeps until a period after `latest`, and gives that period; or 0 at the end. */
+/* Sleeps until a period after `latest`, and returns that period; or 0 if the profile has ended. */
 static int64_t await_tick(foster_thread *thread, uintptr_t serial, int64_t latest) {
     foster_thread_enter(thread, __builtin_frame_address(0));
-    foster_thread_safepoint(thread); /* for its own request, which would end the wait */
+    foster_thread_safepoint(thread); /* clears any request, which would end the wait */
     const uint32_t seen = stops;
     const int64_t period = period_of(serial);
     if (period != 0) {
@@ -30,7 +31,8 @@ static int64_t await_tick(foster_thread *thread, uintptr_t serial, int64_t lates
     return still;
 }
 
-/* On a busy machine it wakes late, and then one sample stands for several ticks. */
+/* The body of the clock's thread. On a busy machine it wakes late, and then one sample stands for
+ * several ticks. */
 static void keep_ticking(void *serial) {
     foster_thread *thread = NULL;
     if (foster_thread_adopt(&thread) != FOSTER_OK) {
@@ -46,7 +48,7 @@ static void keep_ticking(void *serial) {
     }
 }
 
-/* Charges what each thread has not yet, or drops it if there is no tree. */
+/* Charges each held thread's outstanding ticks, or drops them if there is no tree. */
 static void settle_ticks(context *cx, call_tree *tree) {
     for (const foster_thread *each = foster_thread_next(NULL); each != NULL;
          each = foster_thread_next(each)) {
@@ -55,8 +57,8 @@ static void settle_ticks(context *cx, call_tree *tree) {
     }
 }
 
-/* Makes `tree` the running one, unless that and the one that runs are both NULL, or neither is.
- * Returns the one that ran. */
+/* Installs `tree` if no profiler is running; or, given NULL, removes the running tree. Returns the
+ * tree that was running before, or NULL. */
 static call_tree *exchange_tree(context *cx, call_tree *tree) {
     foster_thread_hold_others(cx->thread);
     call_tree *before = running_tree(cx->world);

@@ -7,10 +7,12 @@
 /* In samples per second. */
 enum { USUAL_SAMPLE_RATE = 1000, HIGHEST_SAMPLE_RATE = 10000 };
 
-/* False, with a condition stored, if one is running already or its clock could not start. */
+/* Starts the profiler. False, with a condition stored, if it is running already or its clock's
+ * thread could not start. */
 bool start_profiler(context *cx, unsigned rate);
 
-/* Gives a profile, as in profile.h. It fails if none is running. */
+/* Stops the profiler, and gives a profile, as in profile.h. Fails if the profiler is not
+ * running. */
 value stop_profiler(context *cx);
 
 #endif

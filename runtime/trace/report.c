@@ -1,4 +1,5 @@
-/* Words a failure as one line: its place, who failed, the message and the irritants. */
+/* Formats a failure as one line: its position, the procedure that failed, the message and the
+ * irritants. */
 #include "runtime/trace/report.h"
 
 #include "runtime/text/print.h"
@@ -9,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* In bytes. An irritant may be a whole heap, and a message is for reading. */
+/* The lengths are in bytes. Without limits, an irritant could print the whole heap. */
 enum { LONGEST_MESSAGE = 4000, LONGEST_IRRITANT = 400, MOST_IRRITANTS = 20 };
 
 static bool add_text(context *cx, byte_buffer *out, const char *text) {

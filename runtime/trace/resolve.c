@@ -25,7 +25,7 @@ frame_kind kind_of_frame(value resolved) {
 }
 
 typedef struct {
-    frame_reader reader; /* first, so that the one converts to the other */
+    frame_reader reader; /* first, so that a frame_reader can be cast to this struct */
     context *cx;
     list_builder frames;
 } resolver;

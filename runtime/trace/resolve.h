@@ -1,12 +1,13 @@
-/* Turns a raw trace into plain data, which holds no code and no address, and prints that. */
+/* Turns a raw trace into plain data, which refers to no code and no address, and prints that
+ * data. */
 #ifndef RUNTIME_TRACE_RESOLVE_H
 #define RUNTIME_TRACE_RESOLVE_H
 
 #include "runtime/trace/frames.h"
 #include "runtime/value/buffer.h"
 
-/* A resolved frame is a vector of these, in the order that (foster trace) takes them. What a frame
- * does not have is #f. */
+/* The indexes of a resolved frame, which is a vector. (foster trace) relies on this order. A part
+ * that a frame does not have is #f. */
 typedef enum {
     PART_KIND, /* a symbol */
     PART_TEXT,
@@ -25,7 +26,8 @@ value resolve_trace(context *cx, value trace);
 
 frame_kind kind_of_frame(value resolved);
 
-/* Appends a line for each frame of a resolved trace, after that many spaces. FAILED is false. */
+/* Appends a line for each frame of a resolved trace, indented by that many spaces. False on
+ * failure, or if `frames` is FAILED. */
 bool print_frames(context *cx, byte_buffer *out, value frames, size_t indent);
 
 #endif

@@ -1,4 +1,5 @@
-/* Decides who hears of an entry's failure: its C caller, Scheme code further out, or the hook. */
+/* Decides where an entry's failure goes: to its C caller, to Scheme code further out, or to the
+ * host's failure hook. */
 #include "runtime/vm/boundary/entry-failure.h"
 
 #include "runtime/vm/inspect/backtrace.h"
@@ -8,7 +9,7 @@
 transfer stored_transfer(context *cx) {
     if (cx->condition == TRANSFERRING) {
         if (entry_of(cx)->transfer.kind == TRANSFER_ABORT) {
-            /* The code that describes the failure polls, and would be aborted in its turn. */
+            /* The code that describes the failure polls, and would be aborted too. */
             withdraw_request(thread_of(cx), REQUEST_ALARM);
         }
         return entry_of(cx)->transfer;
@@ -29,8 +30,9 @@ failure failure_by(const transfer *what) {
                      what->trace, !what->reported};
 }
 
-/* Leaves a transfer for `caller` to continue when its foreign call returns. If several callbacks
- * fail under one call, the first failure counts, unless a later exit or abort ends more. */
+/* Stores a transfer for `caller` to continue when its foreign call returns. If several callbacks
+ * fail under one call, the first failure is kept, unless a later failure is an exit or an abort of
+ * higher severity. */
 static void set_pending(activation *caller, transfer what) {
     const transfer_kind earlier = caller->state.failure.pending.kind;
     if (earlier == TRANSFER_NONE || (what.kind >= TRANSFER_EXIT && what.kind > earlier)) {

@@ -9,15 +9,15 @@
 typedef struct {
     foster_status status;
     value raised; /* for FOSTER_EXITED, exit's argument; for FOSTER_ESCAPED, #f */
-    value trace;  /* where it was raised, or #f */
-    bool report;  /* no handler will see it, and the failure hook has not yet been told */
+    value trace;  /* the trace of the raise, or #f */
+    bool report;  /* no handler will see the failure, and the failure hook has not yet been told */
 } failure;
 
-/* The context's stored failure as a transfer; it stays stored. If that is an abort, later polls no
- * longer fail because of it. */
+/* Gives the context's stored failure as a transfer, and leaves it stored. If the failure is an
+ * abort, later polls no longer fail because of it. */
 transfer stored_transfer(context *cx);
 
-/* What a transfer means to a C caller. */
+/* Describes a transfer as a C caller sees it. */
 failure failure_by(const transfer *what);
 
 /* Says why the current activation failed, after FAILED from run_procedure or from any other

@@ -22,8 +22,9 @@ void drop_stale_inhibitions(vm_thread *thread) {
     }
 }
 
-/* The runtime's frames lie between here and any C caller, so there is nobody to give a status to.
- * Adoption fails for want of memory, which may pass. */
+/* Adopts the calling thread, and retries until that succeeds. A foreign call is returning into the
+ * runtime's frames, so no C caller could be given a status. Adoption fails only for want of memory,
+ * which may become free. */
 static vm_thread *adopt_with_retries(void) {
     foster_thread *record = foster_thread_current();
     while (record == NULL && foster_thread_adopt(&record) != FOSTER_OK) {
@@ -32,8 +33,9 @@ static vm_thread *adopt_with_retries(void) {
     return record->object;
 }
 
-/* A fiber whose stack lies inside a thread's own passes for that thread until it moves. Addresses
- * cannot tell which of the entries around it there are on the same fiber, so it is cut loose. */
+/* Moves an entry from its thread's lists to the fiber table. A fiber whose stack lies inside a
+ * thread's own stack is mistaken for that thread until it migrates. Addresses cannot tell which
+ * neighbouring entries are on the same fiber, so the entry loses its parent and its children. */
 static void detach_from_thread(vm_entry *entry) {
     vm_thread *from = entry->thread;
     orphan_children(entry->current);
@@ -50,6 +52,7 @@ static void detach_from_thread(vm_entry *entry) {
     add_fiber_entry_while_held(entry);
 }
 
+/* Detaches the entry from its old thread, at a moment when that thread has not pinned it. */
 static void take_from_thread(const vm_thread *thread, vm_entry *entry) {
     while (!entry->on_fiber) {
         foster_thread_hold_others(thread->record);
@@ -60,7 +63,8 @@ static void take_from_thread(const vm_thread *thread, vm_entry *entry) {
     }
 }
 
-/* If the heap is too full for this thread's object, the last one stays the owner. */
+/* Makes the calling thread the owner of the mutexes that the entry has locked. If the heap is too
+ * full to make this thread's object, they keep their previous owner. */
 static void take_mutexes(context *cx, const vm_entry *entry) {
     const value stored = cx->condition;
     scheme_thread *new_owner = current_thread(cx);

@@ -1,27 +1,30 @@
-/* Moves an entry on a fiber from thread to thread. Its frames, handlers, parameters and deadlines
- * are its own already; this sees to what it has of a thread's. */
+/* Moves an entry on a fiber from thread to thread. The entry carries its frames, handlers,
+ * parameters and deadlines with it. This module moves what is tied to a thread: bindings of
+ * GC-inhibit, and the ownership of mutexes. */
 #ifndef RUNTIME_VM_BOUNDARY_FIBER_MIGRATION_H
 #define RUNTIME_VM_BOUNDARY_FIBER_MIGRATION_H
 
 #include "runtime/vm/state/vm-thread.h"
 
-/* As a foreign call begins: on a fiber, unbinds GC-inhibit, which only this thread could. A
- * safepoint. */
+/* Call this as a foreign call begins. If the entry is on a fiber, undoes its bindings of
+ * GC-inhibit, since no other thread could undo them later. A safepoint. */
 void prepare_to_migrate(const vm_entry *entry);
 
-/* As it ends, on a fiber or on another thread than it began on: makes the calling thread managed,
- * adopting it if need be, and the entry that thread's current one. */
+/* Call this as a foreign call ends, if the entry is on a fiber or the thread may have changed.
+ * Makes the calling thread managed, adopting it if need be, makes the entry that thread's current
+ * entry, and binds GC-inhibit again. */
 void migrate_to_this_thread(vm_entry *entry);
 
-/* For an entry that has begun or gone on under foreign calls on a fiber: those calls' entries, and
- * the mutexes that they keep, now belong to its thread. A safepoint. */
+/* Assigns an entry on a fiber, and the entries that enclose it, to the thread that now runs it.
+ * That thread becomes the owner of the mutexes that they have locked. Call this when the entry
+ * opens or resumes. A safepoint. */
 void take_over_outer_entries(vm_entry *entry);
 
-/* For an entry on a fiber that is closing: the one outside it keeps its mutexes, if there is one.
- */
+/* Hands the mutexes that a closing entry on a fiber has locked to the enclosing entry. If there is
+ * no such entry, they stay with the thread that owns them now. */
 void pass_mutexes_outward(vm_entry *entry);
 
-/* For REQUEST_UNINHIBIT. A safepoint. */
+/* Serves REQUEST_UNINHIBIT: undoes the thread's `stale_inhibitions`. A safepoint. */
 void drop_stale_inhibitions(vm_thread *thread);
 
 #endif

@@ -5,20 +5,24 @@
 
 #include "runtime/vm/run/open-close.h"
 
-/* For a thread that could not enter, and is outside. If Scheme code further up the stack is waiting
- * for this callback's result, it gets an error when its foreign call returns. */
+/* Call this outside, after a thread has failed to enter. If Scheme code further up the stack is
+ * waiting for the refused callback's result, that code gets an error when its foreign call
+ * returns. */
 void report_refusal_to_caller(foster_status status, entry_kind kind) __attribute__((cold));
 
-/* For a thread that found a request bit set as it became managed. */
+/* Serves the requests that need no open entry, for a thread that found a request bit set as it
+ * became managed. */
 void serve_requests_on_entry(vm_thread *thread, const void *span_base) __attribute__((cold));
 
 /* Opens an entry in every case that the fast path leaves: under a foreign call, on a fiber, or with
- * an empty pool. The entry becomes the thread's current one. A failure leaves the thread outside.
- */
+ * an empty pool. The entry becomes the thread's current entry. A failure leaves the thread
+ * outside. */
 foster_status host_enter_slowly(vm_thread *thread, const void *span_base, entry_kind kind);
 
+/* Closes an entry for which is_simple_entry is false. The thread stays managed. */
 void host_leave_slowly(vm_entry *entry);
 
+/* As host_enter, but gives the entry rather than its context. */
 __attribute__((always_inline)) static inline foster_status
 host_enter_inline(vm_entry **out, const void *span_base, entry_kind kind) {
     foster_thread *record = NULL;
@@ -46,7 +50,8 @@ host_enter_inline(vm_entry **out, const void *span_base, entry_kind kind) {
     return status;
 }
 
-/* Gives the thread that the entry ended on. On a fiber, it may have begun on another. */
+/* Closes the entry, and leaves its thread outside. Returns that thread, which for an entry on a
+ * fiber may not be the thread that opened it. */
 static inline vm_thread *host_leave_inline(vm_entry *entry) {
     vm_thread *thread = entry->thread;
     if (LIKELY(is_simple_entry(entry))) {

@@ -37,7 +37,8 @@ static inline bool has_callback_failure(const activation *self) {
            self->state.failure.refusal != FOSTER_OK;
 }
 
-/* Makes a failure of a callback under the call that has returned the context's stored failure. */
+/* Stores in the context the failure that a callback left for the foreign call that has just
+ * returned. */
 static void take_callback_failure(context *cx, activation *self) {
     failure_state *failed = &modify(self)->failure;
     const transfer pending = failed->pending;
@@ -59,7 +60,8 @@ static inline void forget_call(activation *self) {
     self->run.foreign.kept = FALSE_VALUE;
 }
 
-/* `managed` means that the thread is the one that began the call, and is managed again already. */
+/* The slow path of foreign_call_end. `managed` means that the calling thread began the call, and is
+ * managed again already. */
 __attribute__((noinline)) static bool end_slowly(vm_entry *entry, activation *self, bool managed) {
     const sys_errors errors = sys_errors_read();
     if (!managed) {
@@ -83,7 +85,8 @@ __attribute__((noinline)) static bool end_slowly(vm_entry *entry, activation *se
     return !failed;
 }
 
-/* Never inlined, so that the thread-local's address is not one from before the call. */
+/* Never inlined, so that it cannot use an address of cached_vm_thread that was computed before the
+ * call, on another thread. */
 __attribute__((noinline)) bool foreign_call_end(context *cx, const foreign_call *call) {
     vm_entry *entry = entry_of(cx);
     activation *self = call->caller;

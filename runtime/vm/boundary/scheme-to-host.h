@@ -5,15 +5,17 @@
 #include "runtime/vm/state/activation.h"
 
 /* Takes the thread outside. `call` must lie in the caller's own C frame. Until foreign_call_end no
- * C frame is a root: only the running procedure, its arguments and `kept` stay alive. Callbacks
- * under an event loop are independent of the caller, and their failures do not reach it. */
+ * C frame is a root: only the running procedure, its arguments and `kept` stay alive. If the call
+ * is an event loop, the callbacks under it are independent of the caller, and their failures do not
+ * reach the caller. */
 void foreign_call_begin(context *cx, foreign_call *call, value kept, bool is_event_loop);
 
-/* Makes the thread managed again, and leaves errno alone. False means that a callback's raise,
- * escape or exit was waiting for the call to return: the caller then returns FAILED.
+/* Makes the thread managed again, and leaves errno alone. False means that a callback under the
+ * call failed, and that its failure is now stored: the caller then returns FAILED.
  *
- * On a fiber, the call may end on another thread than it began on. Compilers keep the address of a
- * thread-local, errno included, so one function must not use any both before and after. */
+ * On a fiber, the call may end on a different thread. Compilers cache the address of a
+ * thread-local, errno included, so a function must not use a thread-local both before and after the
+ * call. */
 bool foreign_call_end(context *cx, const foreign_call *call);
 
 #endif

@@ -1,4 +1,4 @@
-/* Runs and interrupts inner top levels. Each is a nested activation that keeps its owner. */
+/* Runs and interrupts inner top levels. Each is a nested activation with its owner in `kept`. */
 #include "runtime/vm/boundary/top-level.h"
 
 #include "runtime/vm/boundary/runtime-to-scheme.h"
@@ -41,7 +41,7 @@ static bool interrupt_within(const vm_entry *entry, value owner) {
     for (activation *each = entry->current; each != NULL; each = outer_in_entry(each)) {
         const activation *top = top_level_around(each, owner);
         if (top != NULL) {
-            /* An earlier interrupt may be ending more than this one. */
+            /* An earlier interrupt may already be ending activations further out. */
             const deadline_state *deadline = &top->state.deadline;
             interrupt_activation(each, deadline->interrupted ? deadline->depth
                                                              : top->state.nesting.depth);

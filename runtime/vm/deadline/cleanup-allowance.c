@@ -5,12 +5,13 @@
 
 #define MILLISECOND INT64_C(1000000)
 #define ALLOWANCE (250 * MILLISECOND)
-#define RESERVE (30 * MILLISECOND) /* the most that a turn leaves for later ones */
+#define RESERVE (30 * MILLISECOND) /* the most time that a turn leaves for later turns */
 #define EXTENSION (20 * MILLISECOND)
 #define GRACE MILLISECOND
-#define LONGEST_STEP (GRACE / 2) /* in the grace period, more time between two polls is a delay */
+#define LONGEST_STEP (GRACE / 2) /* in a grace period, a longer gap between polls is a delay */
 
-/* A cleanup can cause delays too, by allocating until there is a collection. */
+/* Refunds are capped, because a cleanup can cause delays itself, by allocating until there is a
+ * collection. */
 #define MOST_REFUNDED (1000 * MILLISECOND)
 
 static int64_t lesser(int64_t a, int64_t b) {
@@ -21,7 +22,7 @@ static int64_t greater(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-/* Gives back the time since the thread was due to poll, and returns how much that was. */
+/* Extends the allowance by the time since the thread was due to poll, and returns that time. */
 static int64_t refund_delay(allowance *cleanup, int64_t now) {
     if (now <= cleanup->poll_due) {
         return 0;
@@ -43,7 +44,8 @@ static bool start_turn_with(activation *self, int64_t now, int64_t left) {
     return left > 0;
 }
 
-/* The allowance runs from when the abort is noticed, which the host's own code may have put off. */
+/* The allowance runs from when the thread notices the abort. That may be long after the deadline,
+ * if the thread was in the host's code. */
 bool start_turn(activation *self) {
     const int64_t now = foster_clock();
     allowance *cleanup = &modify(self)->deadline.cleanup;
@@ -51,7 +53,8 @@ bool start_turn(activation *self) {
     return start_turn_with(self, now, lesser(cleanup->end - now, ALLOWANCE - cleanup->spent));
 }
 
-/* For a thread that has just noticed the end of its turn. */
+/* Starts the grace period, or the only extension, once the thread has noticed the end of its turn.
+ * False if there is no time for either. */
 static bool start_grace(activation *self, int64_t now) {
     allowance *cleanup = &modify(self)->deadline.cleanup;
     const bool runs_out = now + GRACE >= cleanup->end;
@@ -71,8 +74,9 @@ static bool continue_grace(allowance *cleanup, int64_t now) {
     return now < cleanup->grace_end;
 }
 
-/* Whether stress has made collections since the thread last asked. Stress runs out of new traces,
- * so this does not stay true. A safepoint. */
+/* Whether stress mode has forced collections since the thread last asked. Stress collects only at a
+ * stack trace that it has not seen before, and those run out, so the answer does not stay true. A
+ * safepoint. */
 static bool was_stressed(vm_thread *thread) {
     foster_threads_statistics now = {.size = sizeof now};
     foster_threads_get_statistics(&now);
@@ -81,12 +85,12 @@ static bool was_stressed(vm_thread *thread) {
     return stressed;
 }
 
-/* An interrupt makes the deadline zero, and ends the turn at once. */
+/* An interrupt sets the deadline to ALARM_NOW, which ends the turn at once. */
 bool extend_turn(activation *self, int64_t now) {
     allowance *cleanup = &modify(self)->deadline.cleanup;
     const bool in_grace = cleanup->grace_end != 0;
     if (self->state.deadline.time == ALARM_NOW || (!in_grace && now < cleanup->poll_due)) {
-        return false; /* what has passed is not the end of a turn */
+        return false; /* an interrupt or an ordinary deadline, and not the end of a turn */
     }
     if (in_grace ? continue_grace(cleanup, now) : start_grace(self, now)) {
         return true;

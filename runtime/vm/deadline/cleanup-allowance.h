@@ -1,37 +1,40 @@
-/* The time that cleanups get after a deadline or an interrupt. There is one allowance for all the
- * activations that an abort ends, and for those that their cleanups open.
+/* The *allowance*: how long dynamic-wind cleanups may run after a deadline or an interrupt. All the
+ * activations that an abort ends share one allowance, with any that their cleanups open.
  *
- * Cleanups take turns. A turn ends a little before the allowance does, so that one cleanup that
- * never returns does not take all of it from those that release locks.
+ * The allowance is given out in *turns*. A cleanup that is still running at the end of a turn is
+ * aborted, and the remaining cleanups get a new turn. A turn ends a little before the allowance
+ * does, so that a cleanup that never returns leaves some time for those that release locks.
  *
  * The timer, the scheduler or a collection may delay the poll at which a thread notices the end of
- * its turn. Such a delay is not charged, or it could use up the share of the later cleanups. */
+ * its turn. Such a delay is refunded, or it could use up the share of the later cleanups. */
 #ifndef RUNTIME_VM_DEADLINE_CLEANUP_ALLOWANCE_H
 #define RUNTIME_VM_DEADLINE_CLEANUP_ALLOWANCE_H
 
 #include "runtime/vm/state/vm-thread.h"
 
-/* For an activation that is aborting: makes the end of the next turn its deadline. False if the
- * allowance is used up. */
+/* Starts a turn for an aborting activation, by making the end of the turn its deadline. False if
+ * the allowance is used up. */
 bool start_turn(activation *self);
 
-/* For one whose deadline had passed at `now`: whether a cleanup may go on all the same.
+/* Whether a running cleanup may continue, although its activation's deadline had passed at `now`.
+ * It may in three cases:
  *
  * - The thread may not have run at all during a short turn, so each turn is followed by a grace
- *   period. The deadline stays passed during it, and the caller asks again at each poll.
+ *   period. The deadline stays in the past during that period, and the caller asks again at each
+ *   poll.
  * - The first time that the allowance runs out under a running cleanup, it is extended.
- * - After the collections of stress, the turn starts again. */
+ * - If stress mode has forced collections during the turn, the turn starts again. */
 bool extend_turn(activation *self, int64_t now);
 
-/* For one whose foreign call has returned or called back. The time in that call is charged, even
- * past the end of the turn. */
+/* Call this when the activation's foreign call returns or calls back. The time in that call counts
+ * against the allowance, even past the end of the turn: it is not refunded as a delay. */
 void charge_foreign_call(activation *self);
 
-/* For one that is closing: charges its parent for the cleanups that ran after the parent's own
- * deadline. True if that has passed. */
+/* Charges a closing activation's parent for the cleanups that ran after the parent's own deadline.
+ * True if it did so, and the parent must then check its deadline. */
 bool charge_cleanups(const activation *self, activation *parent);
 
-/* Whether a child that began now would have no time for cleanups. */
+/* Whether a child of `parent` that opened now would have no time for cleanups. */
 bool is_used_up(const activation *parent);
 
 /* Whether a step of that many nanoseconds, begun now, would end after the allowance. */

@@ -1,6 +1,6 @@
-/* Deadlines. An activation has the earliest of its own and its ancestors'. When that passes, the
- * timer makes a request of the thread, whose next poll starts an *abort*. No handler can catch an
- * abort: dynamic-wind cleanups run, and the call ends with FOSTER_TIMED_OUT. */
+/* Deadlines. An activation's deadline is the earliest of its own and its ancestors'. When that
+ * passes, the timer sets REQUEST_ALARM on the thread, whose next poll starts an *abort*. No handler
+ * can catch an abort: dynamic-wind cleanups run, and the call ends with FOSTER_TIMED_OUT. */
 #ifndef RUNTIME_VM_DEADLINE_DEADLINE_H
 #define RUNTIME_VM_DEADLINE_DEADLINE_H
 
@@ -16,12 +16,14 @@ int64_t current_deadline(const context *cx);
 /* Serves REQUEST_ALARM. False, with an abort stored, if the deadline has passed. */
 bool check_deadline(context *cx);
 
-/* The next two are for the debugger. Neither undoes an interrupt. */
+/* The next two functions serve a break, in which a failing callback stops in the debugger. Neither
+ * undoes an interrupt. */
 
 /* Moves the activation's deadline later by that many nanoseconds. */
 void postpone_deadline(activation *self, int64_t delay);
 
-/* Drops the activation's own deadline, and any abort that it began, for a new try of its call. */
+/* Drops the activation's own deadline and its allowance for cleanups, so that its call can be
+ * retried. */
 void restart_deadline(activation *self);
 
 #endif

@@ -1,4 +1,5 @@
-/* Marks another thread's activations as interrupted, or queues a thunk for it, while holding it. */
+/* Holds the other threads, and marks a thread's activations as interrupted or queues a thunk for
+ * it. */
 #include "runtime/vm/deadline/interrupt.h"
 
 #include "runtime/value/pair.h"

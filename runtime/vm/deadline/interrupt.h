@@ -10,21 +10,23 @@
 /* Interrupts what the thread with that id is running. False if it has no open entry, or is gone. */
 bool interrupt_thread(context *cx, uint64_t id);
 
-/* Has that thread call the thunk between two instructions of the Scheme code that it is running, or
- * runs next. A thunk that is waiting there already is not added again. One thunk may begin while
- * another runs. The result is #t, #f if the thread is gone, or FAILED. */
+/* Has the thread with that id call the thunk, between two instructions of the Scheme code that it
+ * is running or next runs. A thunk that is queued there already is not added again. One thunk may
+ * begin while another runs. The result is #t, #f if the thread is gone, or FAILED. */
 value interrupt_thread_with(context *cx, uint64_t id, value thunk);
 
-/* Whether such a thunk waits for this thread. A primitive that would block returns to Scheme
- * instead, so that the thunk can run. */
+/* Whether interrupt_thread_with has queued a thunk for the calling thread. If so, a primitive that
+ * would block returns to Scheme instead, so that the thunk can run. */
 bool has_waiting_thunks(const context *cx);
 
-/* The rest are for a caller that holds the other threads. */
+/* The caller of the remaining functions must hold the other threads. */
 
+/* Interrupts all of the thread's open entries. */
 void interrupt_held_thread(const vm_thread *other);
 
-/* These two take effect when the caller gives the entry's thread REQUEST_ALARM, or else when the
- * entry's foreign call returns. `depth` is that of the outermost activation that is to end. */
+/* Mark an entry's activations, or a single activation, as interrupted. The mark takes effect when
+ * the caller gives the entry's thread REQUEST_ALARM, or else when the entry's foreign call returns.
+ * `depth` is the depth of the outermost activation that is to end. */
 void interrupt_entry(const vm_entry *entry);
 void interrupt_activation(activation *self, uint32_t depth);
 

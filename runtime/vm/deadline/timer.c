@@ -1,17 +1,19 @@
-/* The timer thread. It lives only while some thread has an alarm set. */
+/* The timer thread. It starts when an alarm is set, and exits after a while with none. */
 #include "runtime/vm/deadline/timer.h"
 
 enum { TIMER_STACK_SIZE = 256 * 1024 };
 
-/* The timer stays this long with no alarm set, in nanoseconds, rather than be started anew. */
+/* How long the timer thread stays with no alarm set, in nanoseconds, to avoid a restart. */
 #define TIMER_IDLE_TIME INT64_C(1000000000)
 
-/* A thread changes these only while managed, and the timer reads them while it holds all others. */
+/* The timer thread reads the alarms, and sets `timer_running` and `next_wake`, while it holds the
+ * other threads. Those threads use these variables only while managed, so no new alarm is missed. A
+ * thread increments `changes` to wake the timer early. */
 static _Atomic bool timer_running;
 static _Atomic int64_t next_wake;
 static _Atomic uint32_t changes;
 
-/* Rings the alarms that are due, and gives the time of the next. */
+/* Fires the alarms that are due, and returns the time of the earliest alarm that is not. */
 static int64_t fire_due_alarms(int64_t now) {
     int64_t next = FOSTER_NEVER;
     for (foster_thread *each = foster_thread_next(NULL); each != NULL;

@@ -1,26 +1,32 @@
-/* The timer thread, which makes a request of a thread when its deadline comes. */
+/* Alarms. Each thread has one alarm, and the timer thread gives it REQUEST_ALARM when that is
+ * due. */
 #ifndef RUNTIME_VM_DEADLINE_TIMER_H
 #define RUNTIME_VM_DEADLINE_TIMER_H
 
 #include "runtime/vm/state/vm-thread.h"
 
-/* A time that has always passed, so the request is made at once. An interrupt is this deadline. */
+/* A time that is always in the past, so its alarm fires at once. An interrupt sets this
+ * deadline. */
 enum { ALARM_NOW = 0 };
 
+/* The slow path of set_alarm. */
 bool set_alarm_slowly(vm_thread *self, int64_t deadline);
 
-/* An earlier alarm is left as it is: it costs a needless poll, which sets the next one. So a run of
- * short calls with deadlines touches nothing shared. */
+/* Whether the deadline is earlier than the thread's alarm. An alarm that is too early is left as it
+ * is: it costs one needless poll, which sets the next alarm. So a series of short calls with
+ * deadlines touches no shared state. */
 static inline bool needs_alarm(const vm_thread *self, int64_t deadline) {
     return deadline < atomic_load_explicit(&self->alarm, memory_order_relaxed);
 }
 
-/* False if no timer could be started. */
+/* Makes sure that the thread's alarm fires no later than the deadline. False if the timer thread
+ * could not be started. */
 static inline bool set_alarm(vm_thread *self, int64_t deadline) {
     return !needs_alarm(self, deadline) || set_alarm_slowly(self, deadline);
 }
 
-/* In the child of a fork, where the timer thread is gone. */
+/* Call this in the child of a fork, where the timer thread is gone. The next alarm starts
+ * another. */
 void forget_timer(void);
 
 #endif

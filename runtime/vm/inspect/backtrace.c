@@ -1,4 +1,5 @@
-/* Puts a recording in the heap as a raw trace: its entry's box, and then its items. */
+/* Stores a recording in the heap as a raw trace: a vector of the box of host frames, and then the
+ * items. */
 #include "runtime/vm/inspect/backtrace.h"
 
 #include "runtime/value/pair.h"
@@ -17,7 +18,8 @@ static size_t item_count_of(value trace) {
     return vector_length(trace) / SLOTS_PER_ITEM;
 }
 
-/* A pair whose car is #f, or a bytevector of os_callers. */
+/* The activation's box of host frames, made on first use; #f if the heap is full. The box is a pair
+ * whose car is #f until it is filled, and then a bytevector of os_caller structs. */
 static value box_of(context *cx, activation *owner) {
     if (!is_pair(owner->state.trace.host_frames)) {
         const value box = make_pair(cx, FALSE_VALUE, NIL);
@@ -47,7 +49,8 @@ static value capture(context *cx, const activation *first, walk_reach reach) {
     return object_value(trace);
 }
 
-/* What no handler will see is captured only once, and an overflow has cost more than its walk. */
+/* A full walk is affordable in two cases: a raise with no handler happens only once in a run, and a
+ * stack overflow has already cost more than the walk. */
 value capture_trace(context *cx) {
     const activation *self = current_activation(cx);
     return capture(cx, self,
@@ -105,7 +108,7 @@ static void unwind_outside(void *data) {
     job->count = os_callers_within(job->part, job->callers);
 }
 
-/* A fiber's stack may end in anything, and the unwinder would follow it. */
+/* Fibers are not unwound: a fiber's stack may end in garbage, which the unwinder would follow. */
 void unwind_host_frames(context *cx, const activation *owner) {
     const value box = owner->state.trace.host_frames;
     if (!is_pair(box) || is_true(car(box)) || owner->entry->on_fiber || entry_of(cx)->on_fiber) {

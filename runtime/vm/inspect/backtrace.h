@@ -1,46 +1,54 @@
-/* Captures where a thread is, cheaply. A trace is one of three things:
+/* Captures backtraces cheaply. A trace is one of three things:
  *
  *     #f         none could be made
  *     a vector   a raw trace, which means nothing outside this process
- *     a list     a resolved one, of plain data; see runtime/trace/resolve.h
+ *     a list     a resolved trace, of plain data; see runtime/trace/resolve.h
  *
- * The host's frames stay as they are while an entry is open. So a raise does not unwind them: the
- * traces of an entry share a box, which is filled when the entry fails or one of them is read. */
+ * The host's C frames do not change while an entry is open, so a raise need not run the C unwinder.
+ * Instead the traces of an entry share a *box*, which is filled with those frames when the entry
+ * fails or one of its traces is read. */
 #ifndef RUNTIME_VM_INSPECT_BACKTRACE_H
 #define RUNTIME_VM_INSPECT_BACKTRACE_H
 
 #include "runtime/os/callers.h"
 #include "runtime/vm/inspect/recording.h"
 
-/* Of the calling thread. #f, with the stored condition left as it was, if the heap is full. */
+/* Captures a raw trace of the calling thread. Under a deep recursion it may leave out the outer
+ * frames. #f, with the stored condition left as it was, if the heap is full. */
 value capture_trace(context *cx);
+
+/* As capture_trace, but always walks to the outermost frame. */
 value capture_whole_trace(context *cx);
 
-/* The same of a thread that the caller holds. It has no frames of the host's. */
+/* As capture_whole_trace, for a thread that the caller holds. The trace has no host frames. */
 value capture_held_trace(context *cx, const vm_thread *other);
 
-/* Where it was first raised, if it is a condition that knows; otherwise where the thread is. */
+/* The trace of a raised object. A condition has the trace of its first raise; for any other object,
+ * the calling thread's trace is captured now. */
 value trace_of(context *cx, value raised);
 
-/* The innermost place of a raw trace that lies in a user's source; otherwise NOWHERE. */
+/* The innermost position in a raw trace that lies in a user's source; otherwise NOWHERE. */
 position trace_position(value trace);
 
-/* Gives a condition that is raised for the first time its trace and its place, and `who` unless it
- * has one. Anything else is left alone. */
+/* Gives a condition that is raised for the first time its trace and its source position, and `who`
+ * unless it names a procedure already. Any other object is left alone. */
 void place_condition(context *cx, value raised, value who);
 
-/* Fills the box of an entry that encloses the caller, if it has an empty one. A safepoint. */
+/* Unwinds the host's C frames above an activation's entry, and stores them in the activation's box.
+ * Does nothing if there is no box, if it is full, or on a fiber. The entry must enclose the caller.
+ * A safepoint. */
 void unwind_host_frames(context *cx, const activation *owner);
 
 /* The parts of a raw trace. */
 typedef struct {
     const trace_item *items;
     size_t count;
-    const os_caller *callers; /* the C frames, from which each ITEM_HOST takes its own */
+    const os_caller *callers; /* the C frames; each ITEM_HOST stands for a range of them */
     size_t caller_count;
 } raw_trace;
 
-/* It unwinds the host's frames first, if they are still there. A safepoint. */
+/* Takes a raw trace apart. If its box is empty and its entry is still open on the calling thread,
+ * first unwinds the host's frames. A safepoint. */
 raw_trace open_trace(context *cx, value trace);
 
 #endif

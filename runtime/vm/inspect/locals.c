@@ -1,4 +1,5 @@
-/* Finds variables' values from a code's notes of where they lie, and from what is live. */
+/* Finds the values of a frame's variables, from its code's variable notes and its live
+ * registers. */
 #include "runtime/vm/inspect/locals.h"
 
 #include "runtime/code/variable-notes.h"
@@ -11,7 +12,7 @@ typedef struct {
     const site *site;
 } stopped_frame;
 
-/* These give ABSENT for what is unavailable. */
+/* The next four functions give ABSENT for a value that is unavailable. */
 
 static value register_value(const stopped_frame *self, size_t index) {
     return index < self->at->size && is_live_register(&self->liveness, (uint32_t)index)
@@ -27,8 +28,8 @@ static value captured_value(const stopped_frame *self, intptr_t place) {
     return is_closure(running) ? slot_get(&as_closure(running)->free[~place]) : ABSENT;
 }
 
-/* A variable whose last use is as an operand of the primitive that failed, as of `error`, lives on
- * in the call's window. */
+/* A variable is dead after its last use. But if that use is as an argument of the primitive that
+ * the frame has stopped in, such as `error`, its value is still in the call's window. */
 static value operand_value(const stopped_frame *self, value variable) {
     const uint32_t window =
         primitive_window_register(&self->liveness.body->units[self->site->offset]);

@@ -4,8 +4,9 @@
 
 #include "runtime/vm/stack/frame.h"
 
-/* A new list of those in scope, innermost first: (variable value) for each, or (variable) if it is
- * no longer live. The frame runs code, and is the calling thread's own. */
+/* A new list of the frame's variables that are in scope, innermost first: (variable value) for
+ * each, or (variable) if it is no longer live. The frame must belong to the calling thread, and not
+ * be a launch frame. */
 value frame_variables(context *cx, const frame *which);
 
 #endif

@@ -1,4 +1,5 @@
-/* Folds the cycles of a walk as they come. Of what is still too long, it keeps the two ends. */
+/* Records a stack walk, folding cycles as they come. If the recording is still too long, its middle
+ * is omitted. */
 #include "runtime/vm/inspect/recording.h"
 
 #include "runtime/value/work.h"
@@ -8,7 +9,7 @@
 enum {
     INNER_ITEMS = 64,
     OUTER_ITEMS = 32,
-    FEWEST_FOLDED = 3, /* fewer frames read better written out */
+    FEWEST_FOLDED = 3, /* a shorter repeat is easier to read written out */
     WIDEST_HOST_SPAN = 1 << 25
 };
 
@@ -33,7 +34,8 @@ static size_t frames_in(trace_item item) {
     }
 }
 
-/* Where the outer end begins, so that no repeat is parted from its cycle. */
+/* The index of the first outer item to keep, chosen so that no ITEM_REPEAT loses part of its
+ * cycle. */
 static size_t start_of_outer_end(const recording *self) {
     const size_t cut = MOST_ITEMS - OUTER_ITEMS;
     for (size_t i = cut; i < cut + LONGEST_CYCLE; i++) {
@@ -106,7 +108,8 @@ static void look_for_cycle(recording *self) {
     }
 }
 
-/* Notes the item's number. False only if none before had the same, so that it ends no cycle. */
+/* A quick filter before the search for a cycle. Notes the item's number, and returns false only if
+ * no earlier item had that number, in which case the item cannot complete a cycle. */
 static bool may_have_come_before(recording *self, trace_item item) {
     const uint64_t bit = UINT64_C(1) << number_of_item(item) % 64;
     const bool known = (self->numbers_seen & bit) != 0;
@@ -140,6 +143,8 @@ static trace_item item_for(const walker *step) {
                      (size_t)(step->pc - step->body->units));
 }
 
+/* Lets a collection run, and says whether the caller's deadline is still ahead. The pin stops
+ * another thread from taking over an entry that is being walked. */
 static bool may_go_on(context *cx) {
     thread_of(cx)->pins++;
     yield_to_collector(cx);

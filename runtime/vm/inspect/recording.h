@@ -1,23 +1,25 @@
-/* What a trace keeps of a walk: a bounded array of items, with recursion folded. */
+/* A recording is the summary of a stack walk that a trace or a profile sample keeps: a bounded
+ * array of items, in which a recursion is folded into one cycle and a repeat count. */
 #ifndef RUNTIME_VM_INSPECT_RECORDING_H
 #define RUNTIME_VM_INSPECT_RECORDING_H
 
 #include "runtime/vm/inspect/walk.h"
 
-/* Each kind of item, with its subject and its number. An aligned address passes for a fixnum. */
+/* The kinds of item. Each comment gives the item's subject, and then its number if it has one. An
+ * address is aligned, so that it looks like a fixnum. */
 typedef enum {
-    ITEM_SCHEME,  /* a code object; an offset in it */
-    ITEM_FOREIGN, /* the procedure that was called, or #f */
-    ITEM_HOST,   /* the C stack above this address is the host's; for so many bytes, or 0 for all */
-    ITEM_REPEAT, /* so many more times; for so many items before this one */
-    ITEM_OMITTED /* so many frames, or 0 if they were not counted */
+    ITEM_SCHEME,  /* a code object; the offset of an instruction in it */
+    ITEM_FOREIGN, /* the foreign procedure that was called, or #f */
+    ITEM_HOST,    /* the low address of some host frames; their size in bytes, or 0 for all */
+    ITEM_REPEAT,  /* how many more times a cycle comes; how many preceding items it has */
+    ITEM_OMITTED  /* how many frames are left out, or 0 if they were not counted */
 } item_kind;
 
 enum { ITEM_KIND_BITS = 3 };
 
 typedef struct {
     value subject;
-    value detail; /* a fixnum, of the number and the kind */
+    value detail; /* a fixnum that packs the number and the kind */
 } trace_item;
 
 static inline trace_item make_item(item_kind kind, value subject, size_t number) {
@@ -32,12 +34,14 @@ static inline size_t number_of_item(trace_item item) {
     return (size_t)fixnum_of(item.detail) >> ITEM_KIND_BITS;
 }
 
+/* The source node of an ITEM_SCHEME's instruction. */
 static inline const node *source_of_item(trace_item scheme_item) {
     const code *body = as_code(scheme_item.subject);
     return site_at(body, body->units + number_of_item(scheme_item))->source;
 }
 
-/* The host's frames above `base`, up to the foreign call of `outer`, which may be NULL. */
+/* Makes the item for the host's frames from `address` up to the foreign call of `outer`, or to the
+ * end of the C stack if `outer` is NULL. */
 trace_item host_item(const void *address, const activation *outer);
 
 enum { MOST_ITEMS = 128, LONGEST_CYCLE = 8 };
@@ -45,20 +49,23 @@ enum { MOST_ITEMS = 128, LONGEST_CYCLE = 8 };
 typedef struct {
     trace_item items[MOST_ITEMS]; /* innermost first */
     size_t count;
-    const activation *called_from_c; /* the innermost one that C called, if the walk came to it */
+    const activation *called_from_c; /* the innermost activation that C called, or NULL */
 
-    /* No cycle reaches back past `floor`. The last `period` items have come `times` more times, and
-     * `phase` of them once again. */
+    /* The state of cycle detection. No cycle may begin before the index `floor`. If `period` is not
+     * zero, the last `period` items are a cycle that has repeated `times` more times, and the first
+     * `phase` items of a further repeat have been seen. */
     size_t floor, period, times, phase;
     uint64_t numbers_seen; /* a bit for each item's number, modulo 64 */
 } recording;
 
-/* How many frames to look at. The first two bound the cost of a sample and of a raise under a deep
- * recursion. Any walk goes on until it has met a frame from a user's source. */
+/* The most frames that a walk looks at. WALK_BRIEFLY bounds the cost of a sample under a deep
+ * recursion, and WALK_QUICKLY the cost of a raise. A walk goes past its limit until it has met a
+ * frame from a user's source. */
 typedef enum { WALK_BRIEFLY = 1024, WALK_QUICKLY = 4096, WALK_WHOLLY = 1 << 27 } walk_reach;
 
-/* It does not allocate. Given the caller's context rather than NULL, a long walk stops for other
- * threads' collections, and leaves the rest out once the caller's deadline has passed. */
+/* Records a walk in `out`, without allocating. `polling` is NULL or the caller's context. With a
+ * context, a long walk stops for other threads' collections, and omits the remaining frames once
+ * the caller's deadline has passed. */
 void record_walk(recording *out, walker step, walk_reach reach, context *polling);
 
 #endif

@@ -3,7 +3,8 @@
 
 #include "runtime/vm/state/counters.h"
 
-/* Past this many, a sample keeps only its innermost frame, so that a long profile stays small. */
+/* Once the tree has this many nodes, a sample keeps only its innermost frame, so that a long
+ * profile stays small. */
 enum { MOST_NODES = 1 << 18 };
 
 static call_node *find_callee(call_node *first, trace_item item) {
@@ -14,8 +15,8 @@ static call_node *find_callee(call_node *first, trace_item item) {
     return first;
 }
 
-/* Racing threads may add the same callee twice, which the report merges. NULL if the heap is full.
- */
+/* Finds or adds the caller's child node for the item. Racing threads may add the same child twice,
+ * and the report merges the two. NULL if the heap is full. */
 static call_node *callee_of(context *cx, call_tree *tree, call_node *caller, trace_item item) {
     call_node *callee = find_callee(caller->first_callee, item);
     if (callee == NULL && (callee = foster_allocate(cx->thread, sizeof *callee)) != NULL) {
@@ -28,7 +29,8 @@ static call_node *callee_of(context *cx, call_tree *tree, call_node *caller, tra
     return callee;
 }
 
-/* Leaves a recursion as one round, whatever its depth, and returns how many items that leaves. */
+/* Drops host frames and repeat counts, so that a recursion of any depth counts as one cycle. With
+ * `briefly`, keeps only the innermost frame. Returns how many items remain. */
 static size_t simplify(recording *seen, bool briefly) {
     size_t kept = 0;
     for (size_t i = 0; i < seen->count; i++) {

@@ -1,7 +1,7 @@
-/* Threads sample themselves. The profiler's clock only counts ticks for each one, and makes a
- * request of it. The thread charges them to its stack at its next poll, return or crossing, before
- * that stack has changed. So none is ever stopped or signalled, and one that is in C is charged as
- * it comes back. */
+/* Takes the profiler's samples. Each thread samples itself: the profiler's clock only counts ticks
+ * for the thread, and sets REQUEST_SAMPLE. The thread charges those ticks to its stack at its next
+ * poll, return, or passage between C and Scheme, before the stack has changed. So no thread is
+ * stopped or signalled, and a thread that is in C is charged when it comes back. */
 #ifndef RUNTIME_VM_INSPECT_SAMPLE_H
 #define RUNTIME_VM_INSPECT_SAMPLE_H
 
@@ -12,10 +12,10 @@ typedef struct call_node {
     trace_item item;
     struct call_node *_Atomic first_callee;
     struct call_node *next; /* its caller's next callee */
-    atomic_size_t ticks;    /* for which it was the innermost frame */
+    atomic_size_t ticks;    /* the ticks during which this was the innermost frame */
 } call_node;
 
-/* In the collected heap. */
+/* The samples of one run of the profiler. It lies in the collected heap. */
 typedef struct {
     call_node root; /* its ticks fell in an entry with no frame, as while compiling */
     atomic_size_t node_count;
@@ -23,7 +23,8 @@ typedef struct {
     unsigned rate; /* in ticks per second */
 } call_tree;
 
-/* NULL unless that world's profiler is running. Aligned memory reads as a fixnum. */
+/* The tree of the world's running profiler, or NULL. The root is an untagged pointer, which looks
+ * like a fixnum. */
 static inline call_tree *running_tree(const world *home) {
     const value root = slot_get(&home->roots[ROOT_PROFILE]);
     return is_true(root) ? (call_tree *)root : NULL;
@@ -37,15 +38,17 @@ static inline bool is_sample_due(const vm_thread *thread) {
     return is_requested(thread, REQUEST_SAMPLE);
 }
 
-/* Charges the ticks of the thread that runs the first entry to the stack of the second, or drops
- * them if that is NULL. It cannot fail. A safepoint. */
+/* Charges the ticks of the thread of `running` to the stack of `charged`, or drops them if
+ * `charged` is NULL. It cannot fail. A safepoint. */
 void take_sample_of(vm_entry *running, const vm_entry *charged) __attribute__((cold));
 
+/* Charges the ticks of the entry's thread to the entry's own stack. */
 static inline void take_sample(vm_entry *entry) {
     take_sample_of(entry, entry);
 }
 
-/* The same for a thread that the caller holds. */
+/* Charges the ticks of `other`, which is the calling thread or is held, to the entry's stack in
+ * `tree`. Drops them if `entry` or `tree` is NULL, or if the entry is in another world. */
 void charge_ticks(context *cx, const vm_thread *other, const vm_entry *entry, call_tree *tree);
 
 #endif

@@ -3,7 +3,8 @@
 
 #include "runtime/vm/state/fiber-table.h"
 
-/* Once an entry has closed, `current` may still point to it, and it may have been freed. */
+/* The thread's `current` is trusted only if it is among the open entries: it may point to an entry
+ * that has closed, or been freed. */
 const vm_entry *innermost_entry(const vm_thread *thread) {
     const vm_entry *first = next_entry_of(thread, NULL);
     for (const vm_entry *each = first; each != NULL; each = next_entry_of(thread, each)) {
@@ -37,7 +38,8 @@ static inline bool step_to_caller(walker *self) {
     return find_caller(resume_callee(rest), &self->at);
 }
 
-/* Settles on the frame at hand, or on the next one that runs code. */
+/* Makes the frame in `at` the walk's step, skipping launch frames. Like the other give_ functions,
+ * returns false if it has no step to give. */
 static inline bool give_frame(walker *self) {
     while (UNLIKELY((self->body = code_of_frame(self->at.fp)) == NULL)) {
         if (!step_to_caller(self)) {
@@ -68,7 +70,8 @@ static bool give_call(walker *self) {
     return true;
 }
 
-/* Gives the replaced frame, if the built-in code in the frame at hand is what replaced it. */
+/* Gives the activation's replaced_frame, if the frame in `at` runs the built-in code that replaced
+ * it. */
 static bool give_replaced_frame(walker *self) {
     const replaced_frame *replaced = &self->owner->state.trace.replaced;
     if (LIKELY(return_address_of(self->at.fp) != replaced->return_address) ||
@@ -83,7 +86,7 @@ static bool give_replaced_frame(walker *self) {
     return true;
 }
 
-/* False if no C frame of the host's lies between the activation and its parent. */
+/* Gives the WALK_ENTRY step, unless no host frame lies between the activation and its parent. */
 static bool give_entry(walker *self) {
     const activation *parent = parent_of(self->owner);
     if (parent != NULL && !is_in_foreign_call(parent)) {
@@ -94,7 +97,7 @@ static bool give_entry(walker *self) {
     return true;
 }
 
-/* The first step of the first activation from `next` outward that has one. */
+/* Gives the first step of `next`, or else of its nearest ancestor that has any step. */
 static bool begin_activation(walker *self, const activation *next) {
     for (; next != NULL; next = parent_of(next)) {
         self->owner = next;

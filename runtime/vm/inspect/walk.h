@@ -1,8 +1,8 @@
-/* The stack walker: a thread's Scheme frames, and its crossings to and from C, innermost first.
+/* The stack walker: a thread's Scheme frames, and its calls to and from C, innermost first.
  *
  *     for (walker step = walk_own(cx); walk_next(&step);) { ... step.kind ... }
  *
- * The thread is the caller's own, or is held. The walker neither allocates nor polls; its user may
+ * The thread must be the caller, or be held. The walker neither allocates nor polls; its user may
  * do both, but must run no Scheme code meanwhile. */
 #ifndef RUNTIME_VM_INSPECT_WALK_H
 #define RUNTIME_VM_INSPECT_WALK_H
@@ -11,7 +11,7 @@
 #include "runtime/vm/state/vm-thread.h"
 
 typedef enum {
-    WALK_START,   /* before an activation's first step; never given */
+    WALK_START,   /* a new walker's state; walk_next never gives it */
     WALK_FOREIGN, /* the foreign call that `owner` is in */
     WALK_SCHEME,
     WALK_TAIL, /* stands in for a frame that a tail call into a built-in procedure replaced */
@@ -22,22 +22,25 @@ typedef struct {
     walk_kind kind;
     const activation *owner;
 
-    const code *body;        /* these two are for WALK_SCHEME and WALK_TAIL */
-    const unit *pc;          /* some unit of the current instruction, as site_at takes it */
-    frame at;                /* for WALK_SCHEME; it may lie in a continuation's segment */
-    value callee;            /* for WALK_FOREIGN: a procedure, or #f if the runtime made the call */
-    const activation *outer; /* for WALK_ENTRY: the one in whose foreign call it runs, or NULL */
+    const code *body; /* `body` and `pc` are for WALK_SCHEME and WALK_TAIL */
+    const unit *pc;   /* an address within the current instruction, for site_at */
+    frame at;         /* for WALK_SCHEME; it may lie in a continuation's segment */
+    value callee;     /* for WALK_FOREIGN: a procedure, or #f if the runtime made the call */
 
-    /* The walker's own. */
+    /* For WALK_ENTRY: the activation whose foreign call led here, or NULL. */
+    const activation *outer;
+
+    /* Private to the walker. */
     resume_point below;
     bool replaced_given;
 } walker;
 
-/* From an open activation outward. NULL has no frames. */
+/* Starts a walk from an open activation outward. A walk from NULL is empty. */
 static inline walker walk_from(const activation *first) {
     return (walker){.kind = WALK_START, .owner = first};
 }
 
+/* Starts a walk of the calling thread, from its current activation. */
 static inline walker walk_own(const context *cx) {
     return walk_from(current_activation(cx));
 }
@@ -50,7 +53,8 @@ static inline const activation *innermost_activation(const vm_thread *thread) {
     return entry != NULL ? entry->current : NULL;
 }
 
-/* False after the last step. It passes event loops too, whose callbacks have no parent. */
+/* Advances to the next step; false after the last. The walk continues from a callback into the
+ * event loop that called it, although such a callback has no parent. */
 bool walk_next(walker *self);
 
 /* Whether the code is from a user's source. */

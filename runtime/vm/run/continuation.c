@@ -1,13 +1,13 @@
 /* Captures continuations and calls them. The body of a `reset` is an activation of its own. So
- * `shift` captures that whole activation, and resuming opens a new one with the same serial. */
+ * `shift` captures that whole activation, and resuming opens a new activation with the same
+ * serial. */
 #include "runtime/vm/run/continuation.h"
 
 #include "runtime/value/condition.h"
 #include "runtime/vm/run/enclosing-call.h"
 #include "runtime/vm/run/open-close.h"
 
-/* Captures the continuation of the call in the window. NULL, with a condition stored, on failure.
- */
+/* Captures the continuation of the window's call. NULL, with a condition stored, on failure. */
 static continuation *capture(vm_entry *entry) {
     context *cx = &entry->cx;
     activation *self = entry->current;
@@ -59,8 +59,9 @@ value handlers_outside(const vm_entry *entry, value mark) {
     return NIL;
 }
 
-/* Opens an activation for the body of a `reset`. If the current one is such a body and this is its
- * last act, it is reused, so that a `reset` or a resumption in tail position takes no space. */
+/* Opens an activation for the body of a `reset`. If the current activation is such a body and has
+ * nothing left to do, it is reused, so that a `reset` or a resumption in tail position takes no
+ * space. */
 static activation *open_delimited(vm_entry *entry) {
     activation *self = entry->current;
     const saved_registers *saved = &self->run.saved;
@@ -117,7 +118,7 @@ static step resume(vm_entry *entry, continuation *k, value result) {
     return reinstate(entry, k, result);
 }
 
-/* Whether the continuation belongs to an activation that encloses the current one. */
+/* Whether the continuation belongs to an ancestor of the current activation. */
 static bool is_ancestral(const vm_entry *entry, const continuation *k) {
     for (activation *each = entry->current; each != NULL;
          each = confirm_parent(entry->thread, each)) {

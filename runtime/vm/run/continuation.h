@@ -1,4 +1,4 @@
-/* Continuations: full ones, and the one-shot ones that a reset delimits. */
+/* Continuations: those from call/cc, and the one-shot continuations that a `reset` delimits. */
 #ifndef RUNTIME_VM_RUN_CONTINUATION_H
 #define RUNTIME_VM_RUN_CONTINUATION_H
 
@@ -8,8 +8,8 @@ typedef struct {
     object_header header;
     resume_point point;
     value winds, handlers, parameters;
-    uint64_t owner; /* its activation's serial */
-    bool top_level; /* that activation was a top level, so a later one may re-enter it */
+    uint64_t owner; /* the serial of the activation that it was captured in */
+    bool top_level; /* that activation was a top level, so a later top level may re-enter it */
     bool suspended; /* `shift` made it, so it may be called only once */
     _Atomic bool resumed;
 } continuation;
@@ -21,7 +21,8 @@ static inline continuation *as_continuation(value v) {
 /* Whether a jump to the continuation `k` stays within the current activation. */
 bool is_local_continuation(const vm_entry *entry, value k);
 
-/* These serve CONTROL_CAPTURE, CONTROL_DELIMIT and CONTROL_SUSPEND, for the call in the window. */
+/* The next three functions serve CONTROL_CAPTURE, CONTROL_DELIMIT and CONTROL_SUSPEND, in place of
+ * the call in the window. */
 step call_with_continuation(vm_entry *entry, value receiver);
 step call_delimited(vm_entry *entry, value thunk);
 step suspend(vm_entry *entry, value receiver);

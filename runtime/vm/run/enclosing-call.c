@@ -18,8 +18,7 @@ is_overwritten(const activation *self) {
     return self->run.foreign.call->caller != self;
 }
 
-/* Whether the foreign call is over although it has not returned, as seen from a C frame at `here`.
- */
+/* Whether a C frame at `here` shows that the foreign call was left without returning. */
 static bool is_abandoned(const activation *self, const char *here) {
     return foreign_call_address(self) <= (uintptr_t)here || is_overwritten(self);
 }
@@ -47,7 +46,8 @@ activation *find_calling_activation(const vm_thread *thread, const char *here) {
     return nearest != NULL ? nearest->current : NULL;
 }
 
-/* The unwinder may take the loader's lock, so it runs outside. */
+/* Runs `body` outside, since the unwinder may take the loader's lock. The pin stops another thread
+ * from taking over this thread's entries meanwhile. */
 static void unwind_outside(vm_thread *thread, void (*body)(void *), void *data) {
     thread->pins++;
     foster_thread_outside(thread->record, body, data);
@@ -73,8 +73,8 @@ bool confirm_caller(vm_thread *thread, const activation *caller, const char *her
     return query.is_live;
 }
 
-/* The first activation, from `self` outward, that runs under a foreign call. NULL if none does, or
- * if that one is confirmed already. */
+/* The first activation, from `self` outward, that runs directly under a foreign call. NULL if there
+ * is none, or if it is confirmed already. */
 static activation *first_unconfirmed(activation *self) {
     while (parent_of(self) != NULL && !is_in_foreign_call(parent_of(self))) {
         self = parent_of(self);
@@ -138,7 +138,7 @@ static void reclaim(vm_thread *thread, vm_entry *entry) {
     outgoing_call *abandoned = &entry->current->run.foreign;
     const value kept = entry->cx.world == cx->world ? abandoned->kept : FALSE_VALUE;
     abandoned->call = NULL;
-    entry->floating = false; /* it is too late to give the host its floating-point state back */
+    entry->floating = false; /* too late to restore the host's floating-point environment */
     while (entry->current != &entry->base) {
         close_nested(entry);
     }

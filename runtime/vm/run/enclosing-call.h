@@ -1,8 +1,9 @@
-/* Finds the foreign call that a new entry runs under, if there is one.
+/* Finds the foreign call that a new entry runs under, if there is any.
  *
- * That is not always the thread's latest: fibers take turns, and a longjmp or a C++ exception may
- * have *abandoned* a foreign call, which then never returns. An entry whose call seems abandoned is
- * made *dormant* rather than closed, since it may be on a fiber that will come back.
+ * That is not always the thread's latest foreign call: fibers take turns, and a longjmp or a C++
+ * exception may have *abandoned* a foreign call, which then never returns. An entry whose call
+ * seems abandoned is made *dormant* rather than closed, since it may be on a fiber that will come
+ * back.
  *
  * The caller of each function here is managed. `here` is an address in one of its C frames. */
 #ifndef RUNTIME_VM_RUN_ENCLOSING_CALL_H
@@ -26,7 +27,8 @@ activation *confirm_parent(vm_thread *thread, activation *self);
 /* Makes dormant the entries whose foreign calls, as seen from `here`, have been abandoned. */
 void make_abandoned_dormant(vm_thread *thread, const char *here);
 
-/* Reopens a dormant entry whose foreign call was not abandoned after all, and those around it. */
+/* Reopens a dormant entry whose foreign call was not abandoned after all, and the dormant entries
+ * that enclose it. */
 void wake_entry(vm_entry *entry);
 
 /* Closes the dormant entries whose C frames have been overwritten, and so are gone for certain. The

@@ -5,10 +5,14 @@
 #include "runtime/vm/run/step.h"
 
 step fail_unbound(vm_entry *entry, value name);
+
+/* Fails the use of a local variable whose definition has not yet run. */
 step fail_uninitialised(vm_entry *entry, value name);
+
+/* Fails when `values` is not the `wanted` number of values. */
 step fail_value_count(vm_entry *entry, value values, size_t wanted);
 
-/* For a call with `count` arguments of a closure that has no clause for so many. */
+/* Fails a call with `count` arguments, when no clause of the closure takes that many. */
 step fail_argument_count(vm_entry *entry, const code *body, size_t count);
 
 #endif

@@ -4,8 +4,7 @@
 
 #include "runtime/vm/run/step.h"
 
-/* Does the work of the current instruction by calling its primitive, which also raises its errors.
- */
+/* Runs the current instruction by calling its primitive, which also raises its errors. */
 step call_inlined_primitive(vm_entry *entry);
 
 #endif

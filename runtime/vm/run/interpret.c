@@ -39,7 +39,7 @@
     } while (0)
 #define SAVE() (self->run.saved.fp = fp, self->run.saved.pc = pc + 1)
 
-/* Leaves the fast path for a slow one, which gives a step. */
+/* Leaves the fast path for a slow path: `call` is an expression that gives a step. */
 #define SLOWLY(call)     \
     do {                 \
         SAVE();          \
@@ -47,7 +47,7 @@
         goto take_steps; \
     } while (0)
 
-/* For an instruction that stands for a primitive: calls that primitive unless the test passes. */
+/* In an instruction that stands for a primitive: calls that primitive if the condition is false. */
 #define REQUIRE(condition)               \
     do {                                 \
         if (UNLIKELY(!(condition))) {    \
@@ -76,7 +76,7 @@
         R(1) = made;                     \
     } while (0)
 
-/* An instruction that is `units` long, and whose last operand is a jump. */
+/* Ends an instruction that is `units` long, and whose last operand is a jump. */
 #define BRANCH(units, taken)              \
     do {                                  \
         if (taken) {                      \
@@ -85,7 +85,8 @@
         NEXT(units);                      \
     } while (0)
 
-/* A test's two instructions. `suits` says whether the fast path can decide it. */
+/* Defines a test's IF_ and UNLESS_ instructions. `suits` says whether the fast path can decide the
+ * test, and `passes` is its outcome. */
 #define TEST(name, units, suits, passes) \
     OP(IF_##name) REQUIRE(suits);        \
     BRANCH(units, passes);               \
@@ -137,7 +138,7 @@ static inline bool are_fixnums(value a, value b) {
     return is_fixnum((value)(bits_of(a) | bits_of(b)));
 }
 
-/* Whether it is a number that converts exactly to a double, without a load from the heap. */
+/* Whether the value is a number that converts exactly to a double, without a load from the heap. */
 static inline bool is_plain_real(value v) {
     return is_immediate_flonum(v) || is_small(v);
 }
@@ -154,7 +155,7 @@ static inline intptr_t truncate_remainder(intptr_t dividend, intptr_t divisor) {
     return dividend % divisor;
 }
 
-/* For a positive divisor. */
+/* The divisor must be positive. */
 static inline intptr_t floor_remainder(intptr_t dividend, intptr_t divisor) {
     const intptr_t rest = dividend % divisor;
     return rest < 0 ? rest + divisor : rest;
@@ -168,7 +169,8 @@ static inline bool has_values(value v, size_t count) {
     return is_values(v) ? vector_length(v) == count : count == 1;
 }
 
-/* Like cell_value, but a closure is tested for first: the call that follows makes the same test. */
+/* Like cell_value, but tests for a closure first, since the call that follows makes the same
+ * test. */
 static inline value global_callee(value variable) {
     const value contents = slot_get(&as_cell(variable)->contents);
     return LIKELY(is_closure(contents)) ? contents : slot_get(&resolve_cell(variable)->contents);

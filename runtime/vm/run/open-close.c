@@ -19,7 +19,8 @@ static void reset_state(activation *self) {
         .deadline = NO_DEADLINE,
         .trace = {.host_frames = FALSE_VALUE},
     };
-    /* In pieces, which GCC turns into plain stores. It would copy the whole with `rep movs`. */
+    /* Copies in pieces, which GCC turns into plain stores. It would copy the whole with the slower
+     * `rep movs`. */
     enum { PIECE = 64 };
     char *state = (char *)modify(self);
 #pragma GCC unroll 16
@@ -30,7 +31,7 @@ static void reset_state(activation *self) {
     self->is_modified = false;
 }
 
-/* For zeroed memory. False if malloc fails. */
+/* Initialises an activation in zeroed memory. False if malloc fails. */
 static bool prepare_activation(activation *self) {
     reset_state(self);
     return stack_create(self);
@@ -106,7 +107,8 @@ void orphan_children(activation *self) {
     }
 }
 
-/* Undoes the effects that an activation has had on others and on the heap limit. */
+/* Detaches a closing activation from its parent and children, and refunds its stack's charge
+ * against the heap limit. */
 static void end_activation(activation *self) {
     if (self->state.nesting.children != 0) {
         orphan_children(self);
@@ -123,7 +125,8 @@ static void end_activation(activation *self) {
     }
 }
 
-/* The last unbinding may run a collection, so the entry must be fit to be scanned. */
+/* Undoes `count` bindings of GC-inhibit. Undoing the last may run a collection, so the entry must
+ * be fit to be scanned. */
 static void drop_inhibitions(vm_entry *entry, uint32_t count) {
     for (; UNLIKELY(count > 0); count--) {
         entry->inhibitions--;
@@ -188,7 +191,8 @@ void close_entry(vm_entry *entry) {
     } else {
         unlink_entry(entry);
     }
-    /* This comes last, because another thread could interrupt the entry at the safepoints above. */
+    /* The reset comes last, because another thread could interrupt the entry at the safepoints
+     * above. */
     if (entry->base.is_modified) {
         reset_state(&entry->base);
     }
@@ -198,7 +202,7 @@ void close_entry(vm_entry *entry) {
 
 /* ---- Nested activations ---- */
 
-/* NULL if malloc fails. */
+/* Takes an activation from the pool, or makes a new one. NULL if malloc fails. */
 static activation *take_activation(vm_thread *thread) {
     activation *self = thread->spare_activations;
     if (self != NULL) {

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-/* Part by part, because GCC would zero the whole with `rep stos`, which takes 12 ns to start. */
+/* Zeroes an activation's `run`. It goes part by part, because GCC would zero the whole with `rep
+ * stos`, which takes 12 ns to start. */
 static inline void reset_run(activation_run *run) {
     _Static_assert(sizeof *run == sizeof run->saved + sizeof run->origin + sizeof run->foreign,
                    "every part is reset");
@@ -25,7 +26,7 @@ static inline vm_entry *take_spare_entry(vm_thread *thread) {
     return entry;
 }
 
-/* Makes an unused entry the thread's current one. It puts the entry in no list. */
+/* Makes an unused entry the thread's current entry, but does not put it in any list. */
 static inline void start_entry(vm_thread *thread, vm_entry *entry, entry_kind kind,
                                const char *span_base) {
     thread->current = entry;
@@ -47,8 +48,8 @@ void close_entry(vm_entry *entry);
 /* Frees a list of entries, with all their activations. */
 void destroy_entries(vm_entry *list);
 
-/* The last step of every close, for an entry that is in no list: resets what any run may change
- * without leaving a mark, and puts the entry in the pool. */
+/* The last step of every close, for an entry that is in no list: restores the host's floating-point
+ * environment, resets what a run can change without modify(), and puts the entry in the pool. */
 static inline void recycle_entry(vm_entry *entry) {
     if (entry->floating) {
         entry->floating = false;
@@ -67,6 +68,7 @@ static inline bool is_simple_entry(const vm_entry *entry) {
            entry->next == NULL;
 }
 
+/* The fast path of close_entry. It is not a safepoint. */
 static inline void close_simple_entry(vm_entry *entry) {
     unlink_entry(entry);
     recycle_entry(entry);
@@ -74,11 +76,11 @@ static inline void close_simple_entry(vm_entry *entry) {
 
 /* ---- Activations ---- */
 
-/* Opens a child of the current activation in the same entry, and makes it the current one. NULL,
+/* Opens a child of the current activation in the same entry, and makes the child current. NULL,
  * with a condition stored, on failure. */
 activation *open_nested(vm_entry *entry);
 
-/* Closes such a child, and makes its parent the current activation again. */
+/* Closes the current activation, which open_nested opened, and makes its parent current again. */
 void close_nested(vm_entry *entry);
 
 /* Frees a list of spare activations. */
@@ -88,7 +90,7 @@ void destroy_activations(activation *list);
  * that they ran under is over. A longjmp or a parked fiber can leave such entries behind. */
 void orphan_children(activation *self);
 
-/* The activation's serial number, which it is given when this is first called. */
+/* The activation's serial number, which is assigned at the first call. */
 uint64_t activation_serial(activation *self);
 
 /* The fixnum that ends an activation's list of handlers, to mean "and then my parent's handlers".

@@ -1,4 +1,4 @@
-/* Serves a poll of the interpreter's. */
+/* Serves the requests that the interpreter's poll has found. */
 #include "runtime/vm/run/poll.h"
 
 #include "runtime/value/pair.h"

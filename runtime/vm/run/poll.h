@@ -4,8 +4,8 @@
 
 #include "runtime/vm/run/step.h"
 
-/* Stops at a safepoint, and then serves the requests that only the interpreter can. STEP_RUN means
- * that the instruction which polled goes on from where it is. */
+/* Stops at a safepoint, and then serves the requests that only the interpreter can serve. STEP_RUN
+ * means that the instruction which polled continues from where it is. */
 step serve_poll(vm_entry *entry);
 
 #endif

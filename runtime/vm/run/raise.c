@@ -2,7 +2,6 @@
 #include "runtime/vm/run/raise.h"
 
 #include "runtime/value/label.h"
-#include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
@@ -54,8 +53,8 @@ step leave_activation(vm_entry *entry) {
     return STEP_FAIL;
 }
 
-/* A cleanup that runs out of time is cut short by a second abort. The failure keeps the condition
- * and the trace of the first, unless it changes from a timeout to an interrupt. */
+/* Merges two aborts: a cleanup that runs out of time is cut short by a second abort. The result
+ * keeps the condition and the trace of the first, unless a timeout has become an interrupt. */
 static transfer after_abort(transfer first, transfer next) {
     if (status_of_raised(first.raised) == status_of_raised(next.raised)) {
         next.raised = first.raised;
@@ -110,7 +109,8 @@ static value name_to_blame(const activation *self) {
     return name;
 }
 
-/* Raises in the current activation. If the raise began in a callback, `trace` is where; else #f. */
+/* Raises in the current activation. `trace` is the trace from the callback in which the raise
+ * began, or #f. */
 static step raise_here(vm_entry *entry, value raised, value trace, bool reported) {
     context *cx = &entry->cx;
     const activation *self = entry->current;
@@ -122,7 +122,7 @@ static step raise_here(vm_entry *entry, value raised, value trace, bool reported
         if (trap(entry, root_get(cx, ROOT_RAISE), &raised, 1) == STEP_CALL) {
             return STEP_CALL;
         }
-        /* The stack has no room to call the handlers. Those of a parent may still run. */
+        /* The stack has no room to call the handlers. A parent's handlers may still run. */
         what.kind = TRANSFER_RAISE;
     }
     what.trace = is_true(trace) ? trace : trace_of(cx, raised);

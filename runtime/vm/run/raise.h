@@ -8,14 +8,16 @@
  * that frame tries its instruction again. */
 step trap(vm_entry *entry, value procedure, const value *args, size_t count);
 
-/* Serves STEP_FAIL. */
+/* Serves STEP_FAIL: calls the handlers of a raise, completes an escape that has reached its
+ * activation, or else starts to end the activation. */
 step handle_failure(vm_entry *entry);
 
 /* Ends the current activation, whose cleanups have run, and passes on its `ending` transfer. */
 step leave_activation(vm_entry *entry);
 
 /* The transfer that the parent sees when `what` ends this activation. An abort that was meant to
- * end no more becomes an ordinary raise, unless the parent's own deadline has passed meanwhile. */
+ * end nothing further out becomes an ordinary raise, unless the parent's own deadline has passed
+ * meanwhile. */
 transfer passed_outward(const activation *self, transfer what);
 
 #endif

@@ -8,7 +8,7 @@
 /* The slow path: for anything but a closure with one fixed arity, whose frame fits the stack. */
 value run_procedure_slowly(vm_entry *entry, value procedure, const value *args, size_t count);
 
-/* `self` is the current activation. */
+/* As run_procedure. `self` must be the current activation. */
 static inline value run_procedure_inline(context *cx, const activation *self, value procedure,
                                          const value *args, size_t count) {
     value *fp = stack_bottom(self);

@@ -4,9 +4,9 @@
 
 #include "runtime/value/context.h"
 
-/* The activation must not be running Scheme code already, so a primitive uses call_procedure
- * instead. An activation may make any number of these runs, one after another. A FAILED procedure
- * is passed through. */
+/* Calls the procedure, and gives its result or FAILED. The activation must not be running Scheme
+ * code already, so a primitive uses call_procedure instead. An activation may run any number of
+ * procedures, one after another. A FAILED procedure is passed through. */
 value run_procedure(context *cx, value procedure, const value *args, size_t count);
 
 #endif

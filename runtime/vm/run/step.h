@@ -9,8 +9,8 @@
 #include "runtime/vm/state/vm-thread.h"
 
 typedef enum {
-    STEP_RUN,        /* go on with the instruction at the saved pc, in the frame at the saved fp */
-    STEP_WIPE_STACK, /* the same, after wiping the C stack; only a poll gives this */
+    STEP_RUN,        /* run the instruction at the saved pc, in the frame at the saved fp */
+    STEP_WIPE_STACK, /* as STEP_RUN, after wiping the C stack; only a poll gives this */
     STEP_CALL,       /* make the call that is set up in the saved window */
     STEP_FAIL,       /* deal with the context's stored condition */
     STEP_END         /* the activation has failed, so run_procedure returns FAILED */
@@ -25,7 +25,7 @@ static inline step return_from(activation *self, value *fp, value result) {
     return STEP_RUN;
 }
 
-/* Saves the call that the frame at `fp` is making, for a slow path to go on with. */
+/* Saves the call that the frame at `fp` is making, for a slow path to complete. */
 static inline void open_window(activation *self, value *fp, const unit *return_address,
                                value callee, bool tail) {
     value *window = call_window_of(fp, return_address);

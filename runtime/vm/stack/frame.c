@@ -1,7 +1,7 @@
 /* Describes an activation's top frame, and clears the dead registers of frames. */
 #include "runtime/vm/stack/frame.h"
 
-/* The result's register and the window's register are both 0. */
+/* Each stub's CALL_RESULT_REGISTER and CALL_WINDOW_REGISTER are 0. */
 const unit underflow_stub[] = {[STUB_OPERANDS] = OP_UNDERFLOW};
 const unit retry_stub[] = {[STUB_OPERANDS] = OP_RETRY};
 

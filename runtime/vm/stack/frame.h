@@ -54,6 +54,7 @@ static inline void store_call_result(value *fp, const unit *return_address, valu
     fp[return_address[CALL_RESULT_REGISTER]] = result;
 }
 
+/* The first argument of a frame or of a window. */
 static inline value *arguments_of(value *frame_or_window) {
     return frame_or_window + SLOT_FIRST_ARGUMENT;
 }
@@ -75,7 +76,8 @@ static inline void set_return_address(value *fp, const unit *address) {
     fp[SLOT_RETURN_ADDRESS] = (value)address;
 }
 
-/* Returns `result` from the frame at `fp`, and gives the place at which its caller goes on. */
+/* Stores `result` in the caller of the frame at `fp`, and gives the place at which that caller
+ * resumes. */
 static inline frame_position pop_frame(value *fp, value result) {
     const unit *pc = return_address_of(fp);
     value *caller = fp - pc[CALL_WINDOW_REGISTER];
@@ -85,7 +87,8 @@ static inline frame_position pop_frame(value *fp, value result) {
 
 /* ---- Return addresses that follow no call ----
  * Each points into a stub that looks like the end of a call, so pop_frame needs no test for them.
- * It leaves fp where it is, stores the result over the procedure, and reaches the stub's opcode. */
+ * A return to a stub leaves fp where it is, stores the result over the procedure, and then runs the
+ * stub's opcode. */
 
 enum { STUB_OPERANDS = -CALL_RESULT_REGISTER };
 extern const unit underflow_stub[], retry_stub[];
@@ -96,7 +99,7 @@ extern const unit underflow_stub[], retry_stub[];
 /* The return address of a trap's frame, which leads to OP_RETRY. */
 #define RETRY_ADDRESS (&retry_stub[STUB_OPERANDS])
 
-/* What the frame at `fp` returned to a stub. */
+/* The value that the frame at `fp` has returned to a stub. */
 static inline value stub_result(const value *fp) {
     return fp[SLOT_PROCEDURE];
 }
@@ -134,15 +137,15 @@ static inline frame_position trapped_frame(value *fp) {
     return (frame_position){fp - fixnum_of(fp[SLOT_TRAP_DISTANCE]), (const unit *)fp[SLOT_TRAP_PC]};
 }
 
-/* Where to go on when that trap returns: at the start of the instruction that stopped. */
+/* Where to resume when the trap at `fp` returns: at the start of the instruction that stopped. */
 static inline frame_position retry_position(value *fp) {
     const frame_position stopped = trapped_frame(fp);
     return (frame_position){stopped.fp, stopped.pc - 1};
 }
 
 /* A *launch frame* runs no code: it is only a place from which the VM makes a tail call. Its
- * procedure is #f, and its window follows that and a return address. With the callee, it takes this
- * many slots beside the arguments. */
+ * procedure slot contains #f, and above that come a return address and the window. With the callee,
+ * a launch frame takes this many slots besides the arguments. */
 enum { LAUNCH_FRAME_SLOTS = 3 };
 
 /* Makes the frame at `fp` a launch frame, and gives its window. */
@@ -153,8 +156,7 @@ static inline value *start_launch_frame(value *fp) {
 
 /* ---- Walking ---- */
 
-/* Frames that a continuation's capture has moved to the heap, laid out as they were on the stack.
- */
+/* Frames that capturing a continuation has moved to the heap, in the stack's layout. */
 struct segment {
     resume_point below; /* where its lowest frame returns to */
     size_t depth;       /* the slots in all the segments below it */
@@ -171,7 +173,7 @@ typedef struct {
     value *fp;
     const unit *pc; /* a return address if `waiting`; otherwise past an instruction's opcode */
     size_t size;    /* the slots from `fp` up that belong to this frame, and not to its callee */
-    bool waiting;   /* it has made a call, and waits for the result */
+    bool waiting;   /* the frame has made a call, and waits for the result */
 } frame;
 
 /* The code that the frame at `fp` runs; NULL for a launch frame. */
@@ -184,7 +186,7 @@ static inline const code *code_of_frame(const value *fp) {
     return is_object(procedure) ? as_code(procedure) : NULL;
 }
 
-/* Some unit of the instruction that the frame is in, as site_at takes it. */
+/* An address within the frame's current instruction, for site_at. */
 static inline const unit *instruction_of(const frame *which) {
     return which->pc - 1;
 }
@@ -195,7 +197,7 @@ static inline const unit *saved_instruction(const saved_registers *saved) {
     return saved->pc - 1;
 }
 
-/* The callee of the call that an activation has saved in its window; #f if it has saved none. */
+/* The callee in the activation's saved window; #f if no window is saved. */
 static inline value saved_callee(const activation *self) {
     const value *window = self->run.saved.window;
     return window != NULL ? window[SLOT_PROCEDURE] : FALSE_VALUE;
@@ -218,13 +220,14 @@ static inline bool find_caller(value *fp, frame *out) {
     return pc != UNDERFLOW_ADDRESS;
 }
 
-/* Where the callee of a resume point's frame would lie; find_caller gives the frame itself. */
+/* Where the callee of a resume point's frame would lie. Pass it to find_caller for the frame
+ * itself. */
 static inline value *resume_callee(resume_point point) {
     return (value *)point.segment->slots + point.top;
 }
 
-/* The window of the primitive that a frame which is not waiting has stopped in, as a register's
- * index. NO_REGISTER if its instruction, which begins at `instruction`, calls no primitive. */
+/* If the instruction that begins at `instruction` calls a primitive, gives the register at which
+ * that call's window begins; otherwise NO_REGISTER. */
 #define NO_REGISTER UINT32_MAX
 uint32_t primitive_window_register(const unit *instruction);
 
@@ -236,6 +239,7 @@ typedef struct {
     uint32_t awaited; /* the register that the callee's result will go to, or NO_REGISTER */
 } frame_liveness;
 
+/* Looks up which of the frame's registers are live at its pc. */
 frame_liveness liveness_of(const frame *which);
 
 /* Whether a register below the frame's `size` has a value that its code may yet read. */
@@ -248,8 +252,8 @@ static inline bool is_live_register(const frame_liveness *liveness, uint32_t ind
  * stack or segment. Once a frame has no further use for its closure, its first slot gets the code
  * object instead, so that the closure can be collected.
  *
- * `visit`, unless it is NULL, is given each frame after that. If it gives false, so does this
- * function, at once. */
+ * Unless `visit` is NULL, it is called on each frame once that frame is pruned. If it returns
+ * false, pruning stops, and the result is false. */
 bool prune_frames(frame top, bool (*visit)(const frame *, void *data), void *data);
 
 #endif

@@ -27,7 +27,8 @@ static void add_roots(root_batch *batch, const value *slots, size_t count) {
     }
 }
 
-/* Its first slot keeps its code alive, and so the return address of its callee. */
+/* A frame's first slot keeps its code alive, so the return address that points into that code need
+ * not be reported. */
 static bool add_frame(const frame *pruned, void *batch) {
     add_roots(batch, pruned->fp, pruned->size);
     return true;
@@ -48,6 +49,7 @@ static void add_entry(root_batch *batch, const vm_entry *entry) {
 }
 
 void push_thread_roots(const vm_thread *thread) {
+    /* The thread trims its own Scheme stack when it serves this request; see serve_poll. */
     if (thread->open != NULL && stack_is_oversized(thread->open->current)) {
         foster_thread_request(thread->record, REQUEST_WIPE_STACK);
     }

@@ -12,8 +12,8 @@ enum {
     HANDLER_SLOTS = 32 * 1024, /* extra room past max-stack-size, for an overflow's handler */
     SEGMENT_COST = 16,         /* in slots: a segment's header, and its continuation object */
 
-    /* A stack that is this small, of an activation that is this shallow, is not charged. So an
-     * ordinary call takes no lock, and works when the heap is full. */
+    /* A stack of at most FREE_SLOTS is not charged, unless its activation has FREE_DEPTH ancestors
+     * or more. So an ordinary call takes no lock, and works when the heap is full. */
     FREE_SLOTS = 2048,
     FREE_DEPTH = 16
 };
@@ -131,7 +131,8 @@ static bool overflow(context *cx, activation *self) {
     return false;
 }
 
-/* The heap limit has been reached. The error blames the recursion only if the stack is large. */
+/* Fails because the heap limit has been reached. The error blames the recursion only if the stack
+ * is large. */
 static bool refuse_growth(context *cx, activation *self) {
     modify(self)->stack.overflowing = true;
     if (stack_capacity(self) < LARGE_SLOTS) {
@@ -144,8 +145,8 @@ static bool refuse_growth(context *cx, activation *self) {
     return false;
 }
 
-/* A small stack doubles. A large one grows by a quarter, so that it can come near the heap limit.
- * After an overflow it grows by very little, as only the headroom past that limit is left. */
+/* A small stack doubles. A large stack grows by a quarter, so that it can come near the heap limit.
+ * After an overflow a stack grows by very little, as only the headroom past that limit is left. */
 static size_t next_capacity(const activation *self) {
     const size_t now = stack_capacity(self);
     return now + (self->state.stack.overflowing ? FREE_SLOTS : now < LARGE_SLOTS ? now : now / 4);
@@ -221,7 +222,7 @@ value *stack_underflow(context *cx, activation *self) {
     const size_t size = (size_t)(callee - caller.fp);
     const code *body = code_of_frame(caller.fp);
     if (!stack_reserve(cx, self, stack_bottom(self),
-                       size + 1 + (body != NULL ? body->frame_size : 0))) {
+                       size + window_size(0) + (body != NULL ? body->frame_size : 0))) {
         return NULL;
     }
     memcpy(stack_bottom(self), caller.fp, size * sizeof(value));

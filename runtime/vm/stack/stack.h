@@ -15,12 +15,13 @@ static inline size_t stack_capacity(const activation *self) {
     return (size_t)(self->limit - self->stack);
 }
 
-/* False if malloc fails. */
+/* Gives a new activation its stack. False if malloc fails. */
 bool stack_create(activation *self);
+
+/* Frees the stack, and refunds its charge against the heap limit. */
 void stack_destroy(activation *self);
 
-/* For an activation that is closing: shrinks the stack to its first size, and refunds its charge.
- */
+/* Shrinks a closing activation's stack to its first size, and refunds its charge. */
 void stack_release(activation *self);
 
 /* Counts the activation toward the heap limit, as if its stack had that many slots. False, with no
@@ -33,7 +34,8 @@ size_t stack_slots_in_use(const activation *self);
 /* Whether a deep recursion that has returned left the stack far larger than its frames need. */
 bool stack_is_oversized(const activation *self);
 
-/* Shrinks an oversized stack, which may move it. Only the interpreter's poll can allow for that. */
+/* Shrinks an oversized stack. That may move the stack, so only the interpreter's poll may call
+ * this: the interpreter reloads its registers afterwards. */
 void stack_trim(context *cx, activation *self);
 
 /* The slow path of stack_reserve. */
@@ -47,7 +49,8 @@ static inline bool stack_reserve(context *cx, activation *self, const value *bas
 }
 
 /* Moves to a new segment all the frames that a frame at `callee` would return to. The activation's
- * `below` is then that frame's continuation, and the stack has nothing that a return needs. */
+ * `below` is then that frame's continuation, and the stack has nothing that a return needs. False,
+ * with a condition stored, on failure. */
 bool stack_capture(context *cx, activation *self, const value *callee);
 
 /* Drops every frame, so that a return from the stack's bottom goes to `point`. */

@@ -1,4 +1,4 @@
-/* Walks a thread's roots as the scan does, but trusts nothing that it has not checked. */
+/* Walks a thread's roots as roots.c does, but validates each pointer before following it. */
 #include "runtime/vm/stack/verify-roots.h"
 
 #include "runtime/vm/stack/frame.h"
@@ -13,11 +13,11 @@ enum {
     LONGEST_LINE = 300,
     LONGEST_DESCRIPTION = 120,
     DUMPED_NEIGHBOURS = 16, /* on each side of a bad slot */
-    MOST_REPORTS = 8        /* for a thread, at one collection */
+    MOST_REPORTS = 8        /* for each thread, in each collection */
 };
 
 typedef struct {
-    size_t frames; /* those before the present one, in all of the thread's activations */
+    size_t frames; /* how many frames have been checked, over all the thread's activations */
     size_t bad;
 } inspection;
 
@@ -26,7 +26,7 @@ typedef struct {
     const char *name;
     const value *slots;
     size_t count;
-    const frame_liveness *liveness; /* NULL if all are roots */
+    const frame_liveness *liveness; /* NULL if every slot is a root */
 } slot_row;
 
 __attribute__((format(printf, 1, 2))) static void log_line(const char *format, ...) {
@@ -38,12 +38,12 @@ __attribute__((format(printf, 1, 2))) static void log_line(const char *format, .
     foster_verify_log(line);
 }
 
-/* Whether it is to be reported too. */
+/* Counts an invalid root. True if it should also be logged. */
 static bool count_bad(inspection *self) {
     return self->bad++ < MOST_REPORTS;
 }
 
-/* The frame's code, if its first slot and its pc bear each other out. */
+/* The frame's code object; NULL unless its first slot is valid and its pc lies in that code. */
 static const code *valid_code_of(const frame *at) {
     const value first = at->fp[SLOT_PROCEDURE];
     if (defect_of(first) != NULL || !(is_closure(first) || is_kind(first, KIND_CODE))) {
@@ -104,7 +104,7 @@ static void check_row(inspection *self, const frame *at, slot_row row) {
     }
 }
 
-/* False if the walk cannot go on from it. */
+/* Checks a frame's live registers. False if the frame is too damaged for its caller to be found. */
 static bool check_frame(inspection *self, const frame *at) {
     if (at->fp[SLOT_PROCEDURE] != FALSE_VALUE && valid_code_of(at) == NULL) {
         if (count_bad(self)) {

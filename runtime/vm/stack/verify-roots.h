@@ -1,10 +1,11 @@
-/* The VM's part of the verify mode. */
+/* The VM's part of verify mode, which checks the roots at each collection. */
 #ifndef RUNTIME_VM_STACK_VERIFY_ROOTS_H
 #define RUNTIME_VM_STACK_VERIFY_ROOTS_H
 
 #include "runtime/vm/state/vm-thread.h"
 
-/* Checks each value that push_thread_roots would report, logs the bad ones, and counts them. */
+/* Checks the Scheme frames and the main value fields of a thread and of its entries, including
+ * those on the fibers that last ran on it. Logs the invalid values, and returns their number. */
 size_t verify_thread_roots(const vm_thread *thread);
 
 #endif

@@ -1,12 +1,12 @@
 /* Checks a value's tag against what the collector knows of its address, and against its header. */
 #include "runtime/vm/stack/verify-value.h"
 
+#include "runtime/code/code.h"
 #include "runtime/value/flonum.h"
 #include "runtime/value/label.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
-#include "runtime/vm/stack/frame.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,7 +1,9 @@
-/* An activation is one run of Scheme code on a Scheme stack of its own. One is opened for each call
- * from the host, each call from the runtime's own C code, and the body of each `reset`.
+/* An activation is one run of Scheme code on a Scheme stack of its own. The VM opens an activation
+ * for each call from the host, each call from the runtime's own C code, and the body of each
+ * `reset`.
  *
- * Activations are malloc'd and pooled. One changes only while its thread is managed, or is held. */
+ * Activations are malloc'd and pooled. An activation changes only while its thread is managed, or
+ * while another thread holds it with foster_thread_hold_others. */
 #ifndef RUNTIME_VM_STATE_ACTIVATION_H
 #define RUNTIME_VM_STATE_ACTIVATION_H
 
@@ -17,7 +19,7 @@ typedef struct vm_entry vm_entry;
 /* The interpreter's registers, as saved at the latest point at which the thread could stop. */
 typedef struct {
     value *fp;      /* the top frame; NULL while no Scheme code runs */
-    const unit *pc; /* past the opcode of that frame's current instruction */
+    const unit *pc; /* just past its current instruction's opcode, or past the whole of a call */
 
     /* A call that a slow path is making from the top frame: the callee is window[0], and `count`
      * arguments follow it. NULL if there is no such call. */
@@ -45,8 +47,8 @@ typedef struct {
     value kept;               /* what must stay alive until the call returns */
     bool is_event_loop;       /* callbacks under this call do not become its children */
 
-    /* The parameter bindings for a child to start with, and for this activation to go on with.
-     * While it is itself running, the context has them. */
+    /* The activation's parameter bindings, saved when it makes a foreign call or opens a child. The
+     * child starts with them. While the activation itself runs, its bindings are in the context. */
     value parameters;
 } outgoing_call;
 
@@ -59,17 +61,17 @@ typedef struct {
 /* ---- The parts that a simple callback leaves alone ---- */
 
 typedef struct {
-    /* The previous activation of the same entry. For an entry's first activation, it is the one
-     * whose foreign call led to this entry, or NULL. */
+    /* The enclosing activation of the same entry. An entry's first activation has as its parent the
+     * activation whose foreign call led to the entry, or NULL. */
     activation *parent;
-    uint32_t children; /* how many open activations have this one as their parent */
+    uint32_t children; /* how many open activations have this activation as their parent */
     uint32_t depth;    /* how many ancestors it had when it was opened */
     bool confirmed;    /* the unwinder has shown that it runs under its parent's foreign call */
 } nesting_state;
 
-/* Lists, innermost first, that (foster private control) maintains. */
+/* The dynamic environment: two lists, innermost first, that (foster private control) maintains. */
 typedef struct {
-    value handlers; /* of exceptions; the list may end in a handler_mark */
+    value handlers; /* the exception handlers; the list may end in a handler_mark */
     value winds;    /* the dynamic-winds that have been entered and not left */
 } dynamic_state;
 
@@ -84,14 +86,14 @@ typedef struct {
 
 typedef struct {
     resume_point below; /* where a return from the stack's lowest frame goes */
-    uint64_t serial;    /* identifies the activation to its continuations; 0 until one needs it */
-    bool delimited;     /* it is the body of a `reset` */
-    bool captured;      /* a continuation may yet re-enter it */
+    uint64_t serial;    /* identifies the activation to its continuations; 0 until needed */
+    bool delimited;     /* the activation is the body of a `reset` */
+    bool captured;      /* a continuation may yet re-enter the activation */
 } continuation_state;
 
 typedef struct {
     size_t charged;   /* the bytes that the stack counts toward the heap limit */
-    bool overflowing; /* it has overflowed, and may use the extra room that is kept for handlers */
+    bool overflowing; /* the stack has overflowed, so handlers may use the extra room */
 } stack_usage;
 
 /* The time that is left for dynamic-wind cleanups after an abort, in nanoseconds on foster_clock.
@@ -100,10 +102,10 @@ typedef struct {
     int64_t end;          /* when the allowance runs out; FOSTER_NEVER until an abort begins */
     int64_t spent;        /* what children's cleanups have used since the deadline passed */
     int64_t left_at_turn; /* what was left when the current turn began */
-    int64_t poll_due;     /* time between this and the next poll is a delay, and is not charged */
-    int64_t grace_end;    /* when the grace period ends; zero outside one */
-    int64_t refunded;     /* the sum of those delays */
-    bool extended;        /* the one extension has been given */
+    int64_t poll_due;     /* when the next poll is due; any delay past this is refunded */
+    int64_t grace_end;    /* when the grace period ends; zero if it has not begun */
+    int64_t refunded;     /* the sum of the delays that have been refunded */
+    bool extended;        /* the allowance has had its only extension */
 } allowance;
 
 typedef struct {
@@ -118,12 +120,13 @@ typedef struct {
 /* clang-format on */
 
 typedef struct {
-    transfer ending; /* the transfer for which it is running its dynamic-wind cleanups */
+    transfer ending; /* the transfer for which the activation is running dynamic-wind cleanups */
     bool aborting;   /* that transfer is an abort, which no cleanup can cancel */
 
-    /* News from the callbacks under its foreign call, which it acts on when that call returns. */
-    transfer pending;      /* a transfer that left one of them */
-    foster_status refusal; /* why one could not enter; otherwise FOSTER_OK */
+    /* Failures of the callbacks under the activation's foreign call, to be acted on when that call
+     * returns. */
+    transfer pending;      /* a transfer that left such a callback */
+    foster_status refusal; /* why such a callback could not enter; otherwise FOSTER_OK */
 } failure_state;
 
 /* The frame that the latest tail call from a user's code into a built-in procedure replaced. A
@@ -131,23 +134,23 @@ typedef struct {
 typedef struct {
     const code *body; /* NULL if there has been no such call */
     const unit *instruction;
-    const unit *return_address; /* which its callee inherited, and is recognised by */
+    const unit *return_address; /* the callee inherited this, and is recognised by it */
 
-    /* All lowest frames have the same return address, so this tells them apart. It is a
+    /* Every stack's lowest frame has the same return address. Such frames are told apart by this
      * segment_identity of where they return to. */
     uintptr_t below;
 } replaced_frame;
 
 typedef struct {
     replaced_frame replaced;
-    value host_frames; /* #f, or the box that its traces share; see inspect/backtrace.h */
+    value host_frames; /* #f, or the box of C frames that traces share; see inspect/backtrace.h */
 } trace_state;
 
 /* The collector scans only the innermost span of the runtime's C frames. So when the runtime's own
  * C code opens an activation, the frames that wait for it are copied to the heap, as a root. */
 typedef struct {
     const void *copy;  /* NULL if the runtime's C code did not open this activation */
-    const char *bound; /* this copy and its ancestors' cover the C stack above here; or NULL */
+    const char *bound; /* this and the ancestors' copies cover the C stack above here; or NULL */
 } copied_c_frames;
 
 typedef struct {
@@ -167,16 +170,16 @@ typedef struct {
 /* Nothing of one run may reach the next run that takes the activation from the pool. A new field
  * goes in `run` or in `state`, each of which run/open-close.h resets as a whole. */
 struct activation {
-    /* These outlast a run. */
+    /* These fields outlast a run. */
     value *stack, *limit;
     vm_entry *entry; /* the entry that it is part of */
     activation *next_spare;
 
-    /* Zeroed at every close, so it must stay small. */
+    /* `run` is zeroed at every close, so it must stay small. */
     activation_run run;
 
-    /* Too large to reset after every callback. So `state` is read-only, and the only way to write
-     * to it is modify(), which records that a reset is needed. */
+    /* `state` is too large to reset after every callback. So it is read-only, and the only way to
+     * write to it is modify(), which records that a reset is needed. */
     bool is_modified;
     union {
         const activation_state state;
@@ -184,6 +187,7 @@ struct activation {
     };
 };
 
+/* Gives write access to the activation's `state`, and marks it for a reset at the close. */
 static inline activation_state *modify(activation *self) {
     self->is_modified = true;
     return &self->state_for_modify;
@@ -208,7 +212,8 @@ static inline void detach_from_parent(activation *self) {
     modify(self)->nesting.parent = NULL;
 }
 
-/* Keeps a value or a heap pointer alive until the activation closes, or keeps another. */
+/* Keeps a value or a heap pointer alive until the activation closes, or until the next call of this
+ * function replaces it. */
 static inline void activation_keep(activation *self, value kept) {
     self->run.origin.kept = kept;
 }

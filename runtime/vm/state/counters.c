@@ -1,7 +1,8 @@
-/* Adds up the counts of the threads that there are, and of those that have gone. */
+/* Adds up the counters of the live threads and of those that have exited. */
 #include "runtime/vm/state/counters.h"
 
-/* They change only while some thread is managed, and so never during a hold. */
+/* The totals of the threads that have exited. Only a managed thread adds to them, so they do not
+ * change during a hold. */
 static _Atomic uint64_t past_entries, past_trace_time;
 
 void keep_counts_of(const vm_thread *thread) {

@@ -5,19 +5,21 @@
 #include "runtime/vm/state/vm-thread.h"
 
 typedef struct {
-    uint64_t entries;
-    uint64_t trace_time; /* in nanoseconds */
+
+    uint64_t entries;    /* calls from the host into Scheme */
+    uint64_t trace_time; /* nanoseconds spent on backtraces and profile samples */
 } vm_counts;
 
-/* It holds the other threads for a moment, so it is a safepoint. */
+/* Sums the counters of all threads, past and present. A safepoint, since it holds the other threads
+ * for a moment. */
 vm_counts read_counts(const context *cx);
 
-/* For work on traces that began at `start`, on foster_clock. */
+/* Adds the time since `start`, on foster_clock, to the calling thread's `trace_time`. */
 static inline void count_trace_time(const context *cx, int64_t start) {
     thread_of(cx)->trace_time += (uint64_t)(foster_clock() - start);
 }
 
-/* For a thread that is ending. */
+/* Adds an exiting thread's counters to the totals, so that read_counts still includes them. */
 void keep_counts_of(const vm_thread *thread);
 
 #endif

@@ -26,13 +26,14 @@ typedef struct {
     value procedure, argument;
 } control;
 
-/* What an entry on a fiber keeps for itself, where any other entry can rely on its thread. */
+/* The state that an entry on a fiber must carry from thread to thread. Any other entry relies on
+ * its thread for these things. */
 typedef struct {
     uint64_t thread_id;     /* the thread that it last ran on */
     const char *first_base; /* the span base of the outermost entry on the same fiber */
     uint64_t scope;         /* the innermost reference scope open in its foreign call, or 0 */
-    value mutexes; /* a list that includes every mutex that it keeps; see threads/mutex.h */
-    bool moved;    /* it began on another thread */
+    value mutexes;          /* includes every mutex whose `locking_entry` is this entry */
+    bool moved;             /* the entry began on another thread */
 
     /* The latest failure of an API call that the host made during this entry's foreign call. */
     foster_status status;
@@ -50,7 +51,7 @@ struct vm_entry {
     uint32_t inhibitions;   /* the sum of its activations' bindings of GC-inhibit */
     bool dormant;           /* it is in its thread's `dormant` list */
 
-    /* Each of these four is meaningful only under the condition beside it. */
+    /* Each of the next four fields is meaningful only under the condition beside it. */
     transfer transfer;            /* cx.condition is TRANSFERRING */
     control control;              /* a primitive has just returned CONTROLLING */
     fiber_state fiber;            /* on_fiber */
@@ -70,7 +71,7 @@ static inline activation *current_activation(const context *cx) {
     return entry_of(cx)->current;
 }
 
-/* The entry under whose foreign call this one runs, or NULL. */
+/* The entry under whose foreign call `entry` runs, or NULL. */
 static inline vm_entry *outer_entry(const vm_entry *entry) {
     const activation *parent = parent_of(&entry->base);
     return parent != NULL ? parent->entry : NULL;
@@ -81,6 +82,7 @@ static inline activation *outer_in_entry(const activation *self) {
     return self != &self->entry->base ? parent_of(self) : NULL;
 }
 
+/* Puts the entry at the front of a list. */
 static inline void link_entry(vm_entry *entry, vm_entry **list) {
     entry->next = *list;
     entry->link = list;
@@ -120,7 +122,8 @@ static inline value fail_by_transfer(context *cx, transfer what) {
 /* As a primitive's result, this asks the VM to carry out the entry's `control`. */
 #define CONTROLLING CONSTANT(8)
 
-/* For a primitive to return. A FAILED argument is passed through. */
+/* Stores a request for the VM, and gives CONTROLLING for the primitive to return. A FAILED argument
+ * is passed through. */
 static inline value ask_for_control(context *cx, control_kind kind, value procedure,
                                     value argument) {
     entry_of(cx)->control = (control){kind, procedure, argument};

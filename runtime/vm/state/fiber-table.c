@@ -3,7 +3,8 @@
 
 enum { REGION_BITS = 16, BUCKET_COUNT = 1021 }; /* a prime, as stacks lie at regular intervals */
 
-/* An entry needs this much of its fiber, so no other fiber's frames lie so near below it. */
+/* An entry opens only with this much room on its fiber. So a C frame that lies less than NEAR below
+ * an entry's span base is on the same fiber as the entry. */
 enum { NEAR = FOSTER_STACK_RESERVE };
 _Static_assert(NEAR <= 1 << REGION_BITS, "what is near lies in at most two regions");
 
@@ -48,7 +49,9 @@ static bool is_near_below(uintptr_t address, const char *base) {
     return (uintptr_t)base - address < NEAR;
 }
 
-/* Other threads are running other fibers' entries, so each one's address is looked at first. */
+/* Searches the bucket of `region` for a foreign call that lies above `here`, and is nearer than
+ * that of `nearest`. An entry's address is tested first: an entry on another fiber may be running,
+ * so its activations must not be read. */
 static activation *nearer_caller(const vm_thread *thread, uintptr_t region, uintptr_t here,
                                  activation *nearest) {
     bucket *searched = lock_bucket(thread, region);

@@ -4,7 +4,7 @@
 
 #include "runtime/value/value.h"
 
-/* In rising order of how much they end. */
+/* Ordered by severity: a later kind ends more of the computation than an earlier kind. */
 typedef enum {
     TRANSFER_NONE,
     TRANSFER_RAISE,    /* a raise that handlers further out have yet to see */
@@ -18,11 +18,11 @@ typedef enum {
 typedef struct transfer {
     transfer_kind kind;
     uint32_t depth; /* for an abort: the depth of the outermost activation that it ends */
-    bool reported;  /* the host's failure hook has been told of it */
+    bool reported;  /* the host's failure hook has been told of the transfer */
     value raised;   /* what was raised, or exit's argument; ABSENT for an escape with no raise */
     value trace;
     value continuation, result; /* for an escape: where it goes, and with what value */
-    value verdict;              /* the debugger's answer to this failure; NULL if not yet asked */
+    value verdict;              /* the answer from a break at this failure; NULL until asked */
 } transfer;
 
 static inline bool is_raise(const transfer *what) {

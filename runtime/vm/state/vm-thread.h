@@ -1,5 +1,5 @@
-/* The VM's state for one adopted thread: the object that it attaches to the thread's record. It is
- * malloc'd, and changes only while its thread is managed, or is held. */
+/* The VM's state for one adopted thread: the object that the VM attaches to the thread's record. It
+ * is malloc'd, and changes only while its thread is managed, or is held. */
 #ifndef RUNTIME_VM_STATE_VM_THREAD_H
 #define RUNTIME_VM_STATE_VM_THREAD_H
 
@@ -19,25 +19,25 @@ struct vm_thread {
     foster_thread *record;
     uint64_t id; /* never zero, and never used for a second thread */
 
-    /* The entry that it is running. While the thread is outside, that entry may have closed, been
-     * freed, or moved to another thread. */
+    /* The entry that the thread is running. While the thread is outside, that entry may have
+     * closed, been freed, or moved to another thread. */
     vm_entry *current;
 
     /* The entries on the thread's own stack. Those on fibers are in the fiber table. */
     vm_entry *open;    /* newest first */
     vm_entry *dormant; /* those whose foreign calls seem to have been left by a longjmp */
-    uint32_t pins;     /* while this is not zero, no other thread may take one of them over */
+    uint32_t pins;     /* while nonzero, no other thread may take over any of these entries */
 
-    /* The pools. */
+    /* The pools of closed entries and activations, ready for reuse. */
     uint32_t spare_activation_count;
     vm_entry *spare_entries;
     activation *spare_activations;
 
-    /* Bindings of GC-inhibit that were made by entries which another thread has since taken over.
-     */
+    /* How many of this thread's bindings of GC-inhibit belong to entries that another thread has
+     * taken over. Only this thread can undo them. */
     uint32_t stale_inhibitions;
 
-    int *errors; /* where its errno is; see runtime/os/errors.h */
+    int *errors; /* the address of the thread's errno; see runtime/os/errors.h */
 
     /* errno as Scheme sees it: restored before each foreign call, and saved after. The real errno
      * would not do, because the runtime makes system calls of its own in between. */
@@ -45,10 +45,10 @@ struct vm_thread {
 
     uint64_t scope;        /* the host's innermost reference scope, or 0 */
     value thunks;          /* a list from interrupt_thread_with, oldest first */
-    _Atomic int64_t alarm; /* when the timer is to give it REQUEST_ALARM */
-    uint64_t traces_seen; /* stress's count of unique traces, when a cleanup last ran out of time */
+    _Atomic int64_t alarm; /* when the timer is to give the thread REQUEST_ALARM */
+    uint64_t traces_seen;  /* see was_stressed, in deadline/cleanup-allowance.c */
 
-    /* Its SRFI 18 thread object. NULL until one is asked for; it may be an earlier world's. */
+    /* The thread's SRFI 18 object. NULL until first asked for; it may be from an earlier world. */
     struct scheme_thread *identity;
 
     /* See counters.h. */
@@ -59,7 +59,8 @@ struct vm_thread {
 /* The world that new entries join, or NULL if none is running. */
 extern world *_Atomic running_world;
 
-/* The calling thread's state, or NULL if it has not been adopted. Call it in any state. */
+/* The calling thread's state, or NULL if the thread has not been adopted. The caller may be managed
+ * or outside. */
 vm_thread *this_vm_thread(void);
 
 /* A faster this_vm_thread that may be NULL for an adopted thread too: some systems clear
@@ -73,6 +74,7 @@ static inline vm_thread *thread_of(const context *cx) {
     return entry_of(cx)->thread;
 }
 
+/* Whether any of those bits is set in the thread's request word. */
 static inline bool is_requested(const vm_thread *thread, uint32_t bits) {
     return (atomic_load_explicit(&thread->record->request, memory_order_relaxed) & bits) != 0;
 }
@@ -81,6 +83,7 @@ static inline void withdraw_request(const vm_thread *thread, uint32_t bits) {
     atomic_fetch_and(&thread->record->request, ~bits);
 }
 
+/* Whether the address lies in the stack that the system gave the thread, and so not on a fiber. */
 static inline bool on_own_stack(const vm_thread *thread, const void *address) {
     const foster_stack stack = thread->record->stack;
     return (uintptr_t)address >= (uintptr_t)stack.low && (uintptr_t)address < (uintptr_t)stack.high;

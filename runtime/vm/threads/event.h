@@ -1,19 +1,20 @@
-/* An event is what threads sleep on until an object changes. A waiter watches it, looks at the
- * object once more, and sleeps only while the event has not changed since. */
+/* Events, on which threads sleep until an object changes. A waiter counts itself in `watchers`,
+ * reads `changes`, tests the object once more, and sleeps only while `changes` is still the
+ * same. */
 #ifndef RUNTIME_VM_THREADS_EVENT_H
 #define RUNTIME_VM_THREADS_EVENT_H
 
 #include <foster/threads-inline.h>
 
-/* All zeroes is a new one. Every access is sequentially consistent, as the object's own must be
- * unless a lock guards it: so either the waiter sees the change, or the changer sees the watcher.
- */
+/* An event starts as all zeroes. Every access to it is sequentially consistent, and accesses to the
+ * watched object must be too, unless a lock guards that object. So either the waiter sees the
+ * change, or the notifier sees the waiter. */
 typedef struct {
     _Atomic uint32_t changes;
     _Atomic uint32_t watchers;
 } event;
 
-/* Neither waits nor allocates. */
+/* notify_one and notify_all neither wait nor allocate, so an exiting thread may call them. */
 static inline void notify_one(event *self) {
     if (self->watchers != 0) {
         self->changes++;

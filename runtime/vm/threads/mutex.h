@@ -1,5 +1,5 @@
-/* Mutexes and condition variables. A mutex whose owner has ended is abandoned by that fact alone,
- * so that a thread's exit, at which nothing may wait, need not change it. */
+/* Mutexes and condition variables. A mutex counts as abandoned as soon as its owner has ended. So
+ * an exiting thread, which must not wait, need not change the mutexes that it owns. */
 #ifndef RUNTIME_VM_THREADS_MUTEX_H
 #define RUNTIME_VM_THREADS_MUTEX_H
 
@@ -11,18 +11,19 @@
 
 typedef struct {
     named_object head;
-    value owner; /* a thread, or one of the two above */
+    value owner; /* a thread, MUTEX_UNLOCKED, or MUTEX_UNOWNED if locked with no owner */
     event freed;
 
-    /* The open entry on a fiber that locked it, or NULL. That takes the mutex along when it moves,
-     * so until it closes, the end of the owner does not abandon the mutex. */
+    /* The open entry on a fiber that locked the mutex, or NULL. When that entry migrates, its new
+     * thread becomes the owner. So until the entry closes, the owner's end does not abandon the
+     * mutex. */
     const struct vm_entry *_Atomic locking_entry;
 } scheme_mutex;
 
 typedef struct {
     named_object head;
     event signalled;
-    _Atomic uint32_t signals; /* so far; a waiter is done once this has changed */
+    _Atomic uint32_t signals; /* a running count; a wait is over once it has changed */
 } condition_variable;
 
 static inline bool is_mutex(value v) {

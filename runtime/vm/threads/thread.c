@@ -8,8 +8,9 @@
 
 enum { FEWEST_BETWEEN_SWEEPS = 16 };
 
-/* The threads that are bound, newest first. It has no lock, since an exiting thread walks it. Pairs
- * are added only at the front, and one whose thread has ended holds #f until it is swept out. */
+/* The thread objects that are bound to system threads, newest first. The list has no lock, since an
+ * exiting thread, which must not wait, walks it. Pairs are added only at the front. When a thread
+ * ends, the car of its pair becomes #f, and a later sweep unlinks the pair. */
 struct thread_list {
     value pairs;
     atomic_size_t until_sweep;
@@ -24,7 +25,7 @@ bool threads_start(context *cx) {
     if (list != NULL) {
         list->pairs = NIL;
         list->until_sweep = FEWEST_BETWEEN_SWEEPS;
-        /* Aligned memory reads as a fixnum, and the collector still follows it. */
+        /* An aligned pointer looks like a fixnum to Scheme, and the collector still follows it. */
         root_set(cx, ROOT_THREADS, (value)list);
     }
     return list != NULL;
@@ -57,7 +58,8 @@ scheme_thread *make_thread(context *cx, value name) {
     return made;
 }
 
-/* Two sweeps at once may put a dead pair back, but never drop a live one. */
+/* Unlinks the pairs of ended threads. Two sweeps at once may put a dead pair back, but never drop a
+ * live pair. */
 static void sweep(thread_list *list, value first) {
     size_t kept = 0;
     for (value last = first, next = cdr(first); next != NIL; next = cdr(next)) {
@@ -97,7 +99,8 @@ static foster_thread_info describe(const vm_thread *thread) {
     return info;
 }
 
-/* It is bound before the first safepoint, so that no holder takes it for an adopted thread. */
+/* The object is bound before the first safepoint. Otherwise a thread that held this thread could
+ * take it for an adopted thread, and give it another object. */
 void become_thread(context *cx, scheme_thread *self) {
     bind_to_thread(thread_of(cx), self);
     const foster_thread_info info = describe(thread_of(cx));
@@ -117,7 +120,8 @@ scheme_thread *identity_of(context *cx, vm_thread *thread) {
     if (made == NULL) {
         return NULL;
     }
-    /* Those were safepoints, at which a holder may have done the same. */
+    /* The calls above were safepoints, at which another thread may have held this thread and given
+     * it an object. */
     if (!has_identity(cx, thread)) {
         made->adopted = true;
         made->stage = THREAD_STARTED;
@@ -157,7 +161,9 @@ value live_threads(context *cx) {
     return found;
 }
 
-/* A waiter shows what it awaits, and then reads the owner's stage; this does the reverse. */
+/* Wakes the waiters for the mutexes that an ended thread owns. A waiter stores `awaited` and then
+ * reads the owner's stage; the ending thread has stored its stage, and now reads `awaited`. So at
+ * least one of the two sees the other. */
 static void wake_mutex_waiters(const scheme_thread *self) {
     for (value rest = __atomic_load_n(&self->list->pairs, __ATOMIC_SEQ_CST); rest != NIL;
          rest = cdr(rest)) {

@@ -1,5 +1,6 @@
-/* Threads as Scheme sees them. A native one is made by make-thread; an adopted one gets its object
- * when that is first asked for, and keeps it until it exits or the world ends. */
+/* SRFI 18's thread objects. A *native* thread is made by make-thread. An *adopted* thread was made
+ * by the host: it gets its object when that is first asked for, and keeps it until the thread exits
+ * or the world ends. */
 #ifndef RUNTIME_VM_THREADS_THREAD_H
 #define RUNTIME_VM_THREADS_THREAD_H
 
@@ -10,7 +11,7 @@
 typedef enum {
     THREAD_NEW,
     THREAD_STARTED,
-    THREAD_RETURNED, /* from here on it has ended */
+    THREAD_RETURNED, /* this and the later stages mean that the thread has ended */
     THREAD_RAISED,
     THREAD_TERMINATED
 } thread_stage;
@@ -29,32 +30,33 @@ typedef struct thread_list thread_list;
 
 typedef struct scheme_thread {
     named_object head;
-    value thunk, parameters; /* until it runs */
-    value result;            /* once it has ended: its values, or what it raised */
+    value thunk, parameters; /* cleared when the thread begins to run */
+    value result;            /* once the thread has ended: its values, or what it raised */
     value failure;           /* a string that describes that raise */
-    value locals;            /* #f, or a table that only it uses */
+    value locals;            /* #f, or the table of its thread-local values, which only it uses */
     value interrupts;        /* the thunks that it has yet to run, newest first */
-    value due;               /* older ones, oldest first, which only it touches */
+    value due;               /* thunks taken from `interrupts`, oldest first; private to it */
 
-    /* Only the thread itself sets these two. See waiting.h. */
+    /* What the thread is waiting for, and how. Only the thread itself sets these; see waiting.h. */
     value awaited;
     _Atomic wait_kind waiting;
 
     _Atomic thread_stage stage;
     event ended;
-    event collected; /* some thread has joined it */
+    event collected; /* notified when `joined` is set */
     _Atomic bool joined;
-    _Atomic bool doomed;      /* it has been told to terminate */
-    _Atomic uint32_t mutexes; /* at least as many as it owns */
+    _Atomic bool doomed;      /* the thread has been told to terminate */
+    _Atomic uint32_t mutexes; /* an upper bound on how many mutexes it owns */
     bool adopted;
 
-    thread_list *list; /* its world's */
-    value place;       /* its pair in that list, while it runs */
+    thread_list *list; /* the list of its world's threads */
+    value place;       /* the pair that links it into that list while it runs */
 
-    /* These are set as it is bound to a thread of the system's, `id` last. */
+    /* These fields are set when the object is bound to a system thread. `id` is set last, so a
+     * nonzero `id` means that the others are valid. */
     uint64_t os_id;
     foster_stack stack;
-    _Atomic uint64_t id; /* that of its vm_thread; 0 before */
+    _Atomic uint64_t id; /* the id of its vm_thread; 0 until it is bound */
 } scheme_thread;
 
 static inline bool is_thread(value v) {
@@ -69,7 +71,7 @@ static inline bool has_ended(const scheme_thread *self) {
     return self->stage >= THREAD_RETURNED;
 }
 
-/* The thread, mutex, condition variable or channel that it waits for; otherwise #f. */
+/* The thread, mutex, condition variable or channel that the thread waits for; otherwise #f. */
 static inline value awaited_by(const scheme_thread *self) {
     return __atomic_load_n(&self->awaited, __ATOMIC_SEQ_CST);
 }
@@ -78,43 +80,48 @@ static inline bool is_native(const vm_thread *thread) {
     return thread->identity != NULL && !thread->identity->adopted;
 }
 
-/* Fills ROOT_THREADS. */
+/* Makes a new world's list of threads. False, with a condition stored, if the heap is full. */
 bool threads_start(context *cx);
 
-/* Parts idle threads from their objects, which would keep this world's data alive. */
+/* At a shutdown, clears the thread object and the waiting thunks of the caller and of each idle
+ * adopted thread. They would otherwise keep this world's data alive. */
 void threads_stop(context *cx);
 
-/* Each of these three gives NULL, with a condition stored, if the heap is full. */
+/* Makes the object of a thread that has not started. This function and the next two give NULL, with
+ * a condition stored, if the heap is full. */
 scheme_thread *make_thread(context *cx, value name);
 
-/* For another thread than its own, the caller holds the others. */
+/* The thread's object, which is made now if the thread has none in this world. Unless `thread` is
+ * the calling thread, the caller must hold the other threads. */
 scheme_thread *identity_of(context *cx, vm_thread *thread);
 
 static inline scheme_thread *current_thread(context *cx) {
     return identity_of(cx, thread_of(cx));
 }
 
-/* Makes the calling thread, in its first entry, the one that a native thread's object stands for.
- */
+/* Binds a native thread's object to the calling thread, which must be in its first entry. */
 void become_thread(context *cx, scheme_thread *self);
 
-/* For a thread that the caller holds. False for one that has never entered, as the timer's has not;
- * for a native one that is done; and for a straggler from an earlier world. */
+/* Whether a held thread counts among this world's threads. False for a thread that has never
+ * entered Scheme, such as the timer thread; for a native thread that has finished; and for a thread
+ * that is still running in an earlier world. */
 bool belongs_to_world(const context *cx, const vm_thread *thread);
 
-/* A new list of those that have started and not ended, oldest first. */
+/* A new list of the threads that have started and not ended, oldest first. */
 value live_threads(context *cx);
 
-/* True the first time only, since a second interrupt would cut its winds short. */
+/* Marks the thread as told to terminate. True the first time only, and the caller then interrupts
+ * it: a second interrupt would cut its dynamic-wind cleanups short. */
 static inline bool request_termination(scheme_thread *self) {
     return !atomic_exchange(&self->doomed, true);
 }
 
-/* Wakes those who join it or want its mutexes. It neither allocates nor waits, and does nothing to
- * a thread that has ended. */
+/* Marks the thread as ended, and wakes the threads that are joining it or waiting for its mutexes.
+ * Neither allocates nor waits. Does nothing if the thread has ended already. */
 void end_thread(scheme_thread *self, thread_stage how);
 
-/* The same for one that is still new. False if it is not. */
+/* Ends a thread that has not been started, as terminated. False if it has been started, or has
+ * ended. */
 bool end_unstarted_thread(scheme_thread *self);
 
 #endif

@@ -1,5 +1,4 @@
-/* Waits, and the record of them from which a dump tells what a thread waits for and who holds it.
- */
+/* Puts threads to sleep, and records what each waits for, so that a thread dump can show it. */
 #ifndef RUNTIME_VM_THREADS_WAITING_H
 #define RUNTIME_VM_THREADS_WAITING_H
 
@@ -11,23 +10,28 @@ typedef struct {
     value holder; /* the thread that owns that mutex, or that is being joined; otherwise #f */
 } wait_report;
 
-/* For a vm_thread's `identity`, which may be NULL. It neither allocates nor waits, and is exact
- * while the caller holds the other threads. Objects are LABELLED with their names. */
+/* Says what a thread waits for. `which` is a vm_thread's `identity`, and may be NULL. Neither
+ * allocates nor waits, and is exact while the caller holds the other threads. label_of gives the
+ * names of the objects in the report. */
 wait_report report_wait(const scheme_thread *which);
 
-/* Such as "sleeping", or "locking", which the object follows. Empty for WAIT_NONE. */
+/* A dump's word for the wait, such as "sleeping", or "locking", which the object's name then
+ * follows. Empty for WAIT_NONE. */
 const char *wait_kind_name(wait_kind kind);
 
 typedef enum { ACTIVITY_RUNNING, ACTIVITY_WAITING, ACTIVITY_IN_C, ACTIVITY_IDLE } thread_activity;
 
-/* Of the caller's own thread, or of one that it holds. */
+/* What a thread is doing. It must be the calling thread, or be held. */
 thread_activity activity_of(const vm_thread *thread);
+
+/* The activity's name, as thread-state gives it. */
 const char *activity_name(thread_activity activity);
 
-/* From an exact integer on foster_clock, or #f for none. */
+/* Converts a Scheme deadline, an exact integer on foster_clock or #f for none, to a time. */
 int64_t deadline_of(value deadline);
 
-/* A try at what the thread waits to do. It gives #f if the time has not come. */
+/* Tries once, without blocking, the operation that a thread waits to do. Gives #f if the thread
+ * must go on waiting. */
 typedef value attempt(context *cx, const value *args);
 
 typedef struct {
@@ -37,9 +41,9 @@ typedef struct {
     value deadline;
 } wait_plan;
 
-/* Tries; and if that gives #f, sleeps once and tries again, so that no wake is wasted. The sleep
- * also ends at the deadline or on any request. So the caller is a loop in Scheme, whose polls serve
- * interrupts and deadlines. */
+/* Calls `try_once`. If that gives #f, sleeps once on the plan's event and tries again, so that no
+ * wake-up is lost. The sleep also ends at the deadline or on any request, so the result may still
+ * be #f. The caller is therefore a loop in Scheme, whose polls serve interrupts and deadlines. */
 value attempt_or_wait(context *cx, wait_plan plan, attempt *try_once, const value *args);
 
 #endif

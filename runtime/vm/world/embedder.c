@@ -56,7 +56,9 @@ static size_t verify_roots_of(foster_thread *record) {
     return verify_thread_roots(record->object);
 }
 
-/* A procedure counts by its name and place, so that it is not new each time that it is compiled. */
+/* Hashes the thread's innermost Scheme frames, so that stress mode can tell a new trace from a
+ * repeated trace. A procedure is hashed by its name and source position, so that compiling it again
+ * does not make it new. */
 static uint64_t hash_trace(foster_thread *record, unsigned frames) {
     uint64_t hash = 0;
     const vm_entry *entry = ((const vm_thread *)record->object)->current;

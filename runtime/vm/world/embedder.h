@@ -1,4 +1,4 @@
-/* The hooks by which the VM is libfoster-threads' embedder. */
+/* The hooks through which libfoster-threads calls the VM, its embedder. */
 #ifndef RUNTIME_VM_WORLD_EMBEDDER_H
 #define RUNTIME_VM_WORLD_EMBEDDER_H
 

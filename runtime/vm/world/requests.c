@@ -13,7 +13,7 @@ bool serve_requests(context *cx, uint32_t requests) {
     if ((requests & REQUEST_UNINHIBIT) != 0) {
         drop_stale_inhibitions(thread_of(cx));
     }
-    /* Only the interpreter can call a thunk, so that request is renewed until it has. */
+    /* Only the interpreter can call a thunk, so REQUEST_THUNKS is renewed until no thunk waits. */
     if (has_waiting_thunks(cx)) {
         foster_thread_request(cx->thread, REQUEST_THUNKS);
     }

@@ -4,7 +4,7 @@
 
 #include "runtime/value/context.h"
 
-/* The world's hook of the same name. False, with an abort stored, stops the running code. */
+/* The world's `serve_requests` hook. False, with an abort stored, if the running code must stop. */
 bool serve_requests(context *cx, uint32_t requests);
 
 #endif

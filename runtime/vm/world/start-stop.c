@@ -1,4 +1,5 @@
-/* Makes the world and publishes it; withdraws it, and waits for its entries to end. */
+/* Builds and publishes the world at a start. At a shutdown, withdraws the world and waits for its
+ * entries to end. */
 #include "runtime/vm/world/start-stop.h"
 
 #include "runtime/value/condition.h"
@@ -13,11 +14,12 @@
 
 #define MILLISECOND INT64_C(1000000)
 
-/* How long a shutdown waits for the native threads that it has terminated. It is more than their
- * winds may take, and leaves collections out, so only one that is stuck in C outlasts it. */
+/* How long a shutdown waits for the native threads that it has terminated. This is longer than
+ * their dynamic-wind cleanups may run, and collection pauses do not count, so only a thread that is
+ * stuck in C outlasts it. */
 #define NATIVE_TIMEOUT (500 * MILLISECOND)
 
-/* Not inlined, so that its locals lie in the span. */
+/* Not inlined, so that its locals lie in the span, where the collector scans them. */
 __attribute__((noinline)) static foster_status build_world(context *cx, size_t max_stack_size,
                                                            world_task *populate, void *data) {
     static uint32_t latest_generation;
@@ -62,11 +64,14 @@ foster_status world_start(size_t max_stack_size, world_task *populate, void *dat
     return status;
 }
 
-/* What a shutdown does to the threads of one sort that it waits for. */
+/* The phases of a shutdown, in order. Each applies to adopted threads or to native threads. */
 typedef enum { AWAIT_ADOPTED, INTERRUPT_ADOPTED, TERMINATE_NATIVE } shutdown_phase;
 
-/* Whether a thread of that sort has another entry open in this world. This thread's own are on
- * parked fibers, so waiting for them is of no use. */
+/* Interrupts or terminates threads as the phase requires. Returns whether any thread of the phase's
+ * kind has an entry open in this world, other than the caller's entry.
+ *
+ * The calling thread's other entries are on suspended fibers, which cannot run while it waits. So
+ * they are interrupted, but never waited for. */
 static bool apply_phase(const context *cx, shutdown_phase phase) {
     bool found = false;
     foster_thread_hold_others(cx->thread);
@@ -94,7 +99,7 @@ static bool apply_phase(const context *cx, shutdown_phase phase) {
     return found;
 }
 
-/* A fiber whose thread has exited may never go on, so nothing waits for it. */
+/* A fiber whose thread has exited may never resume, so it is interrupted but not waited for. */
 static void interrupt_fibers_of_exited_threads(const context *cx) {
     foster_thread_hold_others(cx->thread);
     for (const vm_entry *each = NULL; (each = next_fiber_entry(each)) != NULL;) {
@@ -105,7 +110,7 @@ static void interrupt_fibers_of_exited_threads(const context *cx) {
     foster_thread_release_others(cx->thread);
 }
 
-/* False if some remain at the deadline. */
+/* Repeats the phase until no entry remains. False if some remain at the deadline. */
 static bool wait_for_entries(context *cx, shutdown_phase phase, int64_t deadline) {
     static const _Atomic uint32_t never_changes;
     while (apply_phase(cx, phase)) {
@@ -118,8 +123,8 @@ static bool wait_for_entries(context *cx, shutdown_phase phase, int64_t deadline
     return true;
 }
 
-/* Like foster_clock, but it stands still during the collector's pauses. The statistics come first,
- * since they wait for a collection that is under way. */
+/* Like foster_clock, but stands still during the collector's pauses. The statistics are read before
+ * the clock, since reading them waits for a collection that is under way. */
 static int64_t unpaused_clock(void) {
     foster_threads_statistics now = {.size = sizeof now};
     foster_threads_get_statistics(&now);
@@ -136,7 +141,8 @@ static bool terminate_natives(context *cx) {
     return false;
 }
 
-/* The host's calls go first, since they may be waiting for native threads. */
+/* Waits for the host's calls before terminating the native threads, since those calls may be
+ * waiting for native threads. */
 __attribute__((noinline)) static foster_status drain(context *cx, long timeout_ms,
                                                      world_drain *first) {
     const int64_t start = foster_clock();

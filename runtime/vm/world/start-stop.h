@@ -1,5 +1,4 @@
-/* Starts and stops the world. Both are called outside, and the caller lets one thread in at a
- * time. */
+/* Starts and stops the world. Call these functions outside, and on one thread at a time. */
 #ifndef RUNTIME_VM_WORLD_START_STOP_H
 #define RUNTIME_VM_WORLD_START_STOP_H
 
@@ -8,21 +7,23 @@
 /* In bytes: 256 MiB on a 64-bit machine. */
 #define DEFAULT_MAX_STACK_SIZE (((size_t)32 << 20) * sizeof(value))
 
-/* Runs managed, in an entry of its own. */
+/* Work that a start or a stop does for its caller. It runs managed, in an entry of its own. */
 typedef foster_status world_task(context *cx, void *data);
 
-/* Waits for work that has yet to enter, while entries are still let in. False if some is left at
- * the deadline. */
+/* Waits for work that has yet to enter Scheme, such as queued calls, while new entries are still
+ * accepted. False if some work is left at the deadline. */
 typedef bool world_drain(context *cx, int64_t deadline);
 
-/* After foster_threads_init: makes a world with its symbols, has `populate` fill it, and only then
- * lets other threads enter. A `max_stack_size` of zero is the default. */
+/* Makes a world with its symbols, has `populate` fill it, and only then lets other threads enter.
+ * Call it after foster_threads_init. A `max_stack_size` of zero means the default. */
 foster_status world_start(size_t max_stack_size, world_task *populate, void *data);
 
-/* Runs `first`, refuses new entries, waits for those of adopted threads to end, terminates the
- * native ones, and runs `finish`. At the timeout, which is none if negative, it interrupts the
- * stragglers, runs `finish` all the same and returns FOSTER_TIMED_OUT; their world stays whole
- * until they leave it. From inside an entry it is FOSTER_CONFLICT. */
+/* Runs `first`, refuses new entries, waits for the entries of adopted threads to end, terminates
+ * the native threads, and runs `finish`. A negative timeout means none.
+ *
+ * At the timeout it interrupts the entries that remain, runs `finish` all the same, and returns
+ * FOSTER_TIMED_OUT. Their world stays intact until they leave it. From inside an entry it returns
+ * FOSTER_CONFLICT. */
 foster_status world_stop(long timeout_ms, world_drain *first, world_task *finish, void *data);
 
 #endif
