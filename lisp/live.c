@@ -125,6 +125,6 @@ void live_after_fork(void) {
     world *inherited = running_world;
     if (inherited != NULL) {
         inherited->roots[ROOT_SERVER] = FALSE_VALUE;
-        forget_hold(inherited);
+        forget_break_handler(inherited);
     }
 }

@@ -56,7 +56,7 @@ bool world_populate(context *cx, const settings *chosen) {
     root_set(cx, ROOT_LIBRARY_PATH, NIL);
     set_foreign_kinds(foreign_kinds);
     cx->world->foreign_address = foreign_address;
-    cx->world->release_kept = end_callbacks;
+    cx->world->release_kept = release_one_call_callbacks;
     cx->world->break_at_failure = break_at_failure;
     cx->world->find_exporter = library_that_exports;
     /* The VM's Scheme half installs its own hooks as it loads. */

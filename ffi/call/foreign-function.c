@@ -1,9 +1,11 @@
-/* Calls C functions. The arguments are converted onto the C stack, and what the collector must not
- * free meanwhile is gathered in a list. */
+/* Calls C functions. invoke_foreign dispatches to one of four invoke_ functions, which was chosen
+ * from the type when the procedure was made. That converts the arguments onto the C stack, and
+ * gathers in the list `kept` whatever the collector must not free during the call. */
 #include "ffi/call/foreign-function.h"
 
 #include "ffi/call/library.h"
-#include "ffi/callback/callback.h"
+#include "ffi/callback/make.h"
+#include "ffi/callback/release.h"
 #include "ffi/data/convert.h"
 #include "ffi/os/abi.h"
 #include "ffi/types/parse.h"
@@ -13,7 +15,7 @@
 #include "runtime/vm/boundary/scheme-to-host.h"
 #include "runtime/vm/state/vm-thread.h"
 
-/* Room for any scalar, and the unit in which structs get theirs. */
+/* Room for any scalar. A struct takes as many cells as it needs. */
 typedef union {
     ffi_arg word;
     uint64_t bits;
@@ -31,7 +33,8 @@ static bool keep(context *cx, value item, value *kept) {
     return longer != FAILED;
 }
 
-/* The aligned address of a heap block passes for a fixnum, and keeps the block alive. */
+/* A heap block's address is aligned, so as a value it looks like a fixnum; but it still keeps the
+ * block alive. */
 static bool keep_block(context *cx, const void *block, value *kept) {
     return keep(cx, (value)block, kept);
 }
@@ -71,7 +74,7 @@ static bool store_argument(context *cx, const c_type *type, value v, value *kept
                                : c_store(cx, type, v, place, KEPT_BY_NOTHING);
 }
 
-void end_callbacks(context *cx, value kept) {
+void release_one_call_callbacks(context *cx, value kept) {
     for (; is_pair(kept); kept = cdr(kept)) {
         if (is_callback(car(kept))) {
             callback_call_ended(cx, car(kept));
@@ -80,22 +83,25 @@ void end_callbacks(context *cx, value kept) {
 }
 
 __attribute__((cold)) static value bad_argument(context *cx, size_t index, value kept) {
-    end_callbacks(cx, kept);
+    release_one_call_callbacks(cx, kept);
     return c_explain(cx, "argument %zu", index + 1);
 }
 
-/* It is always inlined: the call site must lie in the function whose frame has `call`. */
+/* Takes the thread outside, and sets errno. It is always inlined, because the recorded call site
+ * must lie in the function whose frame has `call`. */
 __attribute__((always_inline)) static inline void
 begin_call(context *cx, const foreign_function *self, foreign_call *call, value kept) {
     foreign_call_begin(cx, call, kept, self->event_loop);
     os_errors_write(thread_of(cx)->errors, thread_of(cx)->foreign_errors);
 }
 
+/* Makes the thread managed again, and saves errno. Returns false if a callback's failure was
+ * waiting for the call to return. */
 static inline bool end_call(context *cx, const foreign_call *call, value kept) {
     const bool returned = foreign_call_end(cx, call);
     thread_of(cx)->foreign_errors = os_errors_read(thread_of(cx)->errors);
     if (kept != NIL) {
-        end_callbacks(cx, kept);
+        release_one_call_callbacks(cx, kept);
     }
     return returned;
 }
@@ -153,7 +159,8 @@ IGNORES_FUNCTION_TYPES static value invoke_with_words(context *cx, const foreign
     return call_with_words(cx, head, words, kept);
 }
 
-/* Fixnums that suit every parameter need no look at the types. */
+/* The fastest path, for a function of integers only. A fixnum that suits every parameter needs no
+ * check against its own parameter's type. */
 IGNORES_FUNCTION_TYPES static value invoke_with_integers(context *cx, const foreign_head *head,
                                                          const value *args, size_t count) {
     const foreign_function *self = (const foreign_function *)head;
@@ -190,7 +197,8 @@ static void choose_word_invoker(foreign_function *self) {
     }
 }
 
-/* Returns the first cell that is left, or NULL. The result has the frame's first cells. */
+/* Converts the fixed arguments into `frame`, after the cells for the result, and puts their
+ * addresses in `places`. Returns the first unused cell, or NULL on failure. */
 static frame_cell *store_fixed(context *cx, const c_type *type, const value *args, value *kept,
                                frame_cell *frame, void **places) {
     frame += cells_for(type->target);
@@ -205,8 +213,8 @@ static frame_cell *store_fixed(context *cx, const c_type *type, const value *arg
     return frame;
 }
 
-static value call_through(context *cx, const foreign_function *self, ffi_cif *cif, value kept,
-                          frame_cell *result, void **places) {
+static value call_through_libffi(context *cx, const foreign_function *self, ffi_cif *cif,
+                                 value kept, frame_cell *result, void **places) {
     const c_code callee = (c_code)(uintptr_t)__atomic_load_n(&self->head.code, __ATOMIC_RELAXED);
     const int mishandled = self->signature->mishandled;
     foreign_call call;
@@ -234,7 +242,7 @@ static value invoke_fixed(context *cx, const foreign_head *head, const value *ar
     if (store_fixed(cx, head->type, args, &kept, frame, places) == NULL) {
         return FAILED;
     }
-    return call_through(cx, self, &self->signature->cif, kept, frame, places);
+    return call_through_libffi(cx, self, &self->signature->cif, kept, frame, places);
 }
 
 /* An integer is passed as a whole word where it fits one, which serves for both int and long. */
@@ -250,7 +258,8 @@ static const char *integer_type_for(value v) {
     return "unsigned long long";
 }
 
-/* The type of an argument that has no parameter. It unwraps what c-typed made. */
+/* The C type of an argument that is passed for `...`, or NULL. If c-typed made the argument, it is
+ * replaced by the value inside. */
 static const c_type *type_for(context *cx, value *argument) {
     const value v = *argument;
     const value stated = is_pair(v) ? car(v) : FALSE_VALUE;
@@ -271,7 +280,7 @@ static const c_type *type_for(context *cx, value *argument) {
     return is_real(v) ? c_scalar(cx, "double") : c_void_pointer(cx);
 }
 
-/* Stores it with C's default promotions, and returns the type that it then has; or NULL. */
+/* Stores an argument for `...` with C's default promotions. Returns the promoted type, or NULL. */
 static ffi_type *store_extra(context *cx, value v, value *kept, frame_cell *place) {
     const c_type *type = type_for(cx, &v);
     if (type == NULL || !store_argument(cx, type, v, kept, place)) {
@@ -317,19 +326,26 @@ static value invoke_variadic(context *cx, const foreign_head *head, const value 
     ffi_cif cif;
     if (ffi_prep_cif_var(&cif, FFI_DEFAULT_ABI, fixed->nargs, (unsigned)count, fixed->rtype,
                          types) != FFI_OK) {
-        end_callbacks(cx, kept);
+        release_one_call_callbacks(cx, kept);
         return fail(cx, ERROR_FOREIGN, NIL, "libffi does not accept these arguments");
     }
-    return call_through(cx, self, &cif, kept, frame, places);
+    return call_through_libffi(cx, self, &cif, kept, frame, places);
 }
 
-/* Threads that race to do this find the same address. */
+/* Looks up the function's address at its first use. Threads that race to do so agree on the address
+ * that was stored first. */
 static void *find_code(context *cx, const foreign_head *head) {
     void *found = c_symbol_find(cx, ((const foreign_function *)head)->library, head->native.name);
     void *known = NULL;
     __atomic_compare_exchange_n(&((foreign_head *)head)->code, &known, found, false,
                                 __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
     return known != NULL ? known : found;
+}
+
+value invoke_foreign(context *cx, const native *self, const value *args, size_t count) {
+    const foreign_head *function = (const foreign_head *)self;
+    return foreign_code(cx, function) != NULL ? function->invoke(cx, function, args, count)
+                                              : FAILED;
 }
 
 value make_foreign_function(context *cx, value library, value name, const c_type *type,

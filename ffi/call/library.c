@@ -51,7 +51,7 @@ static value open_library(context *cx, value object) {
         return FAILED;
     }
     char problem[512];
-    /* It is a foreign call because the library's constructors run, and they may call back. */
+    /* Opening is a foreign call because the library's constructors run, and they may call back. */
     foreign_call call;
     foreign_call_begin(cx, &call, kept, false);
     void *handle = loader_open(name, problem, sizeof problem);
@@ -77,7 +77,8 @@ PRIMITIVE(c_library, "(c-library name)",
     return made != FAILED ? open_library(cx, made) : FAILED;
 }
 
-/* In an activation of its own, since a foreign call in this one would drop the caller's roots. */
+/* Opens the library in an activation of its own. A foreign call in the current one would stop the
+ * caller's C frames from being roots. */
 static bool open_for_caller(context *cx, value library) {
     const value opener = make_primitive(cx, &primitive_c_library);
     return opener != FAILED && call_procedure(cx, opener, &library, 1) != FAILED;

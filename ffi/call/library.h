@@ -10,11 +10,11 @@ typedef struct {
     void *handle; /* NULL until it is opened */
 } c_library;
 
-/* One that is opened when a symbol is first sought in it. */
+/* Makes a library without opening it. It is opened when a symbol is first sought in it. */
 value make_c_library(context *cx, value name);
 
-/* Makes `address`, which is not NULL, what `name` means wherever no library is given. It comes
- * before the process's own symbols, and replaces an earlier registration. */
+/* Registers `address`, which is not NULL, for lookups of `name` that give no library. It takes
+ * precedence over the process's own symbols, and replaces an earlier registration. */
 bool c_symbol_register(context *cx, const char *name, void *address);
 
 /* The address of the symbol `name` in `library`, or in the process if that is #f. NULL, with a

@@ -1,21 +1,29 @@
-/* Failed callbacks, for whoever debugs a live host: a record of the latest ones, and the hold. */
+/* A *break* stops a failing callback for the debugger, as the REPL's ,hold asks. The *break
+ * handler* is a Scheme procedure, from (foster private break). It runs on the failing thread, on
+ * top of the frames that failed, and returns a *verdict*. Other threads go on meanwhile. */
 #ifndef FFI_CALLBACK_BREAK_H
 #define FFI_CALLBACK_BREAK_H
 
 #include "runtime/vm/state/vm-thread.h"
 
 /* What is to become of a call that failed. */
-typedef enum { VERDICT_FALL_BACK, VERDICT_RETURN, VERDICT_RETRY } verdict;
+typedef enum {
+    VERDICT_FALL_BACK, /* it fails as usual */
+    VERDICT_RETURN,    /* it returns a value that the debugger gave */
+    VERDICT_RETRY      /* it runs again, with the same C arguments */
+} verdict;
 
-/* For a callback's entry that has failed. Records the failure and holds the thread, if that has
- * been asked for, unless the hook below has. `result` is set for VERDICT_RETURN. After
- * VERDICT_FALL_BACK, the failure is still stored. */
-verdict judge_failed_callback(context *cx, activation *base, value *result);
-
-/* The world's hook, which does the same where the failure happened. */
+/* The world's hook, called where a failure happens, before any frame is unwound. If there is a
+ * break handler and the failure will end a callback, it logs the failure, breaks, and leaves the
+ * handler's answer in `what`. */
 void break_at_failure(context *cx, transfer *what);
 
-/* In the child of a fork, where nobody would end a hold. */
-void forget_hold(world *inherited);
+/* For a callback whose call has ended in failure. Unless break_at_failure has dealt with it, logs
+ * the failure, and breaks if there is a break handler. `result` is set for VERDICT_RETURN. After
+ * VERDICT_FALL_BACK, the failure is still stored in the context. */
+verdict verdict_on_failure(context *cx, value *result);
+
+/* For the child of a fork, which has no thread that could end a break. */
+void forget_break_handler(world *inherited);
 
 #endif

@@ -1,8 +1,9 @@
-/* Callbacks: Scheme procedures behind plain C function pointers. */
+/* A callback is a Scheme procedure behind a plain C function pointer. This is its object in the
+ * collected heap. See make.h, run.h, recover.h and release.h for what is done with one. */
 #ifndef FFI_CALLBACK_CALLBACK_H
 #define FFI_CALLBACK_CALLBACK_H
 
-#include "runtime/value/heap.h"
+#include "ffi/data/callable.h"
 
 typedef void (*c_code)(void);
 
@@ -12,58 +13,60 @@ typedef enum {
     CALLBACK_FOR_ONE_USE   /* until C first calls it */
 } callback_lifetime;
 
-/* Start from CALLBACK_DEFAULTS. */
-typedef struct {
-    callback_lifetime lifetime;
-    int64_t time_limit;       /* of each call, in nanoseconds, or 0 for none */
-    value fallback;           /* converted as a result would be; ABSENT is zero */
-    value fallback_procedure; /* given the condition and the arguments; or #f */
-    size_t queue_length;      /* 0 for a callback that runs on its caller's thread */
-} callback_options;
-
-#define CALLBACK_DEFAULTS ((callback_options){CALLBACK_UNTIL_RELEASED, 0, ABSENT, FALSE_VALUE, 0})
-
-/* `type` is a function type or a pointer to one, or the text of either. `target` is a procedure, or
- * a cell that is read at each call. The callback is a root until it is released. */
-value make_callback(context *cx, value type, value target, const callback_options *options);
-
-/* The same in two steps, for a callback that its own target reaches. An idle one is as if released.
- */
-value make_idle_callback(context *cx, value type);
-value start_callback(context *cx, value idle, value target, const callback_options *options);
-
-/* The target and the options that it was made with. */
-value callback_recipe(value object, callback_options *options);
-
-static inline bool is_callback(value v) {
-    return is_kind(v, KIND_CALLBACK);
-}
-
-c_code callback_code(value object);
-
-/* What a call would run now; ABSENT if that is an unbound variable's value. */
-value callback_procedure(value object);
-
-/* The callback of this world that has that code and is not released, or ABSENT. */
-value callback_at(const context *cx, c_code function);
-
-/* False, with no condition stored, if it was released before. Running calls finish. */
-bool callback_release(context *cx, value object);
-
-/* How many calls its queue has dropped; 0 if it has none. */
-uint64_t callback_dropped(value object);
-
-/* Releases it if it lives for one call. */
-void callback_call_ended(context *cx, value object);
-
-/* Never changed once made. It is in the collected heap, or static when that was full. */
+/* A failed call, as a user may ask about it. The record never changes. It is in the collected heap,
+ * or else is a static one that has only a status and that status's text. */
 typedef struct {
     foster_status status;
     const char *message;
     value condition; /* what was raised; for an exit or an escape, a condition that says so */
 } callback_failure;
 
-/* The latest failure on any thread since it was last cleared, or NULL. */
+/* Once a callback has started, only `head.released` and `last_failure` change. */
+typedef struct {
+    callback_head head;
+    value target;           /* a procedure, or the cell of a variable that has one */
+    const value *procedure; /* points to `target`, or to that cell's contents; for the fast path */
+    callback_lifetime lifetime;
+    bool converts_floats;  /* a parameter or the result may contain a floating-point number */
+    bool allows_fast_path; /* it is not for one use, and has no time limit */
+    uintptr_t small_words; /* for every parameter, a word below this is the fixnum of that value */
+    int64_t time_limit;
+
+    /* NULL means zero. The trampoline has a copy, but that may be replaced while a call of a
+     * released callback is still running. */
+    const struct fallback *fallback;
+    value fallback_procedure;
+
+    value declared_fallback;              /* before it was converted; kept for images */
+    size_t queue_length;                  /* before it was rounded up; kept for images */
+    const callback_failure *last_failure; /* stored with release order, loaded with acquire */
+    struct trampoline *trampoline;
+    struct call_queue *queue; /* NULL unless it is a queued c_callback */
+} c_callback;
+
+static inline bool is_callback(value v) {
+    return is_kind(v, KIND_CALLBACK);
+}
+
+/* The table in ROOT_CALLBACKS keeps each unreleased callback alive, under this key for its function
+ * pointer. No two of those pointers are within four bytes of each other. */
+static inline value callback_key(uintptr_t address) {
+    return make_fixnum((intptr_t)(address >> 2));
+}
+
+/* The function pointer that C calls. */
+c_code callback_code(value object);
+
+/* This world's unreleased callback that has that function pointer, or ABSENT. */
+value callback_at(const context *cx, c_code function);
+
+/* The procedure that a call would run now; ABSENT if the target is an unbound variable. */
+value callback_procedure(value object);
+
+/* How many calls the callback's queue has dropped; 0 if it has no queue. */
+uint64_t callback_dropped(value object);
+
+/* The callback's latest failure on any thread, or NULL. `clear` also forgets that failure. */
 const callback_failure *callback_last_failure(value object, bool clear);
 
 #endif

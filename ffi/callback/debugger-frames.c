@@ -30,7 +30,8 @@ static value callback_frame(context *cx, const activation *base) {
                 home_of(source), source, callback_arguments(cx, base));
 }
 
-/* ABSENT for a step that tells a user nothing. */
+/* One element of the list that %frames returns; ABSENT for a step that would tell a user
+ * nothing. */
 static value describe_step(context *cx, const walker *step) {
     if (step->kind == WALK_ENTRY) {
         return callback_of(step->owner) != ABSENT ? callback_frame(cx, step->owner) : ABSENT;
@@ -44,8 +45,9 @@ static value describe_step(context *cx, const walker *step) {
                : ABSENT;
 }
 
-/* What lies outside a REPL's top level is the REPL's own. */
-static const activation *outside_of(const activation *self) {
+/* The activation at which the walk stops: the one outside the innermost top level of a REPL, since
+ * the frames from there on are the REPL's own. NULL if there is none. */
+static const activation *outside_repl(const activation *self) {
     while (self != NULL && !is_inner_top_level(self)) {
         self = parent_of(self);
     }
@@ -62,7 +64,7 @@ static void add_omission(context *cx, list_builder *frames, size_t *omitted) {
 static value list_frames(context *cx, intptr_t room) {
     list_builder frames = EMPTY_LIST_BUILDER;
     size_t omitted = 0;
-    const activation *end = outside_of(current_activation(cx));
+    const activation *end = outside_repl(current_activation(cx));
     for (walker step = walk_own(cx); walk_next(&step) && step.owner != end;) {
         const value found = room > 0 || step.kind == WALK_ENTRY ? describe_step(cx, &step) : ABSENT;
         if (found != ABSENT) {

@@ -1,6 +1,7 @@
 /* Makes a callback's fallback, and gives it to C. */
 #include "ffi/callback/fallback.h"
 
+#include "ffi/callback/store-result.h"
 #include "runtime/value/vector.h"
 #include "runtime/value/work.h"
 
@@ -14,20 +15,21 @@ static fallback *allocate_fallback(context *cx, size_t size) {
     return made;
 }
 
-/* The loan's source is a copy, which the program cannot change. */
-static const fallback *make_lent_fallback(context *cx, const char *text, size_t size) {
+/* The returned text is tied to a private bytevector, since the program might change the
+ * original. */
+static const fallback *make_const_text_fallback(context *cx, const char *text, size_t size) {
     const value source = make_bytevector(cx, text, size);
     fallback *made = source != FAILED ? allocate_fallback(cx, 0) : NULL;
-    if (made == NULL || (made->lent = loan_of(cx, source, text, size)) == NULL) {
+    if (made == NULL || (made->const_text = returned_text_of(cx, source, text, size)) == NULL) {
         return NULL;
     }
-    made->kind = FALLBACK_LENT_TEXT;
+    made->kind = FALLBACK_CONST_TEXT;
     made->source = source;
-    loan_release(made->lent);
+    returned_text_release(made->const_text);
     return made;
 }
 
-static const fallback *make_owned_fallback(context *cx, const char *text, size_t size) {
+static const fallback *make_owned_text_fallback(context *cx, const char *text, size_t size) {
     fallback *made = allocate_fallback(cx, size + 1);
     if (made == NULL || !move_bytes(cx, made->bytes, text, size)) {
         return NULL;
@@ -40,9 +42,9 @@ const fallback *make_fallback(context *cx, const c_type *type, const ffi_cif *ci
     if (is_text_result(type, v)) {
         size_t size;
         const char *text = text_of_result(cx, v, &size);
-        return text == NULL
-                   ? NULL
-                   : (type->to_const ? make_lent_fallback : make_owned_fallback)(cx, text, size);
+        return text == NULL ? NULL
+                            : (type->to_const ? make_const_text_fallback
+                                              : make_owned_text_fallback)(cx, text, size);
     }
     const bool collected =
         is_bytevector(v) || (is_c_pointer(v) && as_c_pointer(v)->extent.kind != MEMORY_FOREIGN);
@@ -65,9 +67,9 @@ void give_fallback(const fallback *declared, const ffi_cif *cif, void *result) {
         memset(result, 0, result_size(cif));
     } else if (declared->kind == FALLBACK_BYTES) {
         memcpy(result, declared->bytes, declared->size);
-    } else if (declared->kind == FALLBACK_LENT_TEXT) {
-        loan_retain(declared->lent);
-        *(const char **)result = loan_give(declared->lent);
+    } else if (declared->kind == FALLBACK_CONST_TEXT) {
+        returned_text_retain(declared->const_text);
+        *(const char **)result = returned_text_give(declared->const_text);
     } else {
         char *copy = malloc(declared->size);
         *(char **)result = copy != NULL ? memcpy(copy, declared->bytes, declared->size) : NULL;

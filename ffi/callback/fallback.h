@@ -1,38 +1,32 @@
-/* A callback's result as C receives it, and the fallback that it returns in its place. */
+/* A callback's *fallback*: the result that C gets when the call fails or cannot run. It is
+ * converted to C in advance, so that giving it needs no Scheme. */
 #ifndef FFI_CALLBACK_FALLBACK_H
 #define FFI_CALLBACK_FALLBACK_H
 
 #include "ffi/callback/returned-text.h"
-#include "ffi/callback/store-result.h"
 #include "ffi/data/convert.h"
 #include "ffi/types/signature.h"
 
-/* Writes a value where a libffi closure puts its result. */
-static inline bool store_result(context *cx, const c_type *type, value v, void *result) {
-    if (LIKELY(c_is_integral(type) && type->size <= sizeof(ffi_arg))) {
-        uint64_t bits;
-        if (UNLIKELY(!c_integer_bits(cx, type, v, &bits))) {
-            return false;
-        }
-        *(ffi_arg *)result = (ffi_arg)bits;
-        return true;
-    }
-    return type->form == C_VOID || store_result_slowly(cx, type, v, result);
-}
-
-/* Plain bytes, so that a copy can outlive the world. Such a copy retains `lent`. */
-typedef struct {
+/* A fallback is plain bytes, so that a trampoline's copy can outlive the world. Such a copy must
+ * retain `const_text`. */
+typedef struct fallback {
     size_t size;
-    enum { FALLBACK_BYTES, FALLBACK_LENT_TEXT, FALLBACK_OWNED_TEXT } kind;
-    loan *lent;
-    value source; /* of the loan, which lasts as long as this does */
+    enum {
+        FALLBACK_BYTES,      /* `bytes` is the result itself */
+        FALLBACK_CONST_TEXT, /* for a const char *: C gets `const_text` */
+        FALLBACK_OWNED_TEXT  /* for a char *: C gets a malloc'd copy of `bytes` */
+    } kind;
+    returned_text *const_text;
+    value source; /* keeps `const_text` alive for as long as this is reachable */
     _Alignas(FOSTER_GRANULE) char bytes[];
 } fallback;
 
-/* In the collected heap; or NULL if the value is no result of that signature. */
+/* Converts `v` to a fallback in the collected heap, for a callback whose result has that type.
+ * Returns NULL, with a condition stored, if `v` does not suit. */
 const fallback *make_fallback(context *cx, const c_type *type, const ffi_cif *cif, value v);
 
-/* `declared` is NULL for zero. It works in any state. */
+/* Stores the fallback as the call's result, or zero if `declared` is NULL. It works in any state,
+ * even with no world. */
 void give_fallback(const fallback *declared, const ffi_cif *cif, void *result);
 
 #endif

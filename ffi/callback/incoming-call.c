@@ -5,21 +5,20 @@
 #include "runtime/value/pair.h"
 #include "runtime/vm/state/vm-thread.h"
 
-value callback_of(const activation *base) {
-    return base->run.origin.kind == ENTRY_CALLBACK && is_kind(base->run.origin.kept, KIND_CALLBACK)
-               ? base->run.origin.kept
+value callback_of(const activation *owner) {
+    return owner->run.origin.kind == ENTRY_CALLBACK &&
+                   is_kind(owner->run.origin.kept, KIND_CALLBACK)
+               ? owner->run.origin.kept
                : ABSENT;
 }
 
-value callback_arguments(context *cx, const activation *base) {
-    const c_call *call = base->run.origin.c_caller;
-    const c_type *type = ((const callback_head *)object_of(base->run.origin.kept))->type;
+value callback_arguments(context *cx, const activation *owner) {
+    const incoming_call *call = owner->run.origin.c_caller;
+    const c_type *type = ((const callback_head *)object_of(owner->run.origin.kept))->type;
     list_builder all = EMPTY_LIST_BUILDER;
     need_floating(entry_of(cx));
     for (size_t i = 0; i < type->length; i++) {
-        const value argument =
-            c_load(cx, type->parameters[i],
-                   call->arguments != NULL ? call->arguments[i] : &call->words[i]);
+        const value argument = c_load(cx, type->parameters[i], argument_address(call, i));
         list_add(cx, &all, argument != FAILED ? argument : FALSE_VALUE);
     }
     return list_finish(&all, NIL);

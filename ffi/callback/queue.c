@@ -1,5 +1,8 @@
-/* A bounded ring with many writers and one reader. Each place has a turn: the lap of the call
- * that may fill it, or one more once that call has. A writer never waits for another. */
+/* A bounded ring with many writers and one reader, in which a writer never waits for another.
+ *
+ * Calls are numbered in order. Each place in the ring has a *turn*. While the place is free, its
+ * turn is the lap (see lap_of) of the call that may fill it next. Once that call has filled it, the
+ * turn is one more. */
 #include "ffi/callback/queue.h"
 
 #include "ffi/os/abi.h"
@@ -14,13 +17,14 @@ typedef enum { QUEUE_OPEN, QUEUE_DRAINING, QUEUE_CLOSED } queue_stage;
 
 struct call_queue {
     ffi_cif *cif;
-    void *target, *code;
+    void *target;  /* the trampoline's code, which the reader calls */
+    void *code;    /* what C calls */
     size_t mask;   /* the number of places, a power of two, less one */
     size_t stride; /* the bytes of one call's arguments */
     atomic_size_t *turns;
     char *places;
     atomic_size_t written, read, dropped;
-    atomic_size_t writers; /* that may be using the ring, which is not freed under them */
+    atomic_size_t writers; /* how many may be using the ring; it is not freed until none is */
     unsigned forks;        /* how often a fork has emptied it */
     _Atomic queue_stage stage;
     _Atomic uint32_t asleep; /* 1 while the reader may wait; whoever clears it wakes the reader */
@@ -32,8 +36,8 @@ static call_queue *_Atomic newest;
 
 static _Thread_local call_queue *own_queue; /* the one that this thread reads */
 
-/* The number of the first call in the same round of the ring. It starts at zero for every place, so
- * a new ring takes no time to set up, and no memory until it is used. */
+/* A call's *lap* is the number of the first call in the same trip round the ring. Every turn thus
+ * starts at zero, so a new ring takes no time to set up, and no memory until it is used. */
 static size_t lap_of(const call_queue *self, size_t number) {
     return number & ~self->mask;
 }
@@ -82,8 +86,9 @@ static bool write_call(call_queue *self, void *const *arguments) {
     return true;
 }
 
-/* A writer is counted before claim_place looks at the stage, and the stage changes before the ring
- * is freed. The look here keeps late calls from holding that up. */
+/* The handler behind the queue's function pointer. A writer is counted before claim_place reads the
+ * stage, and the stage changes before the ring is freed, so no writer uses a freed ring. The stage
+ * is also read first here, so that a stream of late calls cannot delay the freeing. */
 static void enqueue(ffi_cif *cif, void *result, void **arguments, void *data) {
     (void)cif;
     (void)result;
@@ -105,7 +110,7 @@ static bool has_call(const call_queue *self) {
     return self->turns[self->read & self->mask] == lap_of(self, self->read) + 1;
 }
 
-static void pass_on(call_queue *self) {
+static void run_next_call(call_queue *self) {
     const size_t number = self->read;
     const unsigned forks = self->forks;
     void *arguments[C_MAX_PARAMETERS];
@@ -139,7 +144,7 @@ static void await_call(call_queue *self, foster_thread *thread) {
     }
 }
 
-/* It may be repeated, as by the child of a fork that came in the middle. */
+/* Safe to repeat, as the child of a fork does if the fork came in the middle. */
 static void free_ring(call_queue *self) {
     const size_t count = self->mask + 1;
     free_charged(__atomic_exchange_n(&self->turns, NULL, __ATOMIC_RELAXED),
@@ -157,7 +162,7 @@ static void read_queue(void *data) {
     }
     while (self->stage == QUEUE_OPEN || self->writers != 0 || has_call(self)) {
         if (has_call(self)) {
-            pass_on(self);
+            run_next_call(self);
         } else if (self->stage == QUEUE_OPEN) {
             await_call(self, thread);
         } else {
@@ -191,7 +196,7 @@ static void empty_after_fork(call_queue *self) {
     self->forks++;
 }
 
-/* The calls that were waiting are the parent's to run. */
+/* The calls that were waiting at the fork are dropped, since the parent runs them. */
 void queues_after_fork(void) {
     for (call_queue *each = newest; each != NULL; each = each->older) {
         each->writers = 0;
@@ -206,24 +211,26 @@ void queues_after_fork(void) {
     }
 }
 
-/* A closed queue with no ring: the slot's last one, unless its reader has yet to finish. */
-static call_queue *take_queue(context *cx, callback_slot *slot) {
-    if (slot->queue != NULL && !slot->queue->has_reader) {
-        return slot->queue;
+/* Returns a closed queue with no ring, or NULL. It reuses the trampoline's last queue, unless the
+ * reader of that has yet to finish. */
+static call_queue *take_queue(context *cx, trampoline *target) {
+    if (target->queue != NULL && !target->queue->has_reader) {
+        return target->queue;
     }
     call_queue *self = malloc(sizeof(call_queue));
     if (self == NULL) {
         return NULL;
     }
-    *self = (call_queue){.cif = &slot->signature->cif, .target = slot->code, .stage = QUEUE_CLOSED};
-    if ((self->code = make_lasting_closure(cx, self->cif, enqueue, self)) == NULL) {
+    *self =
+        (call_queue){.cif = &target->signature->cif, .target = target->code, .stage = QUEUE_CLOSED};
+    if ((self->code = make_permanent_closure(cx, self->cif, enqueue, self)) == NULL) {
         free(self);
         return NULL;
     }
     self->older = newest;
     while (!atomic_compare_exchange_weak(&newest, &self->older, self)) {
     }
-    slot->queue = self;
+    target->queue = self;
     return self;
 }
 
@@ -249,8 +256,8 @@ static bool open_ring(context *cx, call_queue *self, size_t length) {
     return true;
 }
 
-call_queue *make_queue(context *cx, callback_slot *slot, size_t length) {
-    call_queue *self = take_queue(cx, slot);
+call_queue *make_queue(context *cx, trampoline *target, size_t length) {
+    call_queue *self = take_queue(cx, target);
     if (self != NULL && !open_ring(cx, self, length)) {
         return NULL;
     }

@@ -1,7 +1,8 @@
-/* Queues: function pointers for threads that may never wait. A call copies its arguments into a
- * ring, and a thread of the queue's own passes them on to an ordinary callback. The ring is freed
- * once the queue is closed. The rest is small, and is reused with its slot, since a call may come
- * at any time. */
+/* Queued callbacks, for callers that may never wait. A call copies its arguments into a ring, and
+ * the queue's own thread then makes the call through an ordinary trampoline.
+ *
+ * The ring is freed once the queue is closed. The queue's record and its function pointer are never
+ * freed, since C may call at any time; they are reused with the trampoline. */
 #ifndef FFI_CALLBACK_QUEUE_H
 #define FFI_CALLBACK_QUEUE_H
 
@@ -11,21 +12,24 @@ enum { LONGEST_QUEUE = 1 << 24 };
 
 typedef struct call_queue call_queue;
 
-/* It passes calls on to the slot, whose signature returns void. NULL, with a condition stored, on
- * failure. */
-call_queue *make_queue(context *cx, callback_slot *slot, size_t length);
+/* Opens a queue for at least `length` calls, and starts its thread. The signature of `target` must
+ * return void. Returns NULL, with a condition stored, on failure. */
+call_queue *make_queue(context *cx, trampoline *target, size_t length);
 
+/* The function pointer that C calls. */
 void *queue_code(const call_queue *self);
+
+/* How many calls were dropped because the queue was full or closed. */
 uint64_t queue_dropped(const call_queue *self);
 
-/* From now on calls are dropped, and so are those that wait. */
+/* Drops the calls that are waiting, and all later ones. */
 void queue_close(call_queue *self);
 
-/* Has every queue drop new calls, and waits until the old ones have run or the deadline has passed.
- * False in that case. */
+/* For a shutdown: has every queue drop new calls, waits for the queued ones to run, and closes it.
+ * Returns false if the deadline passed first. */
 bool queues_drain(context *cx, int64_t deadline);
 
-/* In the child of a fork, gives each queue a thread again. */
+/* In the child of a fork, empties each open queue and gives it a thread again. */
 void queues_after_fork(void);
 
 #endif

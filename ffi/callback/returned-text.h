@@ -1,5 +1,9 @@
-/* Loans: the malloc'd copies that C gets for a `const char *` result. A copy lasts while its string
- * is reachable and unchanged, and for its thread's next RECENT_RESULTS, through a shutdown too. */
+/* A returned_text is the malloc'd copy that C gets when a callback returns text as `const char *`.
+ * It lasts while its source is reachable and unchanged, and at least for the thread's next
+ * RECENT_RESULTS such results, even across a shutdown. It is reference-counted.
+ *
+ * data/string-cache.h makes copies too, but those are in the collected heap and end with the
+ * world. */
 #ifndef FFI_CALLBACK_RETURNED_TEXT_H
 #define FFI_CALLBACK_RETURNED_TEXT_H
 
@@ -7,19 +11,21 @@
 
 enum { RECENT_RESULTS = 256 };
 
-typedef struct loan loan;
+typedef struct returned_text returned_text;
 
-/* The loan of the object `source`, whose text is now the `size` bytes at `bytes`. The caller gets a
- * reference to it; or NULL, with a condition stored. */
-loan *loan_of(context *cx, value source, const void *bytes, size_t size);
+/* Finds or makes the copy of `source`, whose text is now the `size` bytes at `bytes`. The caller
+ * gets a reference to it. Returns NULL, with a condition stored, on failure. */
+returned_text *returned_text_of(context *cx, value source, const void *bytes, size_t size);
 
-/* The rest work in any state. */
+/* ---- These work in any state, even with no world ---- */
 
-void loan_retain(loan *self);
-void loan_release(loan *self);
+void returned_text_retain(returned_text *self);
 
-/* Passes the caller's reference to this thread's recent results, and gives the text, which ends
- * with a NUL. NULL for want of memory. */
-const char *loan_give(loan *self);
+/* Drops a reference, and frees the text with the last one. `self` may be NULL. */
+void returned_text_release(returned_text *self);
+
+/* Moves the caller's reference to this thread's ring of recent results, and returns the text, which
+ * ends with a NUL. Returns NULL for want of memory. */
+const char *returned_text_give(returned_text *self);
 
 #endif

@@ -1,5 +1,6 @@
-/* Text is copied out of the collected heap: lent for a const char *, and malloc'd for a char *.
- * Other memory is not copied, but kept from the collector for a while. */
+/* Stores the results that point to memory. Text is copied out of the collected heap: to a
+ * returned_text for a const char *, and to memory that C frees for a char *. Other memory is not
+ * copied, but is kept alive among the thread's recent results. */
 #include "ffi/callback/store-result.h"
 
 #include "ffi/callback/returned-text.h"
@@ -23,12 +24,14 @@ const char *text_of_result(context *cx, value v, size_t *size) {
     return text != NULL && c_text_length(cx, text, SIZE_MAX, size) ? text : NULL;
 }
 
-static bool lend_text(context *cx, value v, const char *text, size_t size, const char **result) {
-    loan *lent = loan_of(cx, v, text, size);
-    return lent != NULL && ((*result = loan_give(lent)) != NULL || out_of_memory(cx) != FAILED);
+static bool store_const_text(context *cx, value v, const char *text, size_t size,
+                             const char **result) {
+    returned_text *copy = returned_text_of(cx, v, text, size);
+    return copy != NULL &&
+           ((*result = returned_text_give(copy)) != NULL || out_of_memory(cx) != FAILED);
 }
 
-static bool copy_text(context *cx, const char *text, size_t size, char **result) {
+static bool store_owned_text(context *cx, const char *text, size_t size, char **result) {
     char *copy = malloc(size + 1);
     if (copy == NULL) {
         return out_of_memory(cx) != FAILED;
@@ -42,11 +45,11 @@ static bool copy_text(context *cx, const char *text, size_t size, char **result)
     return true;
 }
 
-/* Unlike a loan, what is kept counts toward the heap limit. So older results are let go sooner
- * once the later ones have this many bytes. */
+/* Unlike a returned_text, kept memory counts toward the heap limit. So older results are dropped
+ * early once the kept ones add up to this many bytes. */
 enum { MOST_KEPT_BYTES = 1 << 20 };
 
-/* A ring, in the collected heap. */
+/* A thread's recent results: a ring in the collected heap. */
 typedef struct {
     size_t oldest, count, bytes;
     struct {
@@ -97,8 +100,9 @@ bool store_result_slowly(context *cx, const c_type *type, value v, void *result)
     if (is_text_result(type, v)) {
         size_t size;
         const char *text = text_of_result(cx, v, &size);
-        return text != NULL && (type->to_const ? lend_text(cx, v, text, size, (const char **)result)
-                                               : copy_text(cx, text, size, (char **)result));
+        return text != NULL &&
+               (type->to_const ? store_const_text(cx, v, text, size, (const char **)result)
+                               : store_owned_text(cx, text, size, (char **)result));
     }
     if (c_has_members(type)) {
         return store_struct(cx, type, v, result);

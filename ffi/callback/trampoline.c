@@ -1,16 +1,19 @@
-/* Makes slots, and reuses released ones, oldest first. A slot stays with its signature, so its
- * closure is written only once: a forked child may share that memory, but has slots of its own. */
+/* Makes trampolines, and reuses released ones, oldest first. A trampoline never changes its
+ * signature, so its closure is written only once. That matters because a forked child may share the
+ * closures' memory with its parent, while it has its own copy of the records. */
 #include "ffi/callback/trampoline.h"
 
 #include "ffi/os/closure.h"
 
 #include <stdlib.h>
 
-/* Guards the slots' lists, and the making of closures. Its holder never reaches a safepoint. */
+/* Guards the lists of trampolines, and the making of closures. No safepoint is reached while it is
+ * locked. */
 static foster_lock lock;
 
-/* Leak checkers do not look in closures, so all slots are listed where they do. */
-static callback_slot *made_last;
+/* The list of all trampolines. It also keeps them visible to leak checkers, which do not look in
+ * closures. */
+static trampoline *made_last;
 
 static void *make_closure_code(ffi_cif *cif, closure_handler *handler, void *data) {
     void *code = NULL;
@@ -23,7 +26,7 @@ static void *make_closure_code(ffi_cif *cif, closure_handler *handler, void *dat
     return code;
 }
 
-void *make_lasting_closure(context *cx, ffi_cif *cif, closure_handler *handler, void *data) {
+void *make_permanent_closure(context *cx, ffi_cif *cif, closure_handler *handler, void *data) {
     foster_lock_acquire(cx->thread, &lock);
     void *code = make_closure_code(cif, handler, data);
     foster_lock_release(&lock);
@@ -31,54 +34,57 @@ void *make_lasting_closure(context *cx, ffi_cif *cif, closure_handler *handler, 
 }
 
 /* Precompiled entries are few, and short-lived callbacks would soon take them all. */
-static void *make_code(callback_slot *slot, ffi_cif *cif, bool short_lived,
-                       const slot_handler *handler) {
-    void *code = short_lived ? NULL : direct_closure(cif, handler->direct, slot);
-    return code != NULL ? code : make_closure_code(cif, handler->general, slot);
+static void *make_code(trampoline *self, ffi_cif *cif, bool short_lived,
+                       const trampoline_handlers *handlers) {
+    void *code = short_lived ? NULL : direct_closure(cif, handlers->direct, self);
+    return code != NULL ? code : make_closure_code(cif, handlers->general, self);
 }
 
-static callback_slot *make_slot(signature *shape, bool short_lived, const slot_handler *handler) {
-    callback_slot *slot = calloc(1, sizeof(callback_slot));
-    if (slot == NULL || (slot->code = make_code(slot, &shape->cif, short_lived, handler)) == NULL) {
-        free(slot);
+static trampoline *make_trampoline(signature *shape, bool short_lived,
+                                   const trampoline_handlers *handlers) {
+    trampoline *self = calloc(1, sizeof(trampoline));
+    if (self == NULL ||
+        (self->code = make_code(self, &shape->cif, short_lived, handlers)) == NULL) {
+        free(self);
         return NULL;
     }
-    slot->signature = shape;
-    slot->short_lived = short_lived;
-    slot->made_before = made_last;
-    made_last = slot;
-    return slot;
+    self->signature = shape;
+    self->short_lived = short_lived;
+    self->made_before = made_last;
+    made_last = self;
+    return self;
 }
 
-static callback_slot *reuse_slot(slot_queue *queue, size_t kept) {
-    if (queue->count <= kept) {
+static trampoline *reuse_trampoline(trampoline_list *list, size_t delay) {
+    if (list->count <= delay) {
         return NULL;
     }
-    callback_slot *slot = queue->oldest;
-    queue->oldest = slot->next;
-    queue->count--;
-    return slot;
+    trampoline *self = list->oldest;
+    list->oldest = self->next;
+    list->count--;
+    return self;
 }
 
-static void release_locked(callback_slot *slot) {
-    slot_queue *queue = &slot->signature->released[slot->short_lived];
-    if (queue->count++ == 0) {
-        queue->oldest = slot;
+static void release_locked(trampoline *self) {
+    trampoline_list *list = &self->signature->released[self->short_lived];
+    if (list->count++ == 0) {
+        list->oldest = self;
     } else {
-        queue->newest->next = slot;
+        list->newest->next = self;
     }
-    queue->newest = slot;
-    slot->is_taken = false;
+    list->newest = self;
+    self->is_taken = false;
 }
 
-/* A shutdown ends its world's callbacks without releasing them one by one. */
+/* A shutdown ends its world's callbacks without releasing them one by one, so the first
+ * trampoline_take of the next world releases their trampolines. */
 static void release_earlier_worlds(uint32_t generation) {
     static uint32_t latest;
     if (generation <= latest) {
         return;
     }
     latest = generation;
-    for (callback_slot *each = made_last; each != NULL; each = each->made_before) {
+    for (trampoline *each = made_last; each != NULL; each = each->made_before) {
         if (each->is_taken) {
             __atomic_store_n(&each->callback, NULL, __ATOMIC_RELEASE);
             release_locked(each);
@@ -88,13 +94,13 @@ static void release_earlier_worlds(uint32_t generation) {
 
 static void free_fallback(fallback *copy) {
     if (copy != NULL) {
-        loan_release(copy->lent);
+        returned_text_release(copy->const_text);
         free(copy);
     }
 }
 
-callback_slot *slot_take(context *cx, signature *shape, bool short_lived, const fallback *declared,
-                         const slot_handler *handler) {
+trampoline *trampoline_take(context *cx, signature *shape, bool short_lived,
+                            const fallback *declared, const trampoline_handlers *handlers) {
     fallback *copy = NULL;
     if (declared != NULL) {
         copy = malloc(sizeof(fallback) + declared->size);
@@ -103,36 +109,37 @@ callback_slot *slot_take(context *cx, signature *shape, bool short_lived, const 
             return NULL;
         }
         memcpy(copy, declared, sizeof(fallback) + declared->size);
-        if (copy->lent != NULL) {
-            loan_retain(copy->lent);
+        if (copy->const_text != NULL) {
+            returned_text_retain(copy->const_text);
         }
     }
     foster_lock_acquire(cx->thread, &lock);
     release_earlier_worlds(cx->world->generation);
-    callback_slot *slot = reuse_slot(&shape->released[short_lived],
-                                     short_lived ? SLOTS_KEPT_EXPIRED : SLOTS_KEPT_RELEASED);
-    if (slot == NULL) {
-        slot = make_slot(shape, short_lived, handler);
+    trampoline *self = reuse_trampoline(&shape->released[short_lived],
+                                        short_lived ? SHORT_LIVED_REUSE_DELAY : REUSE_DELAY);
+    if (self == NULL) {
+        self = make_trampoline(shape, short_lived, handlers);
     }
-    if (slot != NULL) {
-        slot->is_taken = true;
-        __atomic_store_n(&slot->generation, cx->world->generation, __ATOMIC_RELAXED);
+    if (self != NULL) {
+        self->is_taken = true;
+        __atomic_store_n(&self->generation, cx->world->generation, __ATOMIC_RELAXED);
     }
     foster_lock_release(&lock);
-    if (slot == NULL) {
+    if (self == NULL) {
         free_fallback(copy);
         fail(cx, ERROR_FOREIGN, NIL, "the system gave no executable memory for a callback");
         return NULL;
     }
-    free_fallback(__atomic_exchange_n(&slot->fallback, copy, __ATOMIC_ACQ_REL));
-    return slot;
+    free_fallback(__atomic_exchange_n(&self->fallback, copy, __ATOMIC_ACQ_REL));
+    return self;
 }
 
-/* A call that outlasted its world may release a slot that the next world has already. */
-void slot_release(context *cx, callback_slot *slot) {
+/* A call that outlasted its world may try to release a trampoline that the next world has taken, so
+ * the generation is checked. */
+void trampoline_release(context *cx, trampoline *self) {
     foster_lock_acquire(cx->thread, &lock);
-    if (slot->is_taken && slot->generation == cx->world->generation) {
-        release_locked(slot);
+    if (self->is_taken && self->generation == cx->world->generation) {
+        release_locked(self);
     }
     foster_lock_release(&lock);
 }

@@ -1,43 +1,49 @@
-/* Slots: the part of a callback that C's function pointer leads to. A slot is malloc'd and never
- * freed, so a call that comes late, even after a shutdown, finds one. */
+/* A *trampoline* is the C function pointer of a callback, with the record that its code passes to
+ * run.c. It is malloc'd and never freed, so a call that comes after a release, or even after a
+ * shutdown, still finds one, and gets the fallback. */
 #ifndef FFI_CALLBACK_TRAMPOLINE_H
 #define FFI_CALLBACK_TRAMPOLINE_H
 
 #include "ffi/callback/fallback.h"
 #include "ffi/os/direct.h"
 
-/* A slot serves again only after this many later ones of its signature have been released: on
- * request, or by the end of a lifetime that was declared to be short. */
-enum { SLOTS_KEPT_RELEASED = 65536, SLOTS_KEPT_EXPIRED = 4096 };
+/* A released trampoline is reused only after this many more of its signature have been released.
+ * One is *short-lived* if its callback was made for one call or one use. */
+enum { REUSE_DELAY = 65536, SHORT_LIVED_REUSE_DELAY = 4096 };
 
-typedef struct callback_slot {
-    void *callback;      /* not a root; NULL once released. Its release store publishes the rest. */
+typedef struct trampoline {
+    /* NULL once released. It is not a root. make.c stores it with release order, which publishes
+     * the other fields to the acquire load in run.c. */
+    void *callback;
     uint32_t generation; /* of the world that `callback` is in */
-    fallback *fallback;
-    void *code;
+    fallback *fallback;  /* a malloc'd copy of the callback's; NULL means zero */
+    void *code;          /* what C calls */
     signature *signature;
-    struct call_queue *queue; /* of the latest queued callback in it, for the next to reuse */
+    struct call_queue *queue; /* left by its latest queued callback, for the next to reuse */
     bool short_lived, is_taken;
-    struct callback_slot *next; /* in its queue, once released */
-    struct callback_slot *made_before;
-} callback_slot;
+    struct trampoline *next;        /* in its signature's list, once released */
+    struct trampoline *made_before; /* in the list of all trampolines */
+} trampoline;
 
 typedef void closure_handler(ffi_cif *cif, void *result, void **arguments, void *data);
 
-/* The code of a libffi closure that is no slot's, or NULL. */
-void *make_lasting_closure(context *cx, ffi_cif *cif, closure_handler *handler, void *data);
+/* Makes a libffi closure that belongs to no trampoline, and is never freed. Returns its code, or
+ * NULL. */
+void *make_permanent_closure(context *cx, ffi_cif *cif, closure_handler *handler, void *data);
 
-/* The two ways in: from a libffi closure, and from a precompiled entry. Each is given the slot. */
+/* What a trampoline's code calls: `general` if the code is a libffi closure, and `direct` if it is
+ * a precompiled entry (os/direct.h). The last argument of each is the trampoline. */
 typedef struct {
     closure_handler *general;
     direct_handler *direct;
-} slot_handler;
+} trampoline_handlers;
 
-/* A slot with no callback, whose code calls `handler`, the same one every time. It gets its own
- * copy of `declared`. NULL, with a condition stored, on failure. */
-callback_slot *slot_take(context *cx, signature *shape, bool short_lived, const fallback *declared,
-                         const slot_handler *handler);
+/* Makes or reuses a trampoline, which has no callback yet, and gives it its own copy of `declared`.
+ * `handlers` must be the same in every call. Returns NULL, with a condition stored, on failure. */
+trampoline *trampoline_take(context *cx, signature *shape, bool short_lived,
+                            const fallback *declared, const trampoline_handlers *handlers);
 
-void slot_release(context *cx, callback_slot *slot);
+/* Lists the trampoline for reuse. Until then it gives callers its fallback. */
+void trampoline_release(context *cx, trampoline *self);
 
 #endif

@@ -53,7 +53,8 @@ typedef union {
     uint64_t u64;
 } scalar;
 
-/* It leaves the exception flags alone; see floating.h. */
+/* Converts to double without changing the floating-point exception flags; see
+ * runtime/os/floating.h. */
 static double narrow(long double extended) {
     fenv_t before;
     feholdexcept(&before);
@@ -190,7 +191,7 @@ static bool string_address(context *cx, const c_type *type, value text, copy_kee
         return mismatch(cx, "a pointer (nothing here would keep a string's copy alive)", type,
                         text);
     }
-    *address = keeper == KEPT_BY_STRING && c_is_text(type) ? lasting_text(cx, text)
+    *address = keeper == KEPT_BY_STRING && c_is_text(type) ? cached_c_text(cx, text)
                                                            : string_to_c(cx, text);
     return *address != NULL;
 }

@@ -2,6 +2,7 @@
 #ifndef FFI_DATA_CONVERT_H
 #define FFI_DATA_CONVERT_H
 
+#include "ffi/data/callable.h"
 #include "ffi/data/pointer.h"
 #include "runtime/number/number.h"
 
@@ -9,7 +10,7 @@
 
 /* ---- From C ---- */
 
-/* For an integer or a bool, whose bits are already extended. */
+/* The Scheme value of an integer or a bool, whose bits have been extended to 64. */
 static inline value c_integer_value(context *cx, const c_type *type, uint64_t bits) {
     if (UNLIKELY(type->form == C_BOOL)) {
         return make_boolean(bits != 0);
@@ -21,6 +22,7 @@ static inline value c_integer_value(context *cx, const c_type *type, uint64_t bi
     return LIKELY(bits <= FIXNUM_MAX) ? make_fixnum((intptr_t)bits) : integer_from_uint64(cx, bits);
 }
 
+/* Reads an integer or a bool, and extends it to 64 bits. */
 static inline uint64_t c_load_bits(const c_type *type, const void *place) {
     union {
         uint8_t u8;
@@ -48,14 +50,14 @@ static inline bool c_is_text(const c_type *type) {
     return type->form == C_POINTER && type->to_const && type->target->is_char;
 }
 
-/* strnlen, in slices. False means an interrupt. */
+/* strnlen, with polls for safepoints. Returns false after an interrupt. */
 bool c_text_length(context *cx, const char *text, size_t most, size_t *length);
 
-/* For a const char *, a string, or a bytevector if it is not UTF-8. Otherwise a pointer. #f for
- * NULL. */
+/* The Scheme value of a pointer. A const char * becomes a string, or a bytevector if it is not
+ * UTF-8. NULL becomes #f. */
 value c_pointer_value(context *cx, const c_type *type, void *address);
 
-/* For an integer or a pointer, from a register whose high bits may hold anything. */
+/* The Scheme value of an integer or a pointer in a register, whose high bits may be garbage. */
 static inline value c_word_value(context *cx, const c_type *type, uint64_t word) {
     return LIKELY(type->form != C_POINTER) ? c_integer_value(cx, type, c_wrap(type, word))
                                            : c_pointer_value(cx, type, (void *)(uintptr_t)word);
@@ -63,7 +65,7 @@ static inline value c_word_value(context *cx, const c_type *type, uint64_t word)
 
 value c_load_slowly(context *cx, const c_type *type, const void *place);
 
-/* A struct is copied to the collected heap. */
+/* The Scheme value of the C object at `place`. A struct is copied to the collected heap. */
 static inline value c_load(context *cx, const c_type *type, const void *place) {
     return LIKELY(c_is_integral(type)) ? c_integer_value(cx, type, c_load_bits(type, place))
                                        : c_load_slowly(cx, type, place);
@@ -73,7 +75,7 @@ static inline value c_load(context *cx, const c_type *type, const void *place) {
 
 bool c_integer_bits_slowly(context *cx, const c_type *type, value v, uint64_t *bits);
 
-/* For an integer or a bool. The bits are extended. */
+/* Converts to an integer or a bool, extended to 64 bits. */
 static inline bool c_integer_bits(context *cx, const c_type *type, value v, uint64_t *bits) {
     const int64_t number = fixnum_of(v);
     if (LIKELY(is_fixnum(v) &&
@@ -84,19 +86,23 @@ static inline bool c_integer_bits(context *cx, const c_type *type, value v, uint
     return c_integer_bits_slowly(cx, type, v, bits);
 }
 
-/* A string becomes a copy in the collected heap. This says what keeps that copy alive. */
+/* A string is passed as a copy in the collected heap. The keeper says what keeps that copy
+ * alive. */
 typedef enum {
-    KEPT_BY_NOTHING, /* so a string is refused */
-    KEPT_BY_CALLER,  /* which has the address where the collector sees it */
-    KEPT_BY_STRING   /* as well, while it is reachable and unchanged, for a const char * */
+    KEPT_BY_NOTHING, /* nothing would, so a string is refused */
+    KEPT_BY_CALLER,  /* the caller puts the address where the collector sees it */
+    KEPT_BY_STRING   /* the caller does, and for a const char * so does the string itself */
 } copy_keeper;
 
+/* Converts to a pointer of that type. */
 bool c_address(context *cx, const c_type *type, value v, copy_keeper keeper, void **address);
 
-/* For any type that has a size. After a failure, part of a struct or an array may be written. */
+/* Converts to any type that has a size, and writes the result at `place`. After a failure, part of
+ * a struct or an array may have been written. */
 bool c_store(context *cx, const c_type *type, value v, void *place, copy_keeper keeper);
 
-/* The same into new memory in the heap, which keeps what the value points to; or NULL. */
+/* Like c_store, into new memory in the collected heap, which keeps alive what it points to. Returns
+ * that memory, or NULL. */
 void *c_build(context *cx, const c_type *type, value v, copy_keeper keeper);
 
 /* Puts a few words, such as "argument 2", before the message of a failed conversion. */

@@ -38,9 +38,3 @@ bool c_require_within(context *cx, const c_extent *extent, const char *address, 
          (ptrdiff_t)offset, (size_t)length);
     return false;
 }
-
-value invoke_foreign(context *cx, const native *self, const value *args, size_t count) {
-    const foreign_head *function = (const foreign_head *)self;
-    return foreign_code(cx, function) != NULL ? function->invoke(cx, function, args, count)
-                                              : FAILED;
-}

@@ -8,8 +8,9 @@
 #include "runtime/value/vector.h"
 #include "runtime/value/work.h"
 
-/* Threads that race to copy one text all get the first one's copy. */
-static value settle(context *cx, value latest, value fresh) {
+/* Returns the cached copy if it equals `fresh`, and otherwise caches `fresh`. So threads that race
+ * to copy one text all get the first one's copy. */
+static value reuse_or_replace(context *cx, value latest, value fresh) {
     const bytevector *wanted = as_bytevector(fresh);
     for (;;) {
         const value known = car(latest);
@@ -26,12 +27,12 @@ static value settle(context *cx, value latest, value fresh) {
     }
 }
 
-char *lasting_text(context *cx, value source) {
+char *cached_c_text(context *cx, value source) {
     const char *text = string_to_c(cx, source);
     const value fresh = text != NULL ? make_bytevector(cx, text, strlen(text)) : FAILED;
     const value table = fresh != FAILED ? root_weak_table(cx, ROOT_C_TEXTS, WEAK_KEYS) : FAILED;
     const value latest =
         table != FAILED ? table_add(cx, table, source, cons(cx, fresh, NIL)) : FAILED;
-    const value copy = latest != FAILED ? settle(cx, latest, fresh) : FAILED;
+    const value copy = latest != FAILED ? reuse_or_replace(cx, latest, fresh) : FAILED;
     return copy != FAILED ? (char *)as_bytevector(copy)->bytes : NULL;
 }

@@ -1,5 +1,6 @@
 /* The host's view of callbacks, which it knows by their function pointers. */
-#include "ffi/callback/callback.h"
+#include "ffi/callback/make.h"
+#include "ffi/callback/release.h"
 #include "ffi/embed/evaluate.h"
 #include "ffi/embed/sized.h"
 #include "runtime/value/cell.h"
@@ -11,10 +12,10 @@ enum { NANOSECONDS_PER_MILLISECOND = 1000000 };
 typedef struct {
     foster_ref from;  /* the procedure, or the variable's environment */
     const char *text; /* the expression, or the variable's name */
-    const char *c_type;
+    const char *type;
     foster_callback_options options;
     foster_fn *out;
-} callback_order;
+} callback_arguments;
 
 static bool read_options(context *cx, request *self, const foster_callback_options *chosen,
                          callback_options *out) {
@@ -36,71 +37,75 @@ static bool read_options(context *cx, request *self, const foster_callback_optio
     return out->fallback != FAILED && out->fallback_procedure != FAILED;
 }
 
-/* `target` is a procedure, a cell or FAILED. */
-static value fill_order(context *cx, request *self, const callback_order *order, value target) {
+/* Makes the callback, and gives the host its function pointer. `target` is a procedure, a cell or
+ * FAILED. */
+static value make_for_host(context *cx, request *self, const callback_arguments *arguments,
+                           value target) {
     callback_options options;
-    const value type = target != FAILED ? given_string(cx, self, order->c_type, "c_type") : FAILED;
-    if (type == FAILED || !read_options(cx, self, &order->options, &options)) {
+    const value type =
+        target != FAILED ? given_string(cx, self, arguments->type, "c_type") : FAILED;
+    if (type == FAILED || !read_options(cx, self, &arguments->options, &options)) {
         return FAILED;
     }
     const value made = make_callback(cx, type, target, &options);
     if (made != FAILED) {
-        *order->out = callback_code(made);
+        *arguments->out = callback_code(made);
     }
     return refuse(self, FOSTER_INVALID_ARGUMENT, made);
 }
 
 static value of_expression(context *cx, request *self, void *data) {
-    const callback_order *order = data;
-    const value target = evaluate_text(cx, self, order->from, NULL, order->text);
-    return fill_order(cx, self, order, expect_that(cx, self, target, is_procedure, "a procedure"));
+    const callback_arguments *arguments = data;
+    const value target = evaluate_text(cx, self, arguments->from, NULL, arguments->text);
+    return make_for_host(cx, self, arguments,
+                         expect_that(cx, self, target, is_procedure, "a procedure"));
 }
 
 static value of_procedure(context *cx, request *self, void *data) {
-    const callback_order *order = data;
-    return fill_order(
-        cx, self, order,
-        given_value_that(cx, self, order->from, "procedure", is_procedure, "a procedure"));
+    const callback_arguments *arguments = data;
+    return make_for_host(
+        cx, self, arguments,
+        given_value_that(cx, self, arguments->from, "procedure", is_procedure, "a procedure"));
 }
 
 static value of_variable(context *cx, request *self, void *data) {
-    const callback_order *order = data;
-    const value found = given_variable(cx, self, order->from, order->text);
+    const callback_arguments *arguments = data;
+    const value found = given_variable(cx, self, arguments->from, arguments->text);
     const value now = found != FAILED ? cell_value(found) : FAILED;
     return expect_that(cx, self, now, is_procedure, "a procedure") != FAILED
-               ? fill_order(cx, self, order, found)
+               ? make_for_host(cx, self, arguments, found)
                : FAILED;
 }
 
-static foster_status place_order(request *self, const foster_callback_options *options) {
-    callback_order *order = self->data;
+static foster_status run_with_options(request *self, const foster_callback_options *options) {
+    callback_arguments *arguments = self->data;
     const foster_status status =
-        read_sized_options(self->function, &order->options, sizeof order->options, options);
+        read_sized_options(self->function, &arguments->options, sizeof arguments->options, options);
     if (status == FOSTER_OK) {
-        return request_fill(self, (void *)order->out, sizeof *order->out);
+        return request_fill(self, (void *)arguments->out, sizeof *arguments->out);
     }
-    if (order->out != NULL) {
-        *order->out = NULL;
+    if (arguments->out != NULL) {
+        *arguments->out = NULL;
     }
     return status;
 }
 
-foster_status foster_function(const char *expression, const char *c_type, foster_fn *out) {
-    callback_order order = {
-        .from = FOSTER_GLOBAL, .text = expression, .c_type = c_type, .out = out};
-    return place_order(TOP_LEVEL_REQUEST(of_expression, &order), NULL);
+foster_status foster_function(const char *expression, const char *type, foster_fn *out) {
+    callback_arguments arguments = {
+        .from = FOSTER_GLOBAL, .text = expression, .type = type, .out = out};
+    return run_with_options(TOP_LEVEL_REQUEST(of_expression, &arguments), NULL);
 }
 
-foster_status foster_callback(foster_ref procedure, const char *c_type,
+foster_status foster_callback(foster_ref procedure, const char *type,
                               const foster_callback_options *options, foster_fn *out) {
-    callback_order order = {.from = procedure, .c_type = c_type, .out = out};
-    return place_order(REQUEST(of_procedure, &order), options);
+    callback_arguments arguments = {.from = procedure, .type = type, .out = out};
+    return run_with_options(REQUEST(of_procedure, &arguments), options);
 }
 
-foster_status foster_callback_named(foster_ref environment, const char *name, const char *c_type,
+foster_status foster_callback_named(foster_ref environment, const char *name, const char *type,
                                     const foster_callback_options *options, foster_fn *out) {
-    callback_order order = {.from = environment, .text = name, .c_type = c_type, .out = out};
-    return place_order(REQUEST(of_variable, &order), options);
+    callback_arguments arguments = {.from = environment, .text = name, .type = type, .out = out};
+    return run_with_options(REQUEST(of_variable, &arguments), options);
 }
 
 static value refuse_stale(context *cx, request *self) {

@@ -1,10 +1,11 @@
-/* Saves what stands for C as names and text, and makes it anew for the process that loads it. No
- * address, size or layout is stored. */
+/* Saves C types, libraries, functions and callbacks in an image as names and text, and makes them
+ * anew in the process that loads it. No address, size or layout is stored. */
 #include "ffi/embed/foreign-kinds.h"
 
 #include "ffi/call/foreign-function.h"
 #include "ffi/call/library.h"
-#include "ffi/callback/callback.h"
+#include "ffi/callback/make.h"
+#include "ffi/data/pointer.h"
 #include "ffi/embed/procedure.h"
 #include "ffi/types/parse.h"
 #include "runtime/image/bindings.h"
@@ -16,7 +17,7 @@
 
 enum { PARTS_PER_TEXT = 3 };
 
-/* Newest first, as the history has them. */
+/* Saves the texts that were declared, newest first, as scope_history has them. */
 static void save_declarations(image_writer *out, value object __attribute__((unused))) {
     for (value rest = scope_history(out->cx); is_pair(rest); rest = cdr(rest)) {
         put(out, symbol_name(car(car(rest))));
@@ -25,7 +26,8 @@ static void save_declarations(image_writer *out, value object __attribute__((unu
     }
 }
 
-/* A text that had an error is read for what stood before it. */
+/* Reads the saved texts again, oldest first. One that had an error is read too, for the
+ * declarations before the error. */
 static value declare_again(image_reader *in, stored_object stored) {
     context *cx = in->cx;
     for (size_t end = stored.count; end > 0; end -= PARTS_PER_TEXT) {
@@ -78,7 +80,7 @@ static value make_function(image_reader *in, stored_object stored) {
                : FAILED;
 }
 
-/* By the number that the format gives each. */
+/* Indexed by the number that the image format gives each lifetime. */
 static const callback_lifetime lifetimes[] = {CALLBACK_UNTIL_RELEASED, CALLBACK_FOR_ONE_CALL,
                                               CALLBACK_FOR_ONE_USE};
 
@@ -87,10 +89,10 @@ static bool is_live_callback(const image_writer *out __attribute__((unused)),
     return !((const callback_head *)object_of(object))->released;
 }
 
-/* A fallback that is an address gives way to zero. */
+/* A fallback that is an address would mean nothing in another process, so it is saved as zero. */
 static void save_callback(image_writer *out, value object) {
     callback_options options;
-    const value target = callback_recipe(object, &options);
+    const value target = callback_target_and_options(object, &options);
     int lifetime = 0;
     while (lifetime < (int)COUNT_OF(lifetimes) - 1 && lifetimes[lifetime] != options.lifetime) {
         lifetime++;

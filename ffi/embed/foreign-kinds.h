@@ -1,4 +1,4 @@
-/* The kinds of object that an image holds for the foreign interface. */
+/* The kinds of object that the foreign interface saves in an image. */
 #ifndef FFI_EMBED_FOREIGN_KINDS_H
 #define FFI_EMBED_FOREIGN_KINDS_H
 

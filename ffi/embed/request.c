@@ -26,17 +26,12 @@ static foster_status record_failure(context *cx, const request *self) {
         const failure what = entry_failure(cx);
         return status_fail_entry(cx, &what);
     }
-    /* The condition is left with no place and no culprit. If a host procedure passes it on, it gets
-     * that procedure's. */
+    /* The condition is given no source position and no `who`. If a host procedure passes it on, it
+     * gets that procedure's. */
     const failure what = {.status = self->refusal, .raised = cx->condition, .trace = FALSE_VALUE};
     status_fail_entry(cx, &what);
     status_blame(self->function);
     return self->refusal;
-}
-
-/* Not inlined, so that the status is that of the thread on which the call ended. */
-static __attribute__((noinline)) foster_status record_success(void) {
-    return status_succeed();
 }
 
 /* Not inlined, so that its locals lie in the span that the collector scans. */
@@ -52,7 +47,7 @@ static __attribute__((noinline)) foster_status run_managed(context *cx, request 
             return record_failure(cx, self);
         }
     }
-    return record_success();
+    return status_succeed();
 }
 
 foster_status request_run(request *self, foster_ref *result) {

@@ -1,5 +1,6 @@
-/* What every call of the embedding API does: enters the world, runs a task, turns its failure into
- * this thread's status, and leaves. Also the checks that tasks make of the host's arguments. */
+/* A *request* is one call of the embedding API. It enters the world, runs a task, turns any failure
+ * into this thread's status, and leaves. This header also has the checks that tasks make of the
+ * host's arguments. */
 #ifndef FFI_EMBED_REQUEST_H
 #define FFI_EMBED_REQUEST_H
 
@@ -9,16 +10,16 @@
 
 typedef struct request request;
 
-/* Runs managed, and returns a value or FAILED. */
+/* The body of a request. It runs managed, and returns a value or FAILED. */
 typedef value request_task(context *cx, request *self, void *data);
 
 struct request {
-    const char *function; /* the public one, which is named when it refuses */
+    const char *function; /* the API function's name, for messages about bad arguments */
     request_task *task;
     void *data;
     bool top_level;
 
-    /* Set while it runs. */
+    /* Set by `refuse` while the task runs: the status to return in place of FOSTER_RAISED. */
     foster_status refusal;
 };
 
@@ -29,14 +30,16 @@ struct request {
 #define TOP_LEVEL_REQUEST(body, arguments) \
     (&(request){.function = __func__, .task = (body), .data = (arguments), .top_level = true})
 
-/* `result`, unless it is NULL, gets a reference to the task's value, or FOSTER_NONE. It is written
- * last, so it may be one of the host's arguments too. */
+/* Runs the request, and returns its status. `result`, unless it is NULL, gets a reference to the
+ * task's value, or FOSTER_NONE. It is written last, so it may point to one of the host's
+ * arguments. */
 foster_status request_run(request *self, foster_ref *result);
 
-/* The same for a call whose purpose is the reference, so that `out` is needed. */
+/* Like request_run, for a call whose purpose is the reference. A NULL `out` is an error. */
 foster_status request_make(request *self, foster_ref *out);
 
-/* For a task that fills in the `size` bytes at `out`, as its last step. They start as zeroes. */
+/* Like request_run, for a task whose last step is to fill in the `size` bytes at `out`. They are
+ * zeroed first, and a NULL `out` is an error. */
 foster_status request_fill(request *self, void *out, size_t size);
 
 /* A task's result, when it has no value to give. */
@@ -47,17 +50,20 @@ static inline value done_if(bool succeeded) {
 /* Records FOSTER_INVALID_ARGUMENT, for a NULL where `function` was to put what it gives. */
 foster_status request_lacks_output(const char *function) __attribute__((cold));
 
-/* Passes `outcome` through. If it is FAILED for an ordinary error, the call's status is `status`.
- */
+/* Returns `outcome`. If that is FAILED, and the stored condition is an ordinary error, the request
+ * will end with `status`. */
 value refuse(request *self, foster_status status, value outcome);
 
-/* For a reference that is not live, in the parameter `name`. Returns FAILED. */
+/* Refuses the request because the reference in the parameter `name` is not live. Returns FAILED. */
 value refuse_reference(context *cx, request *self, foster_ref ref, const char *name);
 
+/* Refuses the request because the parameter `name` is NULL. */
 void refuse_null(context *cx, request *self, const char *name) __attribute__((cold));
 
-/* Each of the rest checks an argument, and refuses the request if it is wrong. `name` is the
- * parameter's. */
+/* ---- Checking arguments ----
+ *
+ * Each function checks or converts one of the host's arguments. If that is wrong, it refuses the
+ * request, and returns FAILED or false. `name` is the parameter's name, for the message. */
 
 static inline bool given(context *cx, request *self, bool present, const char *name) {
     if (!present) {
@@ -66,16 +72,19 @@ static inline bool given(context *cx, request *self, bool present, const char *n
     return present;
 }
 
+/* The value that a live reference refers to. */
 value given_value(context *cx, request *self, foster_ref ref, const char *name);
 
-/* `wanted` is as for wrong_type. FAILED passes through. */
+/* Returns `v` if it passes the test. `wanted` is as for wrong_type. FAILED passes through. */
 value expect_that(context *cx, request *self, value v, bool (*test)(value), const char *wanted);
+
+/* given_value, and then expect_that. */
 value given_value_that(context *cx, request *self, foster_ref ref, const char *name,
                        bool (*test)(value), const char *wanted);
 
 value given_environment(context *cx, request *self, foster_ref ref);
 
-/* A new vector of the values. */
+/* A new vector of the values that the references refer to. */
 value given_values(context *cx, request *self, const foster_ref *refs, size_t count,
                    const char *name);
 
@@ -85,8 +94,9 @@ value given_symbol(context *cx, request *self, const char *text, const char *nam
 /* The cell of a variable that has a value. */
 value given_variable(context *cx, request *self, foster_ref environment, const char *name);
 
-/* A copy for foster_free, with a NUL after it; or NULL, with a condition stored. NULL `bytes` stand
- * for an earlier failure. */
+/* Makes a malloc'd copy for the host to give to foster_free, with a NUL after it. Returns NULL,
+ * with a condition stored, on failure. A NULL `bytes` stands for an earlier failure, and passes
+ * through. */
 void *copy_for_host(context *cx, const void *bytes, size_t size);
 
 #endif

@@ -17,8 +17,8 @@ static c_constant typed(uint64_t bits, bool is_unsigned, bool wide) {
     return (c_constant){bits, is_unsigned, wide};
 }
 
-static c_constant truth(bool holds) {
-    return typed(holds, false, false);
+static c_constant truth(bool is_so) {
+    return typed(is_so, false, false);
 }
 
 static c_constant cast(const c_type *type, uint64_t bits) {

@@ -81,7 +81,8 @@ static const c_type *type_with_typedef_name(c_reader *in, c_form form) {
     if (earlier->kind == DECLARED_TYPE && earlier->type->form == form) {
         return earlier->type;
     }
-    /* Its key among the tags is no identifier. Threads that race to declare it get one type. */
+    /* The key in the table of tags is not an identifier, so it cannot clash with a real tag.
+     * Threads that race to declare the type get the same one. */
     const token_text name = text_of_token(in, &in->token);
     char key[sizeof name.text + 1] = {form == C_STRUCT ? '+' : '|'};
     memcpy(key + 1, name.text, sizeof name.text);
@@ -304,7 +305,7 @@ static bool read_parameters(c_reader *in, derivation *step) {
            keep_parameters(in, step, parameters);
 }
 
-/* An array parameter is a pointer, whatever its brackets hold: manual pages write [.size * .n]. */
+/* An array parameter is a pointer, whatever is in its brackets: man pages write [.size * .n]. */
 static bool skip_parameter_length(c_reader *in, derivation *step) {
     step->form = C_POINTER;
     for (size_t depth = 1; in->token.kind != TOKEN_END; advance_token(in)) {

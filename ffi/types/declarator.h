@@ -5,13 +5,15 @@
 
 #include "ffi/types/token.h"
 
-/* `in_typedef` lets a struct without a tag take the name that follows it. */
+/* Reads the specifiers into `base`. `in_typedef` lets a struct without a tag take the name that
+ * follows it. */
 bool read_specifiers(c_reader *in, bool in_typedef, c_declaration *base);
 
-/* `out` has no kind, and #f for a name if the declarator is abstract. */
+/* Reads a declarator, and applies it to `base`. `out` gets no kind, and its name is #f if the
+ * declarator is abstract. */
 bool read_declarator(c_reader *in, const c_declaration *base, c_declaration *out);
 
-/* Both of them, with no name. */
+/* Reads specifiers and an abstract declarator, as in a cast. */
 const c_type *read_type_name(c_reader *in);
 
 #endif

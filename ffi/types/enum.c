@@ -1,5 +1,5 @@
-/* Reads an enumeration. Its type is the first of int, unsigned and the 64-bit ones that holds all
- * its values. */
+/* Reads an enumeration. Its type is the first of int, unsigned and the 64-bit types in which all
+ * its values fit. */
 #include "ffi/types/enum.h"
 
 #include "ffi/types/constant.h"
@@ -11,7 +11,7 @@ typedef struct {
     uint64_t highest;
 } extent;
 
-static const char *type_holding(extent values) {
+static const char *type_for_range(extent values) {
     if (values.lowest >= INT32_MIN && values.highest <= INT32_MAX) {
         return "int";
     }
@@ -88,7 +88,7 @@ const c_type *read_enum(c_reader *in) {
     expect_token(in, '{', "a tag or '{'");
     read_defines(in);
     in->met_definition = true;
-    const char *integer = type_holding(read_enumerators(in));
+    const char *integer = type_for_range(read_enumerators(in));
     if (in->failed) {
         return NULL;
     }

@@ -47,7 +47,7 @@ static bool place_member(context *cx, c_form form, c_layout *layout, size_t inde
     layout->alignment =
         c_alignment(type) > layout->alignment ? c_alignment(type) : layout->alignment;
     layout->depth = c_depth(type) >= layout->depth ? c_depth(type) + 1 : layout->depth;
-    layout->holds_floats |= c_holds_floats(type);
+    layout->contains_floats |= c_contains_floats(type);
     return c_require_depth(cx, layout->depth);
 }
 

@@ -42,7 +42,7 @@ static bool declare_one(c_reader *in, const c_declaration *base, bool is_typedef
     return declare_noted(in, start, &declaration);
 }
 
-/* It leaves the final semicolon, which the text's last declaration may lack. */
+/* Reads a declaration up to its final semicolon, which the text's last declaration may lack. */
 static void read_declaration(c_reader *in) {
     if (in->token.kind == TOKEN_STRING) {
         refuse_at(in, in->token.start, "extern \"C\" is not supported");

@@ -12,7 +12,8 @@ value parse_c_declarations(context *cx, value text);
  * or variable. It does not declare that name. */
 bool parse_c_declarator(context *cx, value text, c_declaration *out);
 
-/* The type that a value is, or that it spells. NULL, with a condition stored, for any other. */
+/* The type that an argument is, or that it spells as a string. Returns NULL, with a condition
+ * stored, for any other argument. */
 const c_type *c_type_argument(context *cx, value argument);
 
 /* The same for a function type, which may be given as a pointer to one. */

@@ -41,7 +41,8 @@ static value look_up(const context *cx, name_space space, value key) {
     return table != ABSENT ? table_get(table, key) : ABSENT;
 }
 
-/* These spaces declare nothing, and so last only while something can tell that they do. */
+/* Entries in these spaces declare nothing, so they are weak: each lasts only while its key is in
+ * use. */
 static key_strength strength_of(name_space space) {
     return space == SPACE_TAGS || space == SPACE_UNKNOWN || space == SPACE_LITERALS ||
                    space == SPACE_TEXTS
@@ -203,8 +204,8 @@ static value intern_text(context *cx, value text) {
     return intern(cx, as_string(text)->characters, as_string(text)->length);
 }
 
-/* A memo is the pair of the text as a symbol and what it declares. Each literal that has been read
- * keeps its memo, by which other literals of that spelling find it too. */
+/* A memo is a pair of the text, as a symbol, and what the text declares. Each literal that has been
+ * read keeps its memo alive, and other literals with the same text find it by the symbol. */
 value scope_recall(context *cx, value literal, c_declaration *out) {
     value memo = look_up(cx, SPACE_LITERALS, literal);
     if (memo == ABSENT) {
@@ -225,26 +226,27 @@ bool scope_remember(context *cx, value literal, const c_declaration *declaration
 }
 
 value scope_history(const context *cx) {
-    const value holder = look_up(cx, SPACE_HISTORY, NIL);
-    return holder != ABSENT ? car(holder) : NIL;
+    const value history = look_up(cx, SPACE_HISTORY, NIL);
+    return history != ABSENT ? car(history) : NIL;
 }
 
-/* A text that was whole can add nothing when it is read again. One that was not may go further. */
+/* A text that was read without error can add nothing when it is read again, so it is noted once.
+ * One that had an error may get further the next time. */
 bool scope_note_text(context *cx, value text, bool is_type, bool whole) {
     const value key = intern_text(cx, text);
     if (key == FAILED || look_up(cx, SPACE_NOTED, key) == TRUE_VALUE ||
         look_up(cx, SPACE_NOTED, key) == make_boolean(whole)) {
         return key != FAILED;
     }
-    const value holder = add(cx, SPACE_HISTORY, NIL, cons(cx, NIL, NIL));
+    const value history = add(cx, SPACE_HISTORY, NIL, cons(cx, NIL, NIL));
     const value link =
         cons(cx, cons(cx, key, cons(cx, make_boolean(is_type), make_boolean(whole))), NIL);
     const value noted = table_for(cx, SPACE_NOTED);
-    if (holder == FAILED || link == FAILED || noted == FAILED) {
+    if (history == FAILED || link == FAILED || noted == FAILED) {
         return false;
     }
     do {
-        set_cdr(link, car(holder));
-    } while (!slot_replace(&as_pair(holder)->car, cdr(link), link));
+        set_cdr(link, car(history));
+    } while (!slot_replace(&as_pair(history)->car, cdr(link), link));
     return table_set(cx, noted, key, make_boolean(whole));
 }

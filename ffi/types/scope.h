@@ -27,10 +27,11 @@ typedef struct {
 value root_table(context *cx, world_root root);
 value root_weak_table(context *cx, world_root root, key_strength strength);
 
-/* False only when the heap is full: an undeclared name is DECLARED_NOTHING. */
+/* Looks up a name; an undeclared one is DECLARED_NOTHING. Returns false only if the heap is
+ * full. */
 bool scope_find(context *cx, value name, c_declaration *out);
 
-/* It fails if the name already means something else. */
+/* Declares a name. It fails if the name already means something else. */
 bool scope_declare(context *cx, const c_declaration *declaration);
 
 /* A scalar type, by its usual name. */
@@ -50,8 +51,8 @@ const c_type *scope_keep_tag(context *cx, const c_type *type);
 /* The type that stands for an undeclared name. */
 const c_type *scope_unknown(context *cx, value name);
 
-/* What an immutable string was found to declare, so that it is parsed once for as long as it lives.
- * Recalling gives #t, #f or FAILED. */
+/* A cache of what each immutable string declares, so that it is parsed only once while it lives.
+ * scope_recall returns #t if it found the string, #f if not, or FAILED. */
 value scope_recall(context *cx, value literal, c_declaration *out);
 bool scope_remember(context *cx, value literal, const c_declaration *declaration);
 

@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-/* A struct, known by its elements, or a function, known by its parameters and then its result. */
+/* One interned description. A struct's key is its elements; a function's is its parameters and then
+ * its result. */
 typedef struct shape {
     struct shape *next;
     bool is_function;
@@ -17,12 +18,13 @@ typedef struct shape {
         ffi_type structure;
         signature function;
     };
-    ffi_type *types[]; /* and a NULL */
+    ffi_type *types[]; /* the key, followed by a NULL */
 } shape;
 
 enum { BUCKET_COUNT = 512 };
 
-/* Lists that only grow, at the head. Threads that race may each add the same shape, harmlessly. */
+/* A hash table whose lists only grow, at the head. Threads that race may each add the same shape,
+ * which is harmless. */
 static shape *buckets[BUCKET_COUNT];
 
 static shape **bucket_for(ffi_type *const *types, size_t count) {
@@ -33,7 +35,8 @@ static shape **bucket_for(ffi_type *const *types, size_t count) {
     return &buckets[hash % BUCKET_COUNT];
 }
 
-/* libffi fills in a struct's size when it first meets it, so that is done before it is shared. */
+/* libffi writes a struct's size when it first meets the struct, so have it do that before other
+ * threads can see the shape. */
 static bool prepare(shape *fresh) {
     if (!fresh->is_function) {
         fresh->structure = (ffi_type){.type = FFI_TYPE_STRUCT, .elements = fresh->types};
@@ -122,7 +125,7 @@ static bool add_union(context *cx, byte_buffer *elements, const c_type *type) {
     const c_layout *layout = c_layout_of(type);
     for (size_t i = 0; i < layout->count && layout->alignment <= sizeof(uint64_t); i++) {
         const c_type *member = layout->members[i].type;
-        if (!c_holds_floats(member) && c_size(member) > layout->size - layout->alignment) {
+        if (!c_contains_floats(member) && c_size(member) > layout->size - layout->alignment) {
             return add_copies(cx, elements, integer_ffi_type(layout->alignment, false),
                               layout->size / layout->alignment);
         }

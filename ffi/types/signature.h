@@ -1,6 +1,6 @@
-/* C function types as libffi knows them. There is one signature for all the types that are passed
- * alike. It is malloc'd and never freed, since C may call a closure after its world has gone;
- * but it counts toward the heap limit. */
+/* A *signature* is a C function type as libffi knows it, for foreign calls and for callbacks. All
+ * types that are passed in the same way share one. It is malloc'd and never freed, since C may call
+ * a closure after its world has gone; but it counts toward the heap limit. */
 #ifndef FFI_TYPES_SIGNATURE_H
 #define FFI_TYPES_SIGNATURE_H
 
@@ -8,29 +8,30 @@
 
 #include <ffi.h>
 
-/* Of the structs that one function takes and returns by value, all together. */
+/* The most bytes of structs that one function may take and return by value, in all. */
 enum { C_MAX_BY_VALUE = 4096 };
 
-/* Room for a call's arguments, which these limits bound. Most calls need far less than the most,
- * and may be on a small stack. */
+/* Room on the C stack for a call's arguments, which C_MAX_BY_VALUE and C_MAX_PARAMETERS bound. A
+ * fixed array would waste stack: most calls need far less, and the stack may be small. */
 #define ON_STACK(type, count) ((type *)__builtin_alloca((count) * sizeof(type)))
 
-/* Released callback slots, oldest first; see slot.c. */
+/* Released trampolines, oldest first; see callback/trampoline.c. */
 typedef struct {
-    struct callback_slot *oldest, *newest;
+    struct trampoline *oldest, *newest;
     size_t count;
-} slot_queue;
+} trampoline_list;
 
 typedef struct {
-    ffi_cif cif;    /* of the fixed parameters */
-    int mishandled; /* see abi_mishandled_argument */
-    slot_queue released[2];
+    ffi_cif cif;                 /* of the fixed parameters */
+    int mishandled;              /* see abi_mishandled_argument */
+    trampoline_list released[2]; /* indexed by whether they are short-lived */
 } signature;
 
-/* NULL, with a condition stored, if a type cannot be passed by value. */
+/* The signature of a function type. Returns NULL, with a condition stored, if a parameter or the
+ * result cannot be passed by value. */
 signature *signature_of(context *cx, const c_type *function);
 
-/* For a type that is not a struct, a union or an array. */
+/* libffi's description of a type that is not a struct, a union or an array. */
 ffi_type *scalar_ffi_type(const c_type *type);
 
 /* The bytes that libffi reads or writes for a result: an integer is widened to an ffi_arg. */

@@ -127,7 +127,8 @@ static uint32_t ahead(const c_reader *in, size_t distance) {
     return in->offset + distance < in->length ? in->text[in->offset + distance] : 0;
 }
 
-/* Whether there is text left. Every loop over the text asks, so it is also the poll. */
+/* Whether there is text left. Every loop over the text calls this, so it also polls for
+ * safepoints. */
 static bool more(c_reader *in) {
     return !in->failed && in->offset < in->length && (safepoint(in->cx) || stop(in));
 }

@@ -95,7 +95,8 @@ bool refuse_token(c_reader *in, const char *wanted) __attribute__((cold));
 /* Returns `succeeded`. If that is false, the stored condition becomes a failure at `offset`. */
 bool check_at(c_reader *in, size_t offset, bool succeeded);
 
-/* Before each recursion; the caller lowers `depth` again afterwards. */
+/* Raises `depth`, and fails if that is too deep. Call it before each recursion, and lower `depth`
+ * again afterwards. */
 bool nest_deeper(c_reader *in);
 
 #endif

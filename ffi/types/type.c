@@ -184,7 +184,8 @@ bool c_layouts_alike(const c_layout *a, const c_layout *b) {
     return same;
 }
 
-/* It follows the spelling, so the limits on that bound its depth and its time. */
+/* The comparison follows the types' spelling, so the limits on a spelling bound its depth and its
+ * time. */
 bool c_types_alike(const c_type *a, const c_type *b) {
     if (a == b || a->form != b->form) {
         return a == b;

@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     size_t size, alignment;
     unsigned depth;
-    bool holds_floats;
+    bool contains_floats;
     size_t count;
     c_member members[];
 } c_layout;
@@ -123,12 +123,12 @@ static inline unsigned c_depth(const c_type *type) {
     return layout != NULL ? layout->depth : type->depth;
 }
 
-static inline bool c_holds_floats(const c_type *type) {
+static inline bool c_contains_floats(const c_type *type) {
     while (type->form == C_ARRAY) {
         type = type->target;
     }
     const c_layout *layout = c_layout_of(type);
-    return layout != NULL ? layout->holds_floats
+    return layout != NULL ? layout->contains_floats
                           : type->form >= C_FLOAT && type->form <= C_LONG_DOUBLE;
 }
 
@@ -140,7 +140,7 @@ static inline const c_type *c_pointee(const c_type *pointer) {
     return known != NULL ? known : target;
 }
 
-/* The low bits of `bits` as that integer type would hold them, extended to 64. */
+/* Truncates `bits` to that integer type, and extends the result to 64 bits. */
 static inline uint64_t c_wrap(const c_type *type, uint64_t bits) {
     const unsigned spare = 64 - 8 * (unsigned)type->size;
     return type->is_signed ? (uint64_t)((int64_t)(bits << spare) >> spare) : bits << spare >> spare;
@@ -150,7 +150,8 @@ static inline size_t align_up(size_t offset, size_t alignment) {
     return (offset + alignment - 1) & ~(alignment - 1);
 }
 
-/* Both fail with a condition that says why. */
+/* Each returns false, with a condition that says why, if the type has no size or is nested too
+ * deeply. */
 bool c_require_size(context *cx, const c_type *type);
 bool c_require_depth(context *cx, unsigned depth);
 
@@ -160,7 +161,7 @@ c_type *make_named_c_type(context *cx, c_form form, const char *prefix, const ch
 const c_type *c_pointer_to(context *cx, const c_type *target, bool to_const);
 const c_type *c_array_of(context *cx, const c_type *element, size_t length);
 
-/* It keeps `parameters`, which is in the collected heap. */
+/* Makes a function type. It keeps `parameters`, which must be in the collected heap. */
 const c_type *c_function_of(context *cx, const c_type *result, const c_type *const *parameters,
                             size_t count, bool variadic);
 
@@ -168,7 +169,8 @@ const c_type *c_function_of(context *cx, const c_type *result, const c_type *con
 bool c_types_alike(const c_type *a, const c_type *b);
 bool c_layouts_alike(const c_layout *a, const c_layout *b);
 
-/* The same for two function types, but any pointer parameter or result is like any other. */
+/* Like c_types_alike for two function types, but any pointer parameter or result matches any
+ * other. */
 bool c_functions_agree(const c_type *a, const c_type *b);
 
 #endif

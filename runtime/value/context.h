@@ -1,5 +1,6 @@
-/* The world, from which every heap value hangs, and the context of one entry into it. Nearly every
- * function of the runtime takes the context, and runs while its thread is managed. */
+/* The *world* is the state of one running Foster, from foster_init to the last foster_shutdown;
+ * every heap value is reached from it. A *context* belongs to one entry from C into the world.
+ * Nearly every function of the runtime takes the context, and runs while its thread is managed. */
 #ifndef RUNTIME_VALUE_CONTEXT_H
 #define RUNTIME_VALUE_CONTEXT_H
 
@@ -10,34 +11,35 @@
 /* The world's roots. Each is #f until the module that owns it fills it. */
 typedef enum {
     ROOT_SYMBOLS,
-    ROOT_OUT_OF_MEMORY, /* the condition, made in advance */
-    ROOT_CURRENT_INPUT, /* these three are parameters */
+    ROOT_OUT_OF_MEMORY, /* the out-of-memory condition, made in advance */
+    ROOT_CURRENT_INPUT, /* the three current ports, as parameter objects */
     ROOT_CURRENT_OUTPUT,
     ROOT_CURRENT_ERROR,
     ROOT_PORTS,        /* what the port layer must flush at shutdown */
     ROOT_COMMAND_LINE, /* a list of strings */
     ROOT_LIBRARY_PATH, /* a list of strings */
-    ROOT_EXPANDER,     /* the libraries, and what else the expander keeps */
+    ROOT_EXPANDER,     /* the libraries, and the rest of the expander's state */
     ROOT_INTERACTION_ENVIRONMENT,
-    ROOT_RAISE,      /* the Scheme procedures that the VM hands a raise to, */
-    ROOT_RESUME,     /* a jump that has winds to run, */
-    ROOT_UNWIND,     /* and an early end of an activation */
-    ROOT_FALLBACKS,  /* by opcode, the primitive that an inlined operation stands for */
-    ROOT_IMAGE_MAIN, /* the procedure that the latest image named */
-    ROOT_SAVE_HOOKS, /* these two are lists, oldest first */
+    ROOT_RAISE,      /* the Scheme procedure that the VM calls to handle a raise */
+    ROOT_RESUME,     /* the one that it calls for a jump that has winds to run */
+    ROOT_UNWIND,     /* the one that runs the winds of an activation that ends early */
+    ROOT_FALLBACKS,  /* by opcode: the primitive that an inlined operation falls back on */
+    ROOT_IMAGE_MAIN, /* the main procedure that the latest image named */
+    ROOT_SAVE_HOOKS, /* the hooks for saving and loading images: lists, oldest first */
     ROOT_LOAD_HOOKS,
-    ROOT_AWAITED_PROCEDURES, /* by name, those of an image that the host has yet to define */
-    ROOT_C_DECLARATIONS,
-    ROOT_C_SYMBOLS,
-    ROOT_C_HANDLES,
-    ROOT_C_TEXTS,
-    ROOT_CALLBACKS,
-    ROOT_REFERENCES,
+    ROOT_AWAITED_PROCEDURES, /* host procedures that an image needs, and that are not yet defined */
+    ROOT_C_DECLARATIONS,     /* what C names mean */
+    ROOT_C_SYMBOLS,          /* the C symbols that the host has registered */
+    ROOT_C_HANDLES,          /* the values that c-handle has given to C */
+    ROOT_C_TEXTS,            /* strings' cached C text */
+    ROOT_CALLBACKS,          /* those that have not been released */
+    ROOT_REFERENCES,         /* the host's references and scopes */
     ROOT_THREADS,
-    ROOT_PROFILE,
-    ROOT_FINALIZERS,
-    ROOT_FAILED_CALLBACKS,
-    ROOT_SERVER,
+    ROOT_PROFILE,          /* the samples, while the profiler runs */
+    ROOT_FINALIZERS,       /* those that have not run */
+    ROOT_FAILED_CALLBACKS, /* the log of the latest ones */
+    ROOT_BREAK_HANDLER,    /* the debugger's procedure for the next callback that fails */
+    ROOT_SERVER,           /* the thunk that the next foster_poll is to call */
     ROOT_COUNT
 } world_root;
 
@@ -47,36 +49,43 @@ struct transfer;
 typedef struct world {
     uint32_t generation; /* tells this world from those that were shut down before it */
     size_t max_stack_size;
-    /* The VM's hook for the request bits that a safepoint took. False stops the running code. */
+
+    /* The hooks by which the lower floors call the higher ones. */
+
+    /* From the VM. Serves the request bits that a safepoint took, and returns false if the
+     * running code must stop. */
     bool (*serve_requests)(context *cx, uint32_t requests);
-    /* And for the deadline of the running code, on foster_clock. */
+    /* From the VM. The deadline of the running code, on foster_clock. */
     int64_t (*deadline)(const context *cx);
-    /* The compiler's hook: the name of a library that exports the symbol, or #f. May be NULL. */
+    /* From the compiler, and may be NULL. The name of a library that exports the symbol, or
+     * #f. */
     value (*find_exporter)(context *cx, value name);
-    /* The foreign interface's hook, for what a call kept that proves never to return. */
+    /* From ffi/. Releases what a foreign call kept, once it is known that the call will never
+     * return. */
     void (*release_kept)(context *cx, value kept);
-    /* Its hook for a failure that is about to end activations, while their frames are whole. */
+    /* From ffi/. Lets the debugger stop at a failure that is about to end activations, while
+     * their frames are still intact. */
     void (*break_at_failure)(context *cx, struct transfer *what);
-    /* And for the C function that a procedure calls: 0 if it is no foreign function. */
+    /* From ffi/. The C function that a procedure calls; 0 if it is not a foreign function. */
     uintptr_t (*foreign_address)(value procedure);
     value roots[ROOT_COUNT];
 } world;
 
-/* It lasts for one entry from C. A foreign call may return on another thread, and then `thread` is
- * that one's record. */
+/* A context lasts for one entry from C. On a fiber, a foreign call may return on another thread;
+ * `thread` is then that thread's record. */
 struct context {
     foster_thread *thread;
     world *world;
-    value condition;  /* what the latest FAILED stands for; any value may be raised */
-    value parameters; /* the bindings in force, which are () or from parameter_bind */
+    value condition;  /* why the latest FAILED was returned; it may be any value */
+    value parameters; /* the parameter bindings in force: (), or from parameter_bind */
 };
 
 /* What a thread keeps from one entry to the next. Every word is a root. */
 typedef struct {
-    value last_raised; /* by its latest failed entry, for its host; ABSENT at first */
+    value last_raised; /* by its latest failed entry, for the host; ABSENT at first */
     value last_trace;  /* where that was raised */
 
-    void *kept_results; /* what its latest callbacks gave C; see ffi/callback/store-result.c */
+    void *kept_results; /* memory that its recent callbacks gave C; see store-result.c in ffi/ */
 } thread_values;
 
 static inline thread_values *thread_values_of(const context *cx) {
@@ -96,15 +105,16 @@ enum { REQUEST_ALARM = FOSTER_REQUEST_USER };
 
 bool safepoint_slowly(context *cx);
 
-/* The poll, for each C loop whose length the user controls. False means that the thread was
- * interrupted: the condition is stored, and the caller returns FAILED. */
+/* Polls for requests. Call it in each C loop whose length the user controls. It returns false, with
+ * a condition stored, after an interrupt or a deadline; the caller then returns FAILED. */
 static inline bool safepoint(context *cx) {
     return LIKELY(!foster_thread_requested(cx->thread)) || safepoint_slowly(cx);
 }
 
 void yield_to_collector_slowly(context *cx);
 
-/* The poll for a loop that must run to its end. An interrupt waits for the next safepoint. */
+/* Polls in a loop that must run to its end. It stops for a collection or a hold, but leaves an
+ * interrupt pending until the next call of `safepoint`. */
 static inline void yield_to_collector(context *cx) {
     const uint32_t requests = atomic_load_explicit(&cx->thread->request, memory_order_relaxed);
     if (UNLIKELY(requests % FOSTER_REQUEST_USER > FOSTER_REQUEST_FENCE)) {

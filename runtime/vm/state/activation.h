@@ -32,7 +32,7 @@ typedef struct {
 typedef struct {
     entry_kind kind;
     value kept;           /* a root for the opener's own use; see activation_keep */
-    const void *c_caller; /* for a callback: its C arguments, as ffi/call describes them */
+    const void *c_caller; /* for a callback: its C arguments, as an incoming_call */
 } activation_origin;
 
 /* Marks a foreign call's place on the C stack. It lies in the C frame that makes the call. */

@@ -3,7 +3,7 @@
   (export handle-request)
   (import (scheme base) (only (srfi 152) string-join string-split)
           (only (foster private primitives) %version %wake-hook?)
-          (only (foster private hold) hold-owner)
+          (only (foster private break) break-owner)
           (foster private nrepl evaluation)
           (foster private nrepl inbox)
           (foster private nrepl request)
@@ -66,7 +66,7 @@
              (evaluation
               (make-evaluation request repl
                                (lambda (receive)
-                                 (parameterize ((current-client client) (hold-owner client))
+                                 (parameterize ((current-client client) (break-owner client))
                                    (evaluate repl receive))))))
         (submit! client session evaluation
                  (lambda ()

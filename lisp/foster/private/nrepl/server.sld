@@ -4,7 +4,7 @@
   (import (scheme base) (scheme time)
           (only (foster private primitives) %set-parameters! %shutting-down? %socket-accept
                 %socket-close)
-          (only (foster private hold) abandon-hold!)
+          (only (foster private break) abandon-break!)
           (only (foster private nrepl bencode) write-bencode)
           (foster private nrepl connection)
           (foster private nrepl operations)
@@ -49,7 +49,7 @@
                       (lambda ()
                         (close-connection! connection)
                         (dismiss-client! client)
-                        (abandon-hold! client)))))
+                        (abandon-break! client)))))
 
     (define (count! box by)
       (atomic-box-update! box (lambda (count) (+ count by))))

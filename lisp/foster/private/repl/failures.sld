@@ -4,15 +4,16 @@
   (import (scheme base)
           (only (srfi 1) find)
           (only (srfi 152) string-join)
-          (foster private hold)
+          (foster private break)
+          (foster private failure-log)
           (only (foster private repl commands) expect-none operand)
           (foster private repl frames)
           (foster private repl print)
           (foster private repl session))
   (begin
     ;; In seconds.
-    (define usual-hold 120)
-    (define longest-hold 3600)
+    (define usual-break 120)
+    (define longest-break 3600)
 
     (define most-frames-shown 10)
 
@@ -45,17 +46,17 @@
         (session-debug! session frames)
         (session-show session (list (failure-raised failure) (failure-arguments failure)))))
 
-    (define (hold session forms)
+    (define (request-break session forms)
       (let ((seconds (operand forms
-                              (string-append "at most " (number->string longest-hold) " seconds")
-                              (lambda (obj) (and (real? obj) (< 0 obj) (<= obj longest-hold)))
-                              usual-hold)))
-        (hold-next-failure! seconds)
+                              (string-append "at most " (number->string longest-break) " seconds")
+                              (lambda (obj) (and (real? obj) (< 0 obj) (<= obj longest-break)))
+                              usual-break)))
+        (break-on-next-failure! seconds)
         (say "The next callback that fails will be held for " seconds " s; ,held waits for it.")))
 
-    (define (held session forms)
+    (define (enter-break session forms)
       (expect-none forms)
-      (let-values (((failure frames) (await-held-failure)))
+      (let-values (((failure frames) (await-break)))
         (print-failure failure)
         (print-frames frames most-frames-shown)
         (session-debug! session frames)
@@ -66,21 +67,21 @@
         (say "Go on with ,return VALUE or ,retry or ,fall-back.")))
 
     (define (return session forms)
-      (return-from-hold! (lambda () (if (null? forms) (if #f #f) (session-value session forms))))
+      (return-from-break! (lambda () (if (null? forms) (if #f #f) (session-value session forms))))
       (session-select! session #f))
 
-    (define (releaser verdict)
+    (define (resumer verdict)
       (lambda (session forms)
         (expect-none forms)
         (session-select! session #f)
-        (release-hold! verdict)))
+        (resume-from-break! verdict)))
 
     (define failure-commands
       (list (make-command "failures" "" "list the latest failed callbacks" list-failures)
             (make-command "failure" "[NUMBER]" "show one's trace, condition and arguments"
                           show-failure)
-            (make-command "hold" "[SECONDS]" "hold the next callback that fails" hold)
-            (make-command "held" "" "wait for that, and evaluate where it failed" held)
+            (make-command "hold" "[SECONDS]" "hold the next callback that fails" request-break)
+            (make-command "held" "" "wait for that, and evaluate where it failed" enter-break)
             (make-command "return" "[EXPRESSION]" "have the held callback return a value" return)
-            (make-command "retry" "" "have it begin again" (releaser 'retry))
-            (make-command "fall-back" "" "let it fail" (releaser 'fall-back))))))
+            (make-command "retry" "" "have it begin again" (resumer 'retry))
+            (make-command "fall-back" "" "let it fail" (resumer 'fall-back))))))

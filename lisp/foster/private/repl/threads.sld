@@ -4,7 +4,7 @@
   (import (scheme base)
           (only (srfi 1) any drop-while filter find remove)
           (only (srfi 152) string-contains string-prefix?)
-          (only (foster private hold) held-thread)
+          (only (foster private break) thread-in-break)
           (only (foster private repl commands) operand)
           (only (foster private repl print) brief say)
           (only (foster private repl session) make-command)
@@ -30,16 +30,16 @@
                        (if (thread-report-deadlocked? report) ": a deadlock" ""))))
 
     (define (print-report report everyone)
-      (define held? (eq? (thread-report-thread report) (held-thread)))
+      (define in-break? (eq? (thread-report-thread report) (thread-in-break)))
       (define (built-in? frame) (eq? (frame-kind frame) 'built-in))
       (say (title report) " "
-           (case (if held? 'held (thread-report-state report))
-             ((held) "is held where it failed")
+           (case (if in-break? 'in-break (thread-report-state report))
+             ((in-break) "is held where it failed")
              ((idle) "is outside Scheme")
              ((in-c) "is in C")
              ((running) "is running")
              (else (waiting report everyone))))
-      (print-trace (if held?
+      (print-trace (if in-break?
                        (drop-while built-in? (thread-report-trace report))
                        (thread-report-trace report))))
 

@@ -1,0 +1,61 @@
+/* One attempt at a callback's call: convert the arguments, run the procedure, store the result.
+ * run.c makes the first attempt, and recover.c any others. Each function here returns false, with a
+ * condition stored, if it fails. */
+#ifndef FFI_CALLBACK_APPLY_H
+#define FFI_CALLBACK_APPLY_H
+
+#include "ffi/callback/callback.h"
+#include "ffi/callback/incoming-call.h"
+#include "ffi/callback/store-result.h"
+#include "runtime/value/cell.h"
+#include "runtime/value/pair.h"
+#include "runtime/vm/deadline/deadline.h"
+#include "runtime/vm/run/run-procedure.h"
+
+/* Sets the deadline for this call, if the callback has a time limit. */
+static inline bool start_time_limit(context *cx, const c_callback *self) {
+    if (LIKELY(self->time_limit == 0)) {
+        return true;
+    }
+    const int64_t now = foster_clock();
+    return set_deadline(cx, self->time_limit < FOSTER_NEVER - now ? now + self->time_limit
+                                                                  : FOSTER_NEVER);
+}
+
+/* Stores `v`, which may be FAILED, as the result of a callback of that function type. */
+static inline bool return_to_c(context *cx, const c_type *type, value v, void *result) {
+    if (UNLIKELY(v == FAILED)) {
+        return false;
+    }
+    if (UNLIKELY(!store_result(cx, type->target, v, result))) {
+        c_explain(cx, "result of callback %s", type->spelling);
+        return false;
+    }
+    return true;
+}
+
+/* Makes one whole attempt. */
+__attribute__((always_inline)) static inline bool
+apply_callback(context *cx, const c_callback *self, const incoming_call *call) {
+    const c_type *type = self->head.type;
+    value *args = ON_STACK(value, type->length + 1);
+    if (self->converts_floats) {
+        need_floating(entry_of(cx));
+    }
+    for (size_t i = 0; i < type->length; i++) {
+        args[i] = c_load(cx, type->parameters[i], argument_address(call, i));
+        if (UNLIKELY(args[i] == FAILED)) {
+            c_explain(cx, "argument %zu of callback %s", i + 1, type->spelling);
+            return false;
+        }
+    }
+    const value procedure = callback_procedure(object_value(self));
+    if (UNLIKELY(procedure == ABSENT)) {
+        fail(cx, ERROR_UNBOUND, LIST(cx, as_cell(self->target)->name), "unbound variable");
+        return false;
+    }
+    return start_time_limit(cx, self) &&
+           return_to_c(cx, type, run_procedure(cx, procedure, args, type->length), call->result);
+}
+
+#endif

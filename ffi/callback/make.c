@@ -1,0 +1,156 @@
+/* Checks a new callback's type and options, and gives it a trampoline. */
+#include "ffi/callback/make.h"
+
+#include "ffi/callback/queue.h"
+#include "ffi/callback/run.h"
+#include "ffi/callback/trampoline.h"
+#include "ffi/types/parse.h"
+#include "ffi/types/scope.h"
+#include "runtime/value/cell.h"
+#include "runtime/value/table.h"
+
+static bool is_short_lived(const c_callback *self) {
+    return self->lifetime != CALLBACK_UNTIL_RELEASED;
+}
+
+/* A queued call runs after its caller has gone on, so it can neither return a result nor read the
+ * caller's text. */
+static bool check_queue(context *cx, const c_type *type, const callback_options *options) {
+    bool takes_text = false;
+    for (size_t i = 0; i < type->length; i++) {
+        takes_text = takes_text || c_is_text(type->parameters[i]);
+    }
+    if (type->target->form != C_VOID || takes_text) {
+        fail(cx, ERROR_FOREIGN, NIL,
+             "a queued callback must return void and take no const char *, unlike %s",
+             type->spelling);
+    } else if (options->queue_length > LONGEST_QUEUE) {
+        fail(cx, ERROR_RANGE, NIL, "a queue holds at most %d calls, not %zu", LONGEST_QUEUE,
+             options->queue_length);
+    } else if (options->lifetime != CALLBACK_UNTIL_RELEASED) {
+        fail(cx, ERROR_FOREIGN, NIL, "a queued callback must live until it is released");
+    } else {
+        return true;
+    }
+    return false;
+}
+
+static bool check_parts(context *cx, const c_type *type, value target,
+                        const callback_options *options) {
+    if (type->variadic) {
+        fail(cx, ERROR_FOREIGN, NIL, "a callback cannot be variadic, as %s is", type->spelling);
+    } else if (!is_procedure(target) && !is_kind(target, KIND_CELL)) {
+        wrong_type(cx, "a procedure", target);
+    } else if (options->fallback_procedure != FALSE_VALUE &&
+               !is_procedure(options->fallback_procedure)) {
+        wrong_type(cx, "a fallback procedure", options->fallback_procedure);
+    } else {
+        return options->queue_length == 0 || check_queue(cx, type, options);
+    }
+    return false;
+}
+
+static bool may_contain_floats(const c_type *type) {
+    return !c_is_integral(type) && type->form != C_POINTER && type->form != C_VOID;
+}
+
+static bool may_convert_floats(const c_type *function) {
+    bool found = may_contain_floats(function->target);
+    for (size_t i = 0; i < function->length; i++) {
+        found = found || may_contain_floats(function->parameters[i]);
+    }
+    return found;
+}
+
+/* One more than the greatest word that every parameter reads as that same fixnum; 0 unless all the
+ * parameters are integers. */
+static uintptr_t count_small_words(const c_type *function) {
+    uint64_t greatest = FIXNUM_MAX;
+    for (size_t i = 0; i < function->length; i++) {
+        const c_type *parameter = function->parameters[i];
+        if (!c_is_integral(parameter) || parameter->form == C_BOOL) {
+            return 0;
+        }
+        greatest = parameter->maximum < greatest ? parameter->maximum : greatest;
+    }
+    return (uintptr_t)greatest + 1;
+}
+
+/* Gives the callback its trampoline and any queue, and makes it a root. The last store lets C call
+ * it, and pairs with the acquire load in run.c. */
+static value install(context *cx, c_callback *self, signature *shape, size_t queue_length) {
+    const value live = root_table(cx, ROOT_CALLBACKS);
+    self->trampoline = live != FAILED ? trampoline_take(cx, shape, is_short_lived(self),
+                                                        self->fallback, &callback_handlers)
+                                      : NULL;
+    if (self->trampoline == NULL) {
+        return FAILED;
+    }
+    self->queue = queue_length > 0 ? make_queue(cx, self->trampoline, queue_length) : NULL;
+    self->head.code = self->queue != NULL ? queue_code(self->queue) : self->trampoline->code;
+    if ((queue_length > 0 && self->queue == NULL) ||
+        !table_set(cx, live, callback_key((uintptr_t)self->head.code), object_value(self))) {
+        if (self->queue != NULL) {
+            queue_close(self->queue);
+        }
+        trampoline_release(cx, self->trampoline);
+        return FAILED;
+    }
+    __atomic_store_n(&self->trampoline->callback, self, __ATOMIC_RELEASE);
+    return object_value(self);
+}
+
+value make_idle_callback(context *cx, value type) {
+    const c_type *function = type != FAILED ? c_function_type_argument(cx, type) : NULL;
+    c_callback *self = function != NULL ? allocate(cx, sizeof(c_callback)) : NULL;
+    if (self != NULL) {
+        self->head =
+            (callback_head){header_for(KIND_CALLBACK), function->text, function, .released = true};
+    }
+    return object_value(self);
+}
+
+value start_callback(context *cx, value idle, value target, const callback_options *options) {
+    c_callback *self = object_of(idle);
+    const c_type *function = self->head.type;
+    signature *shape =
+        check_parts(cx, function, target, options) ? signature_of(cx, function) : NULL;
+    if (shape == NULL) {
+        return FAILED;
+    }
+    *self = (c_callback){
+        .head = {.header = header_for(KIND_CALLBACK), .name = function->text, .type = function},
+        .target = target,
+        .procedure = is_kind(target, KIND_CELL) ? &as_cell(target)->contents : &self->target,
+        .lifetime = options->lifetime,
+        .converts_floats = may_convert_floats(function),
+        .allows_fast_path = options->lifetime != CALLBACK_FOR_ONE_USE && options->time_limit == 0,
+        .small_words = count_small_words(function),
+        .time_limit = options->time_limit,
+        .declared_fallback = options->fallback,
+        .queue_length = options->queue_length,
+        .fallback_procedure = options->fallback_procedure};
+    if (options->fallback != ABSENT) {
+        self->fallback = make_fallback(cx, function->target, &shape->cif, options->fallback);
+        if (self->fallback == NULL) {
+            return c_explain(cx, "fallback");
+        }
+    }
+    return install(cx, self, shape, options->queue_length);
+}
+
+value make_callback(context *cx, value type, value target, const callback_options *options) {
+    const value idle = target != FAILED ? make_idle_callback(cx, type) : FAILED;
+    return idle != FAILED ? start_callback(cx, idle, target, options) : FAILED;
+}
+
+value callback_target_and_options(value object, callback_options *options) {
+    const c_callback *self = object_of(object);
+    *options = CALLBACK_DEFAULTS;
+    options->lifetime = self->lifetime;
+    options->time_limit = self->time_limit;
+    options->fallback = self->declared_fallback;
+    options->fallback_procedure = self->fallback_procedure;
+    options->queue_length = self->queue_length;
+    return self->target;
+}

@@ -1,0 +1,30 @@
+/* Making a callback, and the options that one may have. */
+#ifndef FFI_CALLBACK_MAKE_H
+#define FFI_CALLBACK_MAKE_H
+
+#include "ffi/callback/callback.h"
+
+/* Start from CALLBACK_DEFAULTS. */
+typedef struct {
+    callback_lifetime lifetime;
+    int64_t time_limit;       /* for each call, in nanoseconds; 0 for none */
+    value fallback;           /* converted as a result would be; ABSENT means zero */
+    value fallback_procedure; /* is called with the condition and the arguments; #f for none */
+    size_t queue_length;      /* 0 for a callback that runs on its caller's thread */
+} callback_options;
+
+#define CALLBACK_DEFAULTS ((callback_options){CALLBACK_UNTIL_RELEASED, 0, ABSENT, FALSE_VALUE, 0})
+
+/* Makes a callback, which is a root until it is released. `type` is a function type or a pointer to
+ * one, or the text of either. `target` is a procedure, or a cell that is read at each call. */
+value make_callback(context *cx, value type, value target, const callback_options *options);
+
+/* make_callback in two steps, for loading an image in which a callback's target refers to the
+ * callback. Between the steps it is *idle*, and behaves as if it had been released. */
+value make_idle_callback(context *cx, value type);
+value start_callback(context *cx, value idle, value target, const callback_options *options);
+
+/* Returns the target that the callback was made with, and fills in its options. */
+value callback_target_and_options(value object, callback_options *options);
+
+#endif

@@ -1,0 +1,125 @@
+/* Enters Scheme, runs a callback's procedure, and leaves. Read it from the bottom up. A call that
+ * succeeds takes no lock, calls no malloc, and writes nothing that threads share.
+ *
+ * On a fiber, a call may end on another thread than it began on. So whatever uses a thread-local
+ * after the procedure has run is in a function that is not inlined, and looks it up afresh. */
+#include "ffi/callback/run.h"
+
+#include "ffi/callback/apply.h"
+#include "ffi/callback/recover.h"
+#include "ffi/callback/release.h"
+#include "ffi/status/status.h"
+#include "runtime/vm/boundary/host-to-scheme-inline.h"
+#include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/run/run-procedure-inline.h"
+
+/* Returns the trampoline's callback, which the activation then keeps alive; or NULL if that has
+ * been released, or belongs to an earlier world. A racing release is harmless, because no
+ * collection can come between the load and activation_keep. */
+static inline c_callback *take_callback(const context *cx, const trampoline *from) {
+    c_callback *self = __atomic_load_n(&from->callback, __ATOMIC_ACQUIRE);
+    if (UNLIKELY(self == NULL ||
+                 __atomic_load_n(&from->generation, __ATOMIC_RELAXED) != cx->world->generation)) {
+        return NULL;
+    }
+    activation_keep(callback_activation(cx), tag_pointer(self, TAG_OBJECT));
+    return self;
+}
+
+/* Whether an earlier callback under the same foreign call has found that call to be out of time, or
+ * interrupted. */
+static inline bool follows_abort(const context *cx) {
+    const activation *caller = parent_of(callback_activation(cx));
+    return caller != NULL && caller->state.failure.pending.kind == TRANSFER_ABORT;
+}
+
+/* The general path. Returns whether the failure hook is to be told. It is not inlined, so that its
+ * locals lie in the span that the collector scans. */
+__attribute__((noinline)) static bool run_general(context *cx, const incoming_call *call) {
+    c_callback *self = take_callback(cx, call->trampoline);
+    if (UNLIKELY(self == NULL || (self->lifetime == CALLBACK_FOR_ONE_USE &&
+                                  !callback_release(cx, object_value(self))))) {
+        refuse_call(call, FOSTER_STALE);
+        return true;
+    }
+    if (UNLIKELY(follows_abort(cx)) && (self->fallback_procedure == FALSE_VALUE ||
+                                        is_used_up(parent_of(callback_activation(cx))))) {
+        skip_call_after_abort(cx, self, call);
+        return false;
+    }
+    if (UNLIKELY(!apply_callback(cx, self, call))) {
+        return recover_from_failure(cx, call);
+    }
+    status_succeed();
+    return false;
+}
+
+/* The fast path, for a Scheme closure whose arguments came as words. It leaves every other case to
+ * run_general, and is like that function in its result and in not being inlined. */
+__attribute__((noinline)) static bool run_words(context *cx, const incoming_call *call) {
+    const c_callback *self = take_callback(cx, call->trampoline);
+    const value procedure =
+        LIKELY(self != NULL && self->allows_fast_path) ? slot_get(self->procedure) : ABSENT;
+    if (UNLIKELY(!is_closure(procedure) || follows_abort(cx))) {
+        return run_general(cx, call);
+    }
+    const c_type *type = self->head.type;
+    value args[DIRECT_WORDS];
+    for (size_t i = 0; i < type->length; i++) {
+        const uintptr_t word = call->words[i];
+        if (LIKELY(word < self->small_words)) {
+            args[i] = make_fixnum((intptr_t)word);
+        } else if ((args[i] = c_word_value(cx, type->parameters[i], word)) == FAILED) {
+            return run_general(cx, call);
+        }
+    }
+    const value result =
+        run_procedure_inline(cx, callback_activation(cx), procedure, args, type->length);
+    if (UNLIKELY(!return_to_c(cx, type, result, call->result))) {
+        return recover_from_failure(cx, call);
+    }
+    status_succeed();
+    return false;
+}
+
+/* Tells the failure hook, and restores the host's errno. The hook, too, may move the fiber to
+ * another thread. */
+__attribute__((cold, noinline)) static void report_failure(sys_errors host_errors) {
+    status_report();
+    sys_errors_write(host_errors);
+}
+
+/* `call` lies in the outermost of the runtime's C frames, so its address is the span's base. */
+__attribute__((always_inline)) static inline void enter_and_run(const incoming_call *call,
+                                                                bool in_words) {
+    const sys_errors host_errors = sys_errors_read();
+    vm_entry *entry = NULL;
+    const foster_status status = host_enter_inline(&entry, call, ENTRY_CALLBACK);
+    if (UNLIKELY(status != FOSTER_OK)) {
+        refuse_call(call, status);
+        report_failure(host_errors);
+        return;
+    }
+    entry->base.run.origin.c_caller = call;
+    const bool report = in_words ? run_words(&entry->cx, call) : run_general(&entry->cx, call);
+    const vm_thread *thread = host_leave_inline(entry);
+    if (UNLIKELY(report)) {
+        report_failure(host_errors);
+    } else {
+        os_errors_write(thread->errors, host_errors);
+    }
+}
+
+static void handle_libffi_call(ffi_cif *cif, void *result, void **arguments, void *from) {
+    (void)cif;
+    enter_and_run(&(incoming_call){from, result, arguments, {0}}, false);
+}
+
+static uintptr_t handle_direct_call(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e,
+                                    void *from) {
+    ffi_arg result = 0;
+    enter_and_run(&(incoming_call){from, &result, NULL, {a, b, c, d, e}}, true);
+    return (uintptr_t)result;
+}
+
+const trampoline_handlers callback_handlers = {handle_libffi_call, handle_direct_call};
