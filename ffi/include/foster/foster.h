@@ -1,16 +1,16 @@
 /* libfoster: Scheme for C programs, callable from any thread. C99 and C++11; pkg-config foster.
  *
- * These rules hold for every call, unless its comment says otherwise.
+ * These rules apply to every call, unless its comment says otherwise.
  *
  * Threads   Any thread may make any call at any time, with no preparation, from inside a callback
  *           or a host procedure too. No call is async-signal-safe.
- * Failure   A call returns a status, and foster_last_message says why it failed. It then sets what
- *           it would have given to zero, NULL or FOSTER_NONE, and Foster stays usable. Without a
- *           running Foster the status is FOSTER_NOT_RUNNING. No call unwinds the host's frames.
+ * Failure   A call returns a status, and foster_last_message says why it failed. A failed call sets
+ *           its outputs to zero, NULL or FOSTER_NONE, and Foster stays usable. Without a running
+ *           Foster the status is FOSTER_NOT_RUNNING. No call unwinds the host's frames.
  * Input     Text is UTF-8, and ends with a NUL. Foster copies what it keeps, so text, arrays and
  *           structs need only last for the call. Passing a reference does not release it.
- * Output    A reference is the caller's, to give to foster_release or to leave to a scope. Text and
- *           arrays are the caller's copies, to give to foster_free; they outlive a shutdown.
+ * Output    The caller owns each reference that it gets, until foster_release or the end of its
+ *           scope. It owns text and arrays too, until foster_free; those outlive a shutdown.
  * Options   A struct of options begins with its own size, and zero is each field's default. */
 #ifndef FOSTER_FOSTER_H
 #define FOSTER_FOSTER_H
@@ -28,7 +28,7 @@ extern "C" {
  * last foster_shutdown and a new foster_init, using it is FOSTER_STALE. */
 typedef uint64_t foster_ref;
 
-/* No value. Where a value is needed, it is FOSTER_INVALID_ARGUMENT. */
+/* Refers to no value. Passing it where a value is needed is FOSTER_INVALID_ARGUMENT. */
 #define FOSTER_NONE ((foster_ref)0)
 
 /* The environment of foster_eval, foster_function and the REPL. It starts with all of R7RS-small,
@@ -42,36 +42,46 @@ typedef void (*foster_fn)(void);
 
 typedef struct {
     size_t size;              /* sizeof(foster_options) */
-    size_t max_heap_size;     /* in bytes; by default, half of the memory that it may use */
+    size_t max_heap_size;     /* in bytes; by default, half of what the process may use */
     size_t max_stack_size;    /* in bytes, for the Scheme stack of one call or callback */
     const char *library_path; /* folders where (a b) is sought as a/b.sld, separated as in PATH */
     char *const *argv;        /* what (command-line) gives: argc strings */
     int argc;
     unsigned marker_threads; /* threads that mark in a collection, the collecting one included */
-    int share_collector;     /* nonzero to say ahead that the host will use bdwgc too */
+    int share_collector;     /* nonzero if the host will use bdwgc too */
     const char *image_path;  /* an image to load, as by foster_load_image */
     const void *image;       /* or one in memory, as by foster_load_image_bytes */
     size_t image_size;
 } foster_options;
 
-/* Starts Foster, or counts one more user of the running one. `options` may be NULL. The variable
- * FOSTER_OPTIONS, such as "max-heap-size=64m,marker-threads=2", overrides them, and FOSTER_PATH
- * adds to the library path. A later call adds its folders, may begin to share the collector, and
- * gives the command line if there is none; any other option that it sets must agree with the
- * running one, or it is FOSTER_CONFLICT. The calling thread may exit afterwards. */
+/* Starts Foster, or counts one more user if it is running already. Each call that succeeds needs
+ * its own foster_shutdown, which any thread may make: the calling thread is free to exit.
+ *
+ * `options` may be NULL. The environment variable FOSTER_OPTIONS, such as
+ * "max-heap-size=64m,marker-threads=2", overrides them, and FOSTER_PATH adds to the library path.
+ *
+ * A later call adds its folders to the library path, may begin to share the collector, and sets the
+ * command line if there is none. Any other option that it sets must agree with the running Foster,
+ * or the call is FOSTER_CONFLICT. */
 FOSTER_API foster_status foster_init(const foster_options *options);
 
-/* Undoes one successful foster_init, and flushes output. The last one refuses new calls, waits for
- * the running ones, terminates threads that Scheme started, and finalizes host pointers; references
- * and callbacks are then stale, and foster_init starts afresh. After `timeout_ms`, unless that is
- * negative, it interrupts what still runs, stops all the same, and is FOSTER_TIMED_OUT. From inside
- * a callback or a host procedure the last one is FOSTER_CONFLICT, and undoes nothing. On Windows,
- * call neither this nor foster_init under the loader's lock, as from DllMain. */
+/* Undoes one successful foster_init, and flushes output.
+ *
+ * The last shutdown stops Foster. It refuses new calls, waits for the running ones, terminates the
+ * threads that Scheme started, and finalizes host pointers. References and callbacks are then
+ * stale, and foster_init starts afresh. If calls are still running after `timeout_ms`, it
+ * interrupts them, stops Foster all the same, and returns FOSTER_TIMED_OUT. A negative timeout
+ * means no limit.
+ *
+ * From inside a callback or a host procedure, the last shutdown is FOSTER_CONFLICT, and undoes
+ * nothing. On Windows, call neither this nor foster_init under the loader's lock, as from
+ * DllMain. */
 FOSTER_API foster_status foster_shutdown(long timeout_ms);
 
-/* Hands the system what stdout, stderr and Scheme's file ports have buffered, as a shutdown and the
- * process's exit do. It waits for their readers for `timeout_ms`, without end if that is negative.
- * What a file does not take stays buffered, and its port or the shutdown reports that. */
+/* Writes out what stdout, stderr and Scheme's file ports have buffered, as a shutdown and the
+ * process's exit do. It waits up to `timeout_ms` for slow readers; a negative timeout means no
+ * limit. Output that a file does not accept stays buffered, and the port or the shutdown reports
+ * that later. */
 FOSTER_API foster_status foster_flush(long timeout_ms);
 
 /* ---- Failures ---- */
@@ -79,17 +89,17 @@ FOSTER_API foster_status foster_flush(long timeout_ms);
 /* The status of this thread's latest call or callback. No foster_last_ call changes it. */
 FOSTER_API foster_status foster_last_status(void);
 
-/* Why that failed, as in "oops.scm:3:8: car: expected a pair, got 5", or "" if it did not. Never
- * NULL, even before foster_init. The text is Foster's, and lasts until this thread next fails or
- * exits. */
+/* Why this thread's latest call or callback failed, as in "oops.scm:3:8: car: expected a pair, got
+ * 5"; or "" if it succeeded. Never NULL, even before foster_init. Foster owns the text, which lasts
+ * until this thread next fails or exits. */
 FOSTER_API const char *foster_last_message(void);
 
 /* After FOSTER_EXITED, the process status that the code asked for: 0 for (exit) and (exit #t), 1
  * for (exit #f), or the integer given. Otherwise 0 after a success, and 1 after a failure. */
 FOSTER_API int foster_last_exit_code(void);
 
-/* What this thread's latest call or callback raised: a condition, or any object given to `raise`.
- * FOSTER_NOT_FOUND if it succeeded, or failed with nothing raised. */
+/* Gives a new reference to what this thread's latest call or callback raised: a condition, or any
+ * object given to `raise`. FOSTER_NOT_FOUND if it succeeded, or failed with nothing raised. */
 FOSTER_API foster_status foster_last_condition(foster_ref *out);
 
 /* The parts of a condition. Foster allocates it, and later versions may add fields at its end. */
@@ -102,7 +112,8 @@ typedef struct {
     foster_ref irritants;  /* a new reference, to a list */
 } foster_condition;
 
-/* Takes a condition apart. One foster_free frees the struct and its strings. */
+/* Gives the parts of a condition. One foster_free frees the struct and its strings, but `irritants`
+ * must be released like any other reference. */
 FOSTER_API foster_status foster_to_condition(foster_ref object, foster_condition **out);
 
 /* ---- Running Scheme ----
@@ -113,18 +124,20 @@ FOSTER_API foster_status foster_to_condition(foster_ref object, foster_condition
  * otherwise the forms before a failing one have had their effect. */
 FOSTER_API foster_status foster_eval(const char *source, foster_ref *result);
 
-/* The same in any environment. Errors are placed in `name`, which may be NULL. */
+/* Like foster_eval, in any environment. `name` is the file name that errors and traces show for the
+ * source, and may be NULL. */
 FOSTER_API foster_status foster_eval_in(foster_ref environment, const char *name,
                                         const char *source, foster_ref *result);
 
-/* The same for a file's forms. */
+/* Like foster_eval_in, for the forms in a file. */
 FOSTER_API foster_status foster_load(foster_ref environment, const char *path, foster_ref *result);
 
 /* Runs a program as `foster FILE` does, and adds its folder to the library path. */
 FOSTER_API foster_status foster_run(const char *path);
 
 /* Makes an environment from import sets, as in "(scheme base) (only (scheme write) display)". Code
- * in it can define names, but cannot import: it sees only these, and what the host defines. */
+ * in it can define names, but cannot import: it sees only those imports, and what the host defines
+ * there. */
 FOSTER_API foster_status foster_environment(const char *imports, foster_ref *out);
 
 /* Gives a variable's value, or FOSTER_NOT_FOUND. */
@@ -137,41 +150,42 @@ FOSTER_API foster_status foster_define(foster_ref environment, const char *name,
 FOSTER_API foster_status foster_call(foster_ref procedure, const foster_ref *args, size_t count,
                                      foster_ref *result);
 
-/* Gives the calling thread's number, which is never zero and never reused. It holds until the
- * last foster_shutdown. */
+/* Gives the calling thread's number, for foster_interrupt. The number is never zero and never
+ * reused, and is valid until the last foster_shutdown. */
 FOSTER_API foster_status foster_current_thread(uint64_t *out);
 
-/* Ends the call or callback that another thread is running with FOSTER_INTERRUPTED, and does not
- * wait for that. No handler can catch it, but dynamic-wind's thunks run, and a C function that the
- * thread is in returns first. FOSTER_NOT_FOUND if that thread is running none: nothing is kept for
- * later. */
+/* Asks another thread to end the call or callback that it is running, with FOSTER_INTERRUPTED, and
+ * returns without waiting. No handler can catch the interrupt, but dynamic-wind's thunks run. If
+ * the thread is in a C function, that returns first. FOSTER_NOT_FOUND if the thread is running no
+ * call: the interrupt is not kept for a later one. */
 FOSTER_API foster_status foster_interrupt(uint64_t thread);
 
 /* ---- Callbacks: Scheme procedures as C function pointers ----
  *
  * `c_type` is written as C: "long(long)", "int compare(const void *, const void *)". Any thread may
- * call the pointer, and control always returns to it. If the procedure fails, the pointer returns
- * its fallback, the failure hook is told, and foster_last_status says so on that thread.
+ * call the pointer, and the call always returns. If the procedure fails, the call returns the
+ * callback's fallback, the failure hook is told, and foster_last_status says so on that thread.
  *
  * A `const char *` argument arrives as a new string, or as a bytevector if it is not UTF-8; NULL as
  * #f. Any other pointer, `char *` included, arrives as a pointer of (foster ffi). A string or
- * bytevector returned as `const char *` is a copy of Foster's. It lasts while the original is
+ * bytevector returned as `const char *` is a copy that Foster owns. It lasts while the original is
  * reachable and unchanged, and at least until the same thread has had 256 more such results, or
  * exits. One returned as `char *`, a fallback too, is a malloc'd copy that the caller frees. */
 
-/* Evaluates an expression in FOSTER_GLOBAL, and makes a callback of its value. */
+/* Evaluates an expression in FOSTER_GLOBAL, and makes a callback of its value, which must be a
+ * procedure. The callback lasts until foster_callback_release or the last shutdown. */
 FOSTER_API foster_status foster_function(const char *expression, const char *c_type,
                                          foster_fn *out);
 
 typedef struct {
     size_t size; /* sizeof(foster_callback_options) */
 
-    /* What a failed call returns, in place of zero. It also serves after a release or a shutdown,
-     * and when no Scheme can run. It must fit the result type. */
+    /* What a failed call returns, in place of zero. It is also returned after a release or a
+     * shutdown, and whenever Scheme cannot run. It must fit the result type. */
     foster_ref fallback;
 
-    /* A procedure that is given the condition and then the arguments, and returns the result of a
-     * failed call. If it fails too, `fallback` serves. */
+    /* A procedure that makes the result of a failed call. It is given the condition and then the
+     * arguments. If it fails too, the call returns `fallback`. */
     foster_ref fallback_procedure;
 
     long timeout_ms; /* each call's deadline: one that runs longer fails with FOSTER_TIMED_OUT */
@@ -186,27 +200,32 @@ typedef struct {
 } foster_callback_options;
 
 /* Makes a callback of a procedure. `options` may be NULL. The callback keeps what it needs, so the
- * references may be released at once. It belongs to no scope. */
+ * references may be released at once. It belongs to no scope, and lasts until
+ * foster_callback_release or the last shutdown. */
 FOSTER_API foster_status foster_callback(foster_ref procedure, const char *c_type,
                                          const foster_callback_options *options, foster_fn *out);
 
-/* The same for a defined variable. Each call uses the value that the variable has then. An imported
- * name means the library's variable; a later definition here makes another, which is not followed.
- */
+/* Like foster_callback, for a variable that is defined as a procedure. Each call uses the value
+ * that the variable has at that time. An imported name means the library's variable: if the
+ * environment later defines the same name, that is a new variable, which the callback does not
+ * follow. */
 FOSTER_API foster_status foster_callback_named(foster_ref environment, const char *name,
                                                const char *c_type,
                                                const foster_callback_options *options,
                                                foster_fn *out);
 
-/* Releases a callback made by any of the three. Running calls finish. A later one returns the
- * fallback with FOSTER_STALE, for at least the latest 65,536 releases; then its address may serve
- * again. After the last shutdown, every callback returns its fallback for good. */
+/* Releases a callback that one of the three functions above made. Running calls finish. A later
+ * call returns the fallback, and sets the status to FOSTER_STALE. After 65,536 more releases, the
+ * address may be reused for a new callback. After the last shutdown, every callback returns its
+ * fallback for good. */
 FOSTER_API foster_status foster_callback_release(foster_fn callback);
 
-/* Gives the callback's latest failure on any thread, which is kept until it is cleared: FOSTER_OK
- * and "" if there is none. `message` may be NULL. */
+/* Gives the status and the message of the callback's latest failure on any thread; FOSTER_OK and ""
+ * if there is none. `message` may be NULL, and otherwise gets a copy for foster_free. */
 FOSTER_API foster_status foster_callback_failure(foster_fn callback, foster_status *status,
                                                  char **message);
+
+/* Forgets the callback's latest failure, which is otherwise kept until the next one. */
 FOSTER_API foster_status foster_callback_clear(foster_fn callback);
 
 /* Gives the number of calls that a queued callback has dropped; zero for any other. */
@@ -217,14 +236,19 @@ FOSTER_API foster_status foster_callback_dropped(foster_fn callback, uint64_t *c
 /* Releases a reference, whichever thread or scope made it. FOSTER_NONE is ignored. */
 FOSTER_API foster_status foster_release(foster_ref object);
 
-/* Makes another reference to the same value, which belongs to no scope. */
+/* Makes another reference to the same value. The new one belongs to no scope, so it lasts until
+ * foster_release or the last shutdown. */
 FOSTER_API foster_status foster_retain(foster_ref object, foster_ref *out);
 
-/* While a scope is a thread's innermost, it owns each reference that the thread makes. Closing it
- * releases those that are left, and closes the scopes opened inside it. Only the thread that
- * opened a scope may close it. */
+/* A scope releases references in bulk. While it is a thread's innermost scope, it owns each
+ * reference that the thread makes. */
 typedef uint64_t foster_scope;
+
+/* Opens a scope, which becomes the calling thread's innermost. */
 FOSTER_API foster_status foster_scope_open(foster_scope *out);
+
+/* Closes a scope and those opened inside it, and releases the references that they still own. Only
+ * the thread that opened a scope may close it. */
 FOSTER_API foster_status foster_scope_close(foster_scope scope);
 
 /* Frees text or an array that Foster gave. It accepts NULL, and changes no status. */
@@ -253,9 +277,10 @@ typedef enum {
     FOSTER_TYPE_MAX = 0x7fff /* later versions may name types that are FOSTER_TYPE_OTHER now */
 } foster_type;
 
+/* Gives the type of any value. */
 FOSTER_API foster_status foster_type_of(foster_ref object, foster_type *out);
 
-/* Any value, as `write` prints it. */
+/* Gives the text of any value, as `write` prints it. */
 FOSTER_API foster_status foster_to_text(foster_ref object, char **out);
 
 /* Any value reads as a boolean: 0 for #f, and 1 for all others. */
@@ -269,43 +294,54 @@ FOSTER_API foster_status foster_to_integer(foster_ref object, int64_t *out);
 FOSTER_API foster_status foster_from_double(double number, foster_ref *out);
 FOSTER_API foster_status foster_to_double(foster_ref object, double *out);
 
-/* Text that is not UTF-8 is FOSTER_INVALID_ARGUMENT, and a string that holds a NUL does not fit. */
+/* Text that is not UTF-8 is FOSTER_INVALID_ARGUMENT. Reading a string that contains a NUL is
+ * FOSTER_WRONG_TYPE. */
 FOSTER_API foster_status foster_from_string(const char *text, foster_ref *out);
 FOSTER_API foster_status foster_to_string(foster_ref object, char **out);
 
-/* The same with a size in bytes, so NULs may occur. The copy has one more NUL after `size`. */
+/* Strings with a size in bytes, so that they may contain NULs. The copy has one more NUL after
+ * `size` bytes. */
 FOSTER_API foster_status foster_from_utf8(const char *text, size_t size, foster_ref *out);
 FOSTER_API foster_status foster_to_utf8(foster_ref object, char **out, size_t *size);
 
+/* Symbols, by their names. */
 FOSTER_API foster_status foster_from_symbol(const char *name, foster_ref *out);
 FOSTER_API foster_status foster_to_symbol(foster_ref object, char **out);
 
 FOSTER_API foster_status foster_from_bytevector(const void *bytes, size_t size, foster_ref *out);
 FOSTER_API foster_status foster_to_bytevector(foster_ref object, unsigned char **out, size_t *size);
 
-/* Reading gives new references, in an array that has FOSTER_NONE after them. */
+/* Reading gives an array of new references, followed by FOSTER_NONE. Release each reference, and
+ * give the array to foster_free. */
 FOSTER_API foster_status foster_from_list(const foster_ref *items, size_t count, foster_ref *out);
 FOSTER_API foster_status foster_to_list(foster_ref object, foster_ref **out, size_t *count);
 FOSTER_API foster_status foster_from_vector(const foster_ref *items, size_t count, foster_ref *out);
 FOSTER_API foster_status foster_to_vector(foster_ref object, foster_ref **out, size_t *count);
 
-/* Wraps a host's pointer in an object that Scheme can pass around but not look into. Reading it
- * back needs an equal `tag`, and the pointer is then safe to use while the reference lives.
+/* Wraps a host's pointer in an object that Scheme can pass around but not look into.
  *
- * `finalize` may be NULL. It is called once with the pointer: on Foster's finalizer thread after
- * the object has become garbage, or else by the last foster_shutdown once Foster has stopped,
- * unless that times out. If wrapping fails, it is not called. */
+ * `finalize` may be NULL. Otherwise it is called once with the pointer: on Foster's finalizer
+ * thread after the object has become garbage, or else by the last foster_shutdown once Foster has
+ * stopped. It is not called if that shutdown times out, or if wrapping fails. */
 FOSTER_API foster_status foster_from_pointer(void *pointer, const char *tag,
                                              void (*finalize)(void *pointer), foster_ref *out);
+
+/* Gives the pointer back, if `tag` is the same text that it was wrapped with. The pointer is not
+ * finalized while the reference lives. */
 FOSTER_API foster_status foster_to_pointer(foster_ref object, const char *tag, void **out);
 
 /* ---- C functions for Scheme to call ---- */
 
-/* A host procedure. It runs on the thread that called it, as ordinary host code: it may block, and
- * may call Foster. It has a scope of its own, so `args` and the references that it makes are
- * released when it returns; foster_retain keeps one. `*result` starts as FOSTER_NONE, for no
- * particular value. Any status but FOSTER_OK raises in Scheme: return that of foster_error or
- * foster_raise, or of any call that failed, to pass its failure on. */
+/* A host procedure: a C function that Scheme calls. It runs on the calling thread as ordinary host
+ * code, so it may block, and may call Foster.
+ *
+ * It has a scope of its own, so `args` and the references that it makes are released when it
+ * returns; foster_retain keeps one longer. `*result` starts as FOSTER_NONE, which returns an
+ * unspecified value.
+ *
+ * Any status but FOSTER_OK raises in Scheme. To raise something in particular, return the status of
+ * foster_error or foster_raise. To pass on the failure of another call, return that call's
+ * status. */
 typedef foster_status foster_procedure(const foster_ref *args, size_t count, foster_ref *result,
                                        void *data);
 
@@ -315,14 +351,15 @@ FOSTER_API foster_status foster_define_procedure(foster_ref environment, const c
                                                  size_t minimum, size_t maximum,
                                                  foster_procedure *function, void *data);
 
-/* Each makes a failure for a host procedure to return, as `error` and `raise` do. They do return,
- * with FOSTER_RAISED. `irritants` may be NULL if `count` is zero. */
+/* Each records a failure, as `error` and `raise` would raise it, and returns FOSTER_RAISED. The
+ * host procedure raises it by returning that status. `irritants` may be NULL if `count` is zero. */
 FOSTER_API foster_status foster_error(const char *message, const foster_ref *irritants,
                                       size_t count);
 FOSTER_API foster_status foster_raise(foster_ref object);
 
-/* Lets (foster ffi) find a C function or variable by name, ahead of those that the process exports,
- * until the last shutdown. A static host needs this, and so does a `static` function. */
+/* Each lets (foster ffi) find a C function or variable by name, until the last shutdown. A
+ * registered name takes precedence over one that the process exports. It is needed for a `static`
+ * function, and in a statically linked host. */
 FOSTER_API foster_status foster_register_function(const char *name, foster_fn function);
 FOSTER_API foster_status foster_register_variable(const char *name, void *address);
 
@@ -352,21 +389,23 @@ typedef struct foster_frame {
     size_t count, period;
 } foster_frame;
 
-/* Where this thread's latest call or callback raised, whatever it raised. FOSTER_NOT_FOUND if it
- * succeeded, or failed with nothing raised. */
+/* Gives the trace of where this thread's latest call or callback raised, whatever it raised.
+ * FOSTER_NOT_FOUND if it succeeded, or failed with nothing raised. */
 FOSTER_API foster_status foster_last_trace(foster_frame **out);
 
-/* Where a condition was first raised. */
+/* Gives the trace of where a condition was first raised. */
 FOSTER_API foster_status foster_condition_trace(foster_ref object, foster_frame **out);
 
-/* The calling thread's frames. In a host procedure, they say which Scheme code called it. */
+/* Gives the calling thread's frames. In a host procedure, they say which Scheme code called it. */
 FOSTER_API foster_status foster_current_trace(foster_frame **out);
 
-/* If `wanted` is nonzero, a SIGSEGV, SIGBUS, SIGFPE or SIGILL on a thread with a call or a callback
- * under way prints its trace on stderr. Every such signal then goes to the handler that it had
- * before this call. It lasts through a shutdown. FOSTER_SYSTEM_ERROR without POSIX signals. An
- * overflow of the C stack is traced only on a thread with a sigaltstack; the first caller gets one.
- */
+/* Turns the tracing of faults on or off. While it is on, a SIGSEGV, SIGBUS, SIGFPE or SIGILL on a
+ * thread with a call or a callback under way prints that thread's trace on stderr. Traced or not,
+ * the signal then goes to the handler that it had before this call. The setting lasts through a
+ * shutdown. FOSTER_SYSTEM_ERROR on a system without POSIX signals.
+ *
+ * An overflow of the C stack is traced only on a thread that has a sigaltstack. The first thread
+ * that calls this function is given one. */
 FOSTER_API foster_status foster_trace_faults(int wanted);
 
 typedef struct foster_thread_report {
@@ -381,61 +420,66 @@ typedef struct foster_thread_report {
     size_t scheme_stack_used;
     const char *wait; /* as in "locking #<mutex a>", or "" */
     uint64_t holder;  /* the thread that owns that mutex or is being joined, or 0 */
-    int deadlocked;   /* the holders lead back to this thread */
+    int deadlocked;   /* following `holder` leads back to this thread */
     const foster_frame *trace;
 } foster_thread_report;
 
-/* Gives a list, for one foster_free, of the threads that have entered Scheme, oldest first. Those
- * that run Scheme stop for a moment; those in C or in a wait are not disturbed. */
+/* Gives a report on each thread that has entered Scheme, oldest first. One foster_free of the first
+ * frees them all. Threads that are running Scheme stop for a moment; those in C or in a wait are
+ * not disturbed. */
 FOSTER_API foster_status foster_thread_reports(foster_thread_report **out);
 
-/* The same as text. */
+/* Gives the reports of foster_thread_reports as text. */
 FOSTER_API foster_status foster_dump_threads(char **out);
 
-/* Has that signal print the same on stderr, from a thread of Foster's. Zero, or another signal,
- * gives it back to its old handler; a shutdown does not. The child of a fork must ask again.
- * FOSTER_INVALID_ARGUMENT for a signal that cannot be caught, or is a fault's or bdwgc's. */
+/* Makes that signal print the text of foster_dump_threads on stderr, from a thread of Foster's. A
+ * later call, with another signal or with zero for none, restores the first signal's old handler; a
+ * shutdown does not. The child of a fork must call this again. FOSTER_INVALID_ARGUMENT for a signal
+ * that cannot be caught, that reports a fault, or that bdwgc uses. */
 FOSTER_API foster_status foster_dump_on_signal(int number);
 
-/* Starts to sample all threads, `rate` times a second: at most 10000, and 1000 for zero. It uses no
- * signal. FOSTER_CONFLICT if the profiler is running. The last shutdown discards a profile. */
+/* Starts the profiler, which samples all threads `rate` times a second. The rate is at most 10000,
+ * and zero means 1000. The profiler uses no signal. FOSTER_CONFLICT if it is running already. The
+ * last shutdown discards a profile. */
 FOSTER_API foster_status foster_profile_start(unsigned rate);
 
-/* Stops it, and gives a table of procedures, and folded stacks for flame-graph tools. Either
- * pointer may be NULL. FOSTER_CONFLICT if it is not running. */
+/* Stops the profiler, and gives two texts: a table of procedures, and folded stacks for flame-graph
+ * tools. Either pointer may be NULL. FOSTER_CONFLICT if the profiler is not running. */
 FOSTER_API foster_status foster_profile_stop(char **table, char **folded);
 
 /* ---- Counters ---- */
 
-/* For the whole process, since it first called foster_init. foster_threads_get_statistics has the
- * rest: adoptions, collections, pauses and times to safepoint. */
+/* Counts for the whole process, since it first called foster_init. foster_threads_get_statistics
+ * has others: adoptions, collections, pauses and times to safepoint. */
 typedef struct {
     size_t size;         /* sizeof(foster_counters), set by the caller */
     uint64_t entries;    /* from C into Scheme: callbacks and calls of this API, this one too */
     uint64_t trace_time; /* nanoseconds spent on backtraces, thread dumps and the profiler */
 } foster_counters;
 
-/* It stops the threads that are running Scheme for a moment. */
+/* Fills in the counters; set `out->size` first. Threads that are running Scheme stop for a
+ * moment. */
 FOSTER_API foster_status foster_get_counters(foster_counters *out);
 
 /* ---- Images ----
  *
- * An image holds the libraries, FOSTER_GLOBAL and all that they reach. It loads on any machine and
- * in any later version. It is code: load only what you would run. */
+ * An image contains the libraries, FOSTER_GLOBAL and all that they reach. It loads on any machine
+ * and in any later version. It is code: load only what you would run. */
 
-/* Runs the save hooks, and replaces the file in one step. Other threads' Scheme code pauses for the
- * snapshot, and goes on. `starter` is a main procedure of no arguments, or FOSTER_NONE. A file that
- * cannot be written is FOSTER_SYSTEM_ERROR. */
+/* Runs the save hooks, and saves an image, replacing the file in one step. Other threads' Scheme
+ * code pauses while the snapshot is taken. `starter` is the image's main procedure, which takes no
+ * arguments, or FOSTER_NONE. A file that cannot be written is FOSTER_SYSTEM_ERROR. */
 FOSTER_API foster_status foster_save_image(const char *path, foster_ref starter);
 
-/* Add an image's libraries and definitions to the running Foster, and run its load hooks. One that
- * is refused adds none, and is FOSTER_NOT_AN_IMAGE, FOSTER_TRUNCATED_IMAGE, FOSTER_DAMAGED_IMAGE or
- * FOSTER_NEWER_IMAGE. A file that cannot be read is FOSTER_SYSTEM_ERROR. Host procedures are bound
- * by name, whether they are defined before the load or after it. */
+/* Each adds an image's libraries and definitions to the running Foster, and runs its load hooks. An
+ * image that is refused adds nothing, and is FOSTER_NOT_AN_IMAGE, FOSTER_TRUNCATED_IMAGE,
+ * FOSTER_DAMAGED_IMAGE or FOSTER_NEWER_IMAGE. A file that cannot be read is FOSTER_SYSTEM_ERROR.
+ * Host procedures are bound by name, whether they are defined before the load or after it. */
 FOSTER_API foster_status foster_load_image(const char *path);
 FOSTER_API foster_status foster_load_image_bytes(const void *bytes, size_t size);
 
-/* Checks an image's header and checksum, with the same statuses. It needs no running Foster. */
+/* Checks an image's header and checksum, with the statuses of foster_load_image_bytes. It needs no
+ * running Foster. */
 FOSTER_API foster_status foster_check_image(const void *bytes, size_t size);
 
 /* Gives the main procedure of the latest image that named one, or FOSTER_NOT_FOUND. */
@@ -447,43 +491,45 @@ FOSTER_API foster_status foster_image_main(foster_ref *out);
  * has threads of its own, and runs until the last shutdown, which removes its file. A forked child
  * has none of it. Whatever the system refuses is FOSTER_SYSTEM_ERROR. */
 
-/* Serves at a Unix socket that only this user may open. It replaces a socket on which nothing
- * listens, and no other file. */
+/* Starts a server at a Unix socket that only this user may open. If the path is a socket on which
+ * nothing listens, that is replaced; any other file is left alone, and the call fails. */
 FOSTER_API foster_status foster_serve_nrepl(const char *path);
 
-/* Serves at a TCP port of 127.0.0.1, to this user alone. It fails where the system will not say who
- * a client is, unless FOSTER_OPTIONS has nrepl-any-user. Zero is any free port. The number is
- * written to .nrepl-port in the working directory, and to `chosen` unless that is NULL. */
+/* Starts a server at a TCP port of 127.0.0.1, for this user alone. It fails where the system will
+ * not say who a client is, unless FOSTER_OPTIONS has nrepl-any-user. Port zero means any free one.
+ * The port's number is written to .nrepl-port in the working directory, and to `chosen` unless that
+ * is NULL. */
 FOSTER_API foster_status foster_serve_nrepl_tcp(unsigned port, unsigned *chosen);
 
-/* Runs the evaluations that wait for the host's own thread on the calling one, and never waits for
- * more. Their errors go to their clients, and are not this call's. */
+/* Runs, on the calling thread, the clients' evaluations that are waiting for the host's own thread.
+ * It never waits for more. Their errors go to their clients, and do not make this call fail. */
 FOSTER_API foster_status foster_poll(void);
 
-/* Is called on one of the server's threads when an evaluation has begun to wait, and must make the
- * host's loop call foster_poll soon, as uv_async_send would. While it is set, clients' evaluations
- * wait for that, unless they ask not to. It is a hook as those below are. */
+/* The wake hook is called on one of the server's threads when an evaluation has begun to wait for
+ * foster_poll. It must make the host's loop call that soon, as uv_async_send would. While the hook
+ * is set, clients' evaluations wait for foster_poll unless they ask not to. The rules under "Hooks"
+ * below apply to it. */
 typedef void foster_wake_hook(void *data);
 FOSTER_API foster_status foster_set_wake_hook(foster_wake_hook *function, void *data);
 
 /* ---- Hooks ----
  *
- * A hook is the whole process's. It may be set before foster_init, and stays through a shutdown;
+ * A hook is for the whole process. It may be set before foster_init, and outlasts a shutdown;
  * NULL restores the default. It may run on many threads at once, and a call that has begun may
  * still be running after it is replaced. <foster/threads.h> has the hooks for log lines, for
  * collections, and for threads that come and go. */
 
-/* Hears of each failed callback, on the thread where it failed, before the fallback is returned. It
- * may call Foster, foster_last_condition included. `message` lasts until it returns. The default
- * prints the message and the trace on stderr. */
+/* The failure hook is called for each failed callback, on the thread where it failed, before the
+ * fallback is returned. It may call Foster, foster_last_condition included. `message` lasts until
+ * the hook returns. The default prints the message and the trace on stderr. */
 typedef void foster_failure_hook(foster_status status, const char *message, void *data);
 FOSTER_API foster_status foster_set_failure_hook(foster_failure_hook *function, void *data);
 
 typedef enum { FOSTER_STDOUT = 1, FOSTER_STDERR = 2 } foster_stream;
 
-/* Takes what Scheme writes to its standard output and error ports. `bytes` has no final NUL, and
- * lasts until the hook returns. It runs as a host procedure does, and any status but FOSTER_OK
- * raises in the code that wrote. */
+/* The output hook receives what Scheme writes to its standard output and error ports. `bytes` has
+ * no final NUL, and lasts until the hook returns. The hook runs as a host procedure does, and any
+ * status but FOSTER_OK raises in the code that wrote. */
 typedef foster_status foster_output_hook(foster_stream stream, const char *bytes, size_t size,
                                          void *data);
 FOSTER_API foster_status foster_set_output_hook(foster_output_hook *function, void *data);
