@@ -14,22 +14,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* It rises from zero, and falls to it, only under the lifetime lock. Other steps take no lock, so
- * that a callback can make them while a shutdown holds the lock and waits for that callback. */
+/* How many calls of foster_init have not been undone. The count rises from zero, and falls to zero,
+ * only under the lifetime lock. Other changes take no lock, so that a callback can make them while
+ * a shutdown has the lock and is waiting for that callback. */
 static atomic_size_t users;
 
-/* Only its numbers are used. It is written while there are no users. */
+/* The settings of the running world. Only the numbers are used, since the texts were the host's. It
+ * is written while there are no users. */
 static settings running;
 
-/* Steps the count if it is more than `floor`, and gives what it was. */
-static size_t step_users(size_t floor, int step) {
+/* Adds `step` to the count of users, if the count is more than `floor`. Returns the old count. */
+static size_t add_users(size_t floor, int step) {
     size_t count = atomic_load(&users);
     while (count > floor && !atomic_compare_exchange_weak(&users, &count, count + (size_t)step)) {
     }
     return count;
 }
 
-static foster_status outcome(context *cx, bool succeeded) {
+static foster_status status_of(context *cx, bool succeeded) {
     if (succeeded) {
         return FOSTER_OK;
     }
@@ -37,8 +39,10 @@ static foster_status outcome(context *cx, bool succeeded) {
     return status_fail_entry(cx, &what);
 }
 
-/* A failure that no task put into words has the status's own text. */
-static foster_status conclude(const char *function, foster_status status, uint64_t serial_before) {
+/* Makes `status` this thread's last. A failure gets the name of `function` before its message,
+ * which is the status's own text unless one has been recorded since `serial_before`. */
+static foster_status record_status(const char *function, foster_status status,
+                                   uint64_t serial_before) {
     if (status == FOSTER_OK) {
         return status_succeed();
     }
@@ -51,8 +55,8 @@ static foster_status conclude(const char *function, foster_status status, uint64
     return status;
 }
 
-/* They begin after the world has, whose start is the same in every process. A mode that no option
- * names stays as the host may have set it. */
+/* Turns on the verify and stress modes. That is done after the world is populated, which is the
+ * same in every process. A mode that no option names stays as the host may have set it. */
 static bool start_checks(context *cx, const settings *chosen) {
     if (chosen->verify_mode != FOSTER_VERIFY_OFF) {
         foster_threads_set_verify((foster_verify_mode)chosen->verify_mode);
@@ -63,13 +67,13 @@ static bool start_checks(context *cx, const settings *chosen) {
         return false;
     }
     if (chosen->verify_mode != FOSTER_VERIFY_OFF || chosen->stress_frames != 0) {
-        foster_thread_collect(cx->thread); /* so that both take hold at once */
+        foster_thread_collect(cx->thread); /* so that both take effect at once */
     }
     return true;
 }
 
 static foster_status populate(context *cx, void *data) {
-    return outcome(cx, world_populate(cx, data) && start_checks(cx, data));
+    return status_of(cx, world_populate(cx, data) && start_checks(cx, data));
 }
 
 static foster_status start_collector(const settings *chosen) {
@@ -108,31 +112,31 @@ static foster_status start(settings *chosen) {
     if (status == FOSTER_CONFLICT && status_latest_failure().serial == serial_before) {
         return status_fail(status, "foster_init: %s", foster_threads_last_error());
     }
-    return conclude("foster_init", status, serial_before);
+    return record_status("foster_init", status, serial_before);
 }
 
-/* What a world leaves behind. */
+/* What the last call into a stopping world passes back to `stop`. */
 typedef struct {
-    int64_t deadline; /* for the readers of its output */
+    int64_t deadline; /* how long to wait for the readers of the ports' output */
     bool finished;
     foster_status status;
     host_finalizer *finalizers;
-} estate;
+} shutdown_state;
 
-/* The server's clients go first, since a call may be waiting for one. */
+/* Closes the sockets first, since a running call may be waiting for a client of the server. */
 static bool begin_to_stop(context *cx, int64_t deadline) {
     close_all_sockets(cx);
     return queues_drain(cx, deadline);
 }
 
 static foster_status finish(context *cx, void *data) {
-    estate *left = data;
-    left->finished = true;
+    shutdown_state *state = data;
+    state->finished = true;
     close_all_sockets(cx); /* one of the last calls may have started a server */
-    left->finalizers = finalizers_stop(cx);
-    const foster_status gathered = outcome(cx, left->finalizers != NULL);
-    const foster_status flushed = outcome(cx, ports_stop(cx, left->deadline));
-    left->status = flushed != FOSTER_OK ? flushed : gathered;
+    state->finalizers = finalizers_stop(cx);
+    const foster_status gathered = status_of(cx, state->finalizers != NULL);
+    const foster_status flushed = status_of(cx, ports_stop(cx, state->deadline));
+    state->status = flushed != FOSTER_OK ? flushed : gathered;
     return FOSTER_OK;
 }
 
@@ -144,39 +148,42 @@ static int64_t deadline_after(long timeout_ms) {
                : now + timeout_ms * millisecond;
 }
 
-/* The caller has seen that it is the last user. False if another has come since. */
+/* Stops the world, for a caller that has seen that it is the last user. Returns false, and does
+ * nothing, if another user has come since. */
 static bool stop(long timeout_ms, foster_status *status) {
     const uint64_t serial_before = status_latest_failure().serial;
-    estate left = {deadline_after(timeout_ms), false, FOSTER_OK, NULL};
+    shutdown_state state = {deadline_after(timeout_ms), false, FOSTER_OK, NULL};
     size_t alone = 1;
     os_lifetime_lock();
     const bool last = atomic_compare_exchange_strong(&users, &alone, 0);
     const foster_status stopped =
-        last ? world_stop(timeout_ms, begin_to_stop, finish, &left) : FOSTER_OK;
-    if (last && !left.finished) {
+        last ? world_stop(timeout_ms, begin_to_stop, finish, &state) : FOSTER_OK;
+    if (last && !state.finished) {
         atomic_store(&users, 1); /* this thread could not enter, so the world runs on */
     }
     os_lifetime_unlock();
 
-    /* A straggler may still be using the host's pointers. */
-    for (const host_finalizer *each = left.finalizers;
+    /* After a timeout the finalizers do not run, since a call that is still running may be using
+     * the host's pointers. */
+    for (const host_finalizer *each = state.finalizers;
          stopped == FOSTER_OK && each != NULL && each->finalize != NULL; each++) {
         each->finalize(each->pointer);
     }
-    free(left.finalizers);
+    free(state.finalizers);
     if (last) {
-        /* Lost output matters more than a straggler. */
-        *status = conclude("foster_shutdown", left.status != FOSTER_OK ? left.status : stopped,
-                           serial_before);
+        /* If output was lost, report that in preference to a timeout. */
+        *status = record_status("foster_shutdown",
+                                state.status != FOSTER_OK ? state.status : stopped, serial_before);
     }
     return last;
 }
 
-/* Undoes one init. Unless it stops the world, it leaves this thread's status alone if it works. */
-static foster_status leave(long timeout_ms) {
+/* Undoes one foster_init. A success leaves this thread's status alone, unless it stops the
+ * world. */
+static foster_status remove_user(long timeout_ms) {
     foster_status status = FOSTER_OK;
     size_t count;
-    while ((count = step_users(1, -1)) == 1) {
+    while ((count = add_users(1, -1)) == 1) {
         if (inside_entry()) {
             return status_fail(FOSTER_CONFLICT, "foster_shutdown: the last one cannot be made from "
                                                 "inside a callback or a host procedure");
@@ -192,7 +199,8 @@ static value extend(context *cx, request *self __attribute__((unused)), void *da
     return done_if(world_extend(cx, data));
 }
 
-/* For a user who has been counted already. */
+/* Applies a later foster_init's settings to the running world. The user has been counted already,
+ * and a failure undoes that. */
 static foster_status join(settings *chosen) {
     foster_status status = settings_compare(&running, chosen);
     if (status == FOSTER_OK && chosen->share_collector != 0) {
@@ -202,7 +210,7 @@ static foster_status join(settings *chosen) {
         status = request_run(REQUEST(extend, chosen), NULL);
     }
     if (status != FOSTER_OK) {
-        leave(0);
+        remove_user(0);
         thread_status = status;
     }
     return status;
@@ -210,7 +218,7 @@ static foster_status join(settings *chosen) {
 
 static foster_status start_or_join(settings *chosen, bool *first) {
     foster_status status = FOSTER_OK;
-    if (step_users(0, 1) > 0) {
+    if (add_users(0, 1) > 0) {
         return join(chosen);
     }
     if (inside_entry()) {
@@ -221,7 +229,7 @@ static foster_status start_or_join(settings *chosen, bool *first) {
                                             "thread was starting Foster");
     }
     os_lifetime_lock();
-    *first = step_users(0, 1) == 0;
+    *first = add_users(0, 1) == 0;
     if (*first) {
         status = start(chosen);
     }
@@ -238,9 +246,9 @@ static foster_status load_image(const settings *chosen) {
                : FOSTER_OK;
 }
 
-/* The world is running by now, since an image's hooks may start threads and make callbacks. Clients
- * are let in last. A failure undoes the init. */
-static foster_status furnish(const settings *chosen, bool first) {
+/* The last step of foster_init. It needs a running world, since an image's hooks may start threads
+ * and make callbacks. The server starts after the image has loaded. A failure undoes the init. */
+static foster_status load_image_and_serve(const settings *chosen, bool first) {
     foster_status status = load_image(chosen);
     if (status == FOSTER_OK && first) {
         status = serve_as_asked(chosen);
@@ -249,7 +257,7 @@ static foster_status furnish(const settings *chosen, bool first) {
         return status;
     }
     char *message = strdup(status_latest_message());
-    leave(0);
+    remove_user(0);
     status_fail(status, "%s", message != NULL ? message : foster_status_text(status));
     free(message);
     return status;
@@ -262,7 +270,7 @@ foster_status foster_init(const foster_options *options) {
     if (status == FOSTER_OK) {
         status = start_or_join(&chosen, &first);
     }
-    return status == FOSTER_OK ? furnish(&chosen, first) : status;
+    return status == FOSTER_OK ? load_image_and_serve(&chosen, first) : status;
 }
 
 static value flush(context *cx, request *self __attribute__((unused)), void *deadline) {
@@ -281,7 +289,7 @@ foster_status foster_shutdown(long timeout_ms) {
     }
     const foster_status flushed =
         atomic_load(&users) > 1 ? foster_flush(timeout_ms) : status_succeed();
-    const foster_status left = leave(timeout_ms);
+    const foster_status left = remove_user(timeout_ms);
     thread_status = left != FOSTER_OK ? left : flushed;
     return thread_status;
 }

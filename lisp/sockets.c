@@ -1,6 +1,6 @@
-/* Sockets, for (foster private nrepl connection). Scheme knows one by a number, so any thread may
- * close it while others use it. No call waits for long: the caller is a loop, whose polls interrupt
- * it. */
+/* Sockets, for (foster private nrepl connection). Scheme knows a socket by a number, so any thread
+ * may close it while others use it. No call waits for long: the Scheme caller loops, and so can be
+ * interrupted between calls. */
 #include "lisp/sockets.h"
 
 #include "lisp/os/peer.h"
@@ -23,18 +23,21 @@ typedef struct open_socket {
     struct open_socket *next;
     intptr_t number;
     os_socket socket;
-    bool any_user; /* a listener's: it does not ask who a client is */
+    bool any_user; /* for a listener: it does not check who a client is */
 } open_socket;
 
-/* It changes under the sockets' lock, which is also held while a socket is made, used or closed. So
- * no fork sees one that is not listed, and no thread uses a handle that has become another's. */
+/* The list changes only under the sockets' lock, which also covers making, using and closing a
+ * socket. So a fork never sees a socket that is not listed, and no thread uses a handle that the
+ * system has reused. */
 static open_socket *_Atomic all_open;
 
-typedef struct errand errand;
-struct errand {
-    int (*task)(errand *self);
-    intptr_t number; /* of the socket that it needs, or 0 */
-    bool makes;      /* another, in `made` */
+/* One operation on sockets, which runs outside and under the sockets' lock. The fields from
+ * `socket` on are filled in as it runs. */
+typedef struct socket_operation socket_operation;
+struct socket_operation {
+    int (*task)(socket_operation *self);
+    intptr_t number;   /* of the socket that it needs, or 0 */
+    bool makes_socket; /* it makes a new socket, in `made` */
     bool sends;
     const char *path; /* or NULL, for `port` */
     unsigned port;
@@ -44,8 +47,8 @@ struct errand {
 
     const os_socket *socket;
     os_socket made;
-    const char *step;  /* what failed, if that is not the errand as a whole */
-    const char *cause; /* if `error` does not tell it */
+    const char *step;  /* the step that failed, if not the operation as a whole */
+    const char *cause; /* why, if `error` does not say */
     int error;         /* EBADF if the socket has been closed */
 };
 
@@ -71,7 +74,7 @@ static const open_socket *find(intptr_t number) {
     return each;
 }
 
-static int enlist(errand *self) {
+static int add_to_list(socket_operation *self) {
     static intptr_t latest;
     open_socket *added = malloc(sizeof *added);
     if (added == NULL) {
@@ -87,23 +90,24 @@ static int enlist(errand *self) {
     return 0;
 }
 
-/* Returns the handle to wait on, if the error is EAGAIN. */
-static intptr_t try_once(errand *self) {
+/* Runs the operation once, without waiting. If its error is EAGAIN, the result is the handle to
+ * wait on. */
+static intptr_t try_once(socket_operation *self) {
     os_lock_sockets(disown_all);
     const open_socket *listed = find(self->number);
     self->socket = listed != NULL ? &listed->socket : NULL;
     self->any_user = listed != NULL ? listed->any_user : self->any_user;
     const intptr_t handle = self->socket != NULL ? self->socket->handle : -1;
     self->error = self->number != 0 && self->socket == NULL ? EBADF : self->task(self);
-    if (self->error == 0 && self->makes) {
-        self->error = enlist(self);
+    if (self->error == 0 && self->makes_socket) {
+        self->error = add_to_list(self);
     }
     os_unlock_sockets();
     return handle;
 }
 
 static void run_outside(void *data) {
-    errand *self = data;
+    socket_operation *self = data;
     const size_t size = self->size;
     const intptr_t handle = try_once(self);
     if (self->error == EAGAIN && self->number != 0) {
@@ -113,7 +117,7 @@ static void run_outside(void *data) {
     }
 }
 
-static int run(context *cx, errand *self) {
+static int run(context *cx, socket_operation *self) {
     foster_thread_outside(cx->thread, run_outside, self);
     return self->error;
 }
@@ -124,7 +128,7 @@ static bool is_address(value v) {
     return is_string(v) || (is_fixnum(v) && fixnum_of(v) >= 0 && fixnum_of(v) <= HIGHEST_PORT);
 }
 
-static const char *explain(const errand *self, char *space, size_t size) {
+static const char *explain(const socket_operation *self, char *space, size_t size) {
     if (self->cause != NULL) {
         return self->cause;
     }
@@ -138,7 +142,7 @@ static const char *explain(const errand *self, char *space, size_t size) {
                                  : os_error_text(self->error, space, size);
 }
 
-static value open_at(context *cx, value address, const char *action, errand *self) {
+static value open_at(context *cx, value address, const char *action, socket_operation *self) {
     EXPECT(is_address, address, "a socket's path, or a port from 0 to 65535");
     if (is_fixnum(address)) {
         self->port = (unsigned)fixnum_of(address);
@@ -153,10 +157,10 @@ static value open_at(context *cx, value address, const char *action, errand *sel
                       self->path != NULL ? "socket" : "port", explain(self, space, sizeof space));
 }
 
-/* EACCES if the next client is not trusted. */
-static int judge_next_client(const os_socket *listener) {
-    enum { PATIENCE_MS = 5000 };
-    os_await_socket(listener->handle, false, PATIENCE_MS);
+/* Accepts one client, and closes it again. Returns EACCES if that client is not trusted. */
+static int check_next_client(const os_socket *listener) {
+    enum { ACCEPT_TIMEOUT_MS = 5000 };
+    os_await_socket(listener->handle, false, ACCEPT_TIMEOUT_MS);
     os_socket accepted;
     int error = os_accept(listener, &accepted);
     if (error == 0) {
@@ -166,9 +170,9 @@ static int judge_next_client(const os_socket *listener) {
     return error;
 }
 
-/* Whether the system says who a client is depends on the process too: it may be in a chroot, or in
- * a sandbox. So it is asked about a connection that is known to be this user's. */
-static int try_own_connection(errand *self) {
+/* Checks that the system will say who a client is, by asking about a connection that is known to be
+ * this user's. That depends on the process too, which may be in a chroot or a sandbox. */
+static int try_own_connection(socket_operation *self) {
     os_socket listener;
     os_socket client;
     int error = os_listen_at_port(0, &listener);
@@ -176,7 +180,7 @@ static int try_own_connection(errand *self) {
         return error;
     }
     if ((error = os_connect_to_port(listener.port, &client)) == 0) {
-        error = judge_next_client(&listener);
+        error = check_next_client(&listener);
         os_close_socket(&client);
     }
     os_close_socket(&listener);
@@ -187,8 +191,9 @@ static int try_own_connection(errand *self) {
     return error;
 }
 
-/* A port that was asked for by its number can do without the file. */
-static int listen_at(errand *self) {
+/* Failing to write PORT_FILE is an error only if the system chose the port, since otherwise the
+ * user knows the number. */
+static int listen_at(socket_operation *self) {
     if (self->path != NULL) {
         return os_listen_at_path(self->path, &self->made);
     }
@@ -205,25 +210,26 @@ static int listen_at(errand *self) {
 }
 
 value socket_listen(context *cx, value address, bool any_user, unsigned *port) {
-    errand order = {.task = listen_at, .makes = true, .any_user = any_user && is_fixnum(address)};
-    const value opened = open_at(cx, address, "listen at", &order);
-    *port = order.made.port;
+    socket_operation operation = {
+        .task = listen_at, .makes_socket = true, .any_user = any_user && is_fixnum(address)};
+    const value opened = open_at(cx, address, "listen at", &operation);
+    *port = operation.made.port;
     return opened;
 }
 
-static int connect_to(errand *self) {
+static int connect_to(socket_operation *self) {
     return self->path != NULL ? os_connect_to_path(self->path, &self->made)
                               : os_connect_to_port(self->port, &self->made);
 }
 
 PRIMITIVE(socket_connect, "(%socket-connect address)", "A socket to a path or a port.") {
-    return open_at(cx, args[0], "connect to", &(errand){.task = connect_to, .makes = true});
+    return open_at(cx, args[0], "connect to",
+                   &(socket_operation){.task = connect_to, .makes_socket = true});
 }
 
-/* ---- Using. Each gives #f for nothing yet, and the eof object once the socket is of no use. ----
- */
+/* ---- Using. Each returns #f for "not yet", and eof once the socket is unusable. ---- */
 
-static int accept_next(errand *self) {
+static int accept_next(socket_operation *self) {
     const int error = os_accept(self->socket, &self->made);
     if (error != 0 || self->any_user || os_peer_is_trusted(self->socket, &self->made)) {
         return error;
@@ -236,36 +242,37 @@ static int accept_next(errand *self) {
 PRIMITIVE(socket_accept, "(%socket-accept listener refusal)",
           "The next client's socket; or #t if the system refuses one for now. Another user's "
           "client is only sent the bytevector.") {
-    errand order = {.task = accept_next,
-                    .number = fixnum_of(args[0]),
-                    .makes = true,
-                    .bytes = as_bytevector(args[1])->bytes,
-                    .size = as_bytevector(args[1])->length};
-    switch (run(cx, &order)) {
+    socket_operation operation = {.task = accept_next,
+                                  .number = fixnum_of(args[0]),
+                                  .makes_socket = true,
+                                  .bytes = as_bytevector(args[1])->bytes,
+                                  .size = as_bytevector(args[1])->length};
+    switch (run(cx, &operation)) {
     case 0:
-        return make_fixnum(order.number);
+        return make_fixnum(operation.number);
     case EBADF:
         return EOF_VALUE;
     default:
-        return make_boolean(order.error != EAGAIN && order.error != ECONNREFUSED);
+        return make_boolean(operation.error != EAGAIN && operation.error != ECONNREFUSED);
     }
 }
 
-static int move_bytes(errand *self) {
+static int move_bytes(socket_operation *self) {
     return self->sends ? os_send(self->socket, self->bytes, &self->size)
                        : os_receive(self->socket, self->bytes, &self->size);
 }
 
 static value move(context *cx, const value *args, size_t start, bool sends) {
-    errand order = {.task = move_bytes,
-                    .number = fixnum_of(args[0]),
-                    .sends = sends,
-                    .bytes = as_bytevector(args[1])->bytes + start,
-                    .size = as_bytevector(args[1])->length - start};
-    if (run(cx, &order) == EAGAIN) {
+    socket_operation operation = {.task = move_bytes,
+                                  .number = fixnum_of(args[0]),
+                                  .sends = sends,
+                                  .bytes = as_bytevector(args[1])->bytes + start,
+                                  .size = as_bytevector(args[1])->length - start};
+    if (run(cx, &operation) == EAGAIN) {
         return FALSE_VALUE;
     }
-    return order.error == 0 && order.size > 0 ? make_fixnum((intptr_t)order.size) : EOF_VALUE;
+    return operation.error == 0 && operation.size > 0 ? make_fixnum((intptr_t)operation.size)
+                                                      : EOF_VALUE;
 }
 
 PRIMITIVE(socket_receive, "(%socket-receive! socket bytevector)",
@@ -283,8 +290,8 @@ PRIMITIVE(socket_send, "(%socket-send socket bytevector start)",
 
 /* ---- Closing ---- */
 
-/* The errand's socket, or all if it has none. */
-static int close_listed(errand *self) {
+/* Closes the operation's socket, or every socket if it names none. */
+static int close_listed(socket_operation *self) {
     open_socket *kept = NULL;
     while (all_open != NULL) {
         open_socket *each = take_first();
@@ -301,12 +308,12 @@ static int close_listed(errand *self) {
 }
 
 PRIMITIVE(socket_close, "(%socket-close socket)", "Closes it, unless it is closed.") {
-    run(cx, &(errand){.task = close_listed, .number = fixnum_of(args[0])});
+    run(cx, &(socket_operation){.task = close_listed, .number = fixnum_of(args[0])});
     return UNSPECIFIED;
 }
 
 void close_all_sockets(context *cx) {
     if (all_open != NULL) {
-        run(cx, &(errand){.task = close_listed});
+        run(cx, &(socket_operation){.task = close_listed});
     }
 }

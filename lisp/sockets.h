@@ -4,12 +4,12 @@
 
 #include "runtime/value/context.h"
 
-/* `address` is a path or a port, for which 0 is any. `port` gets the one that it has, if any. The
- * system's refusal is a file error. Other users' clients are turned away, but at a port with
- * `any_user`. */
+/* Opens a listening socket, and returns its number. `address` is a path, or a port, where 0 means
+ * any free one. `port` gets the port, if there is one. A refusal by the system is a file error.
+ * Other users' clients are refused, except at a port with `any_user`. */
 value socket_listen(context *cx, value address, bool any_user, unsigned *port);
 
-/* Their users then find them at their end. */
+/* Closes every socket. Code that then uses one gets the eof object. */
 void close_all_sockets(context *cx);
 
 #endif

@@ -40,7 +40,7 @@ static bool is_reachable(context *cx, const place *at) {
            c_require_within(cx, &at->extent, at->address, c_size(at->type));
 }
 
-/* From a pointer in memory to what it points to. */
+/* Moves `at` from a pointer in memory to what that points to. */
 static bool follow(context *cx, place *at) {
     if (!is_reachable(cx, at)) {
         return false;
@@ -68,7 +68,7 @@ static bool advance(context *cx, place *at, value count) {
     return true;
 }
 
-/* From an array to its first element. */
+/* Moves `at` from an array to its first element. */
 static bool decay(context *cx, place *at) {
     if (!c_is_open_array(at->type)) {
         if (!is_reachable(cx, at)) {
@@ -100,7 +100,8 @@ static bool step_to_element(context *cx, place *at, value index) {
     return (at->type->form == C_POINTER ? follow(cx, at) : decay(cx, at)) && advance(cx, at, index);
 }
 
-/* `path` begins with the pointer. An index that comes first is that pointer's own. */
+/* Finds the place that a path leads to. `path` begins with the pointer, and an index right after it
+ * indexes that pointer. */
 static bool locate(context *cx, const value *path, size_t length, place *at) {
     bool found = pointee_of(cx, path[0], at);
     for (size_t i = 1; found && i < length; i++) {
@@ -134,8 +135,8 @@ PRIMITIVE(c_ref, "(c-ref pointer step ...)",
     return c_has_members(at.type) ? pointer_to(cx, &at) : c_load(cx, at.type, at.address);
 }
 
-/* An aggregate is built aside, so that a bad value changes nothing and it may be made from itself.
- */
+/* A struct or an array is built elsewhere and then copied. So a bad value changes nothing, and the
+ * new contents may be made from the old. */
 static bool assign(context *cx, const place *at, value v) {
     const copy_keeper keeper = at->extent.kind == MEMORY_SCANNED ? KEPT_BY_CALLER : KEPT_BY_NOTHING;
     if (!c_is_aggregate(at->type)) {

@@ -1,5 +1,5 @@
-/* Handles: any Scheme value as a void * that C can hold. The address is a serial number, so C never
- * has a heap pointer, and a handle that was released is noticed. */
+/* Handles: any Scheme value as a void * that C can keep. The address is a serial number, so C never
+ * has a heap pointer, and the use of a released handle is noticed. */
 #include "ffi/data/pointer.h"
 #include "ffi/types/scope.h"
 #include "runtime/value/pair.h"
@@ -8,7 +8,8 @@
 /* Some C libraries keep flags in a pointer's low bits. */
 enum { HANDLE_ALIGNMENT = 16 };
 
-/* It is the process's, so that a handle from an earlier world means nothing in this one. */
+/* The count is for the whole process, so that a handle from an earlier world means nothing in this
+ * one. */
 static uintptr_t handles_made;
 
 static value key_for(uintptr_t address) {

@@ -5,7 +5,8 @@
 
 #include <stdlib.h>
 
-/* It goes round request_run, which would replace the status that it is about. */
+/* This function does not use request_run, which would replace the very status that it asks
+ * about. */
 foster_status foster_last_condition(foster_ref *out) {
     if (out == NULL) {
         return FOSTER_INVALID_ARGUMENT;
@@ -20,7 +21,7 @@ foster_status foster_last_condition(foster_ref *out) {
         return status;
     }
     if (status_latest_raised(cx) == ABSENT) {
-        status = FOSTER_NOT_FOUND; /* it went with an earlier world */
+        status = FOSTER_NOT_FOUND; /* it was raised in an earlier world */
     } else {
         *out = reference_make(cx, status_latest_raised(cx));
         status = *out != FOSTER_NONE ? FOSTER_OK : FOSTER_OUT_OF_MEMORY;

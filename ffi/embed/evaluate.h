@@ -4,8 +4,9 @@
 
 #include "ffi/embed/request.h"
 
-/* In a top-level request. It runs Scheme, so of the caller's values only the result is then alive.
- * `name` may be NULL. */
+/* Evaluates the forms in `source`, and returns the last one's value. The request must be a
+ * top-level one. Scheme runs meanwhile, so the caller's C frame is not a root: only the result is
+ * alive afterwards. `name` is the source's name, and may be NULL. */
 value evaluate_text(context *cx, request *self, foster_ref environment, const char *name,
                     const char *source);
 

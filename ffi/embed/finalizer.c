@@ -1,6 +1,6 @@
-/* The finalizer thread. The collector's queue outlives a world, so all that it is given is a
- * ticket, which the world's table maps to a procedure or to a boxed host_finalizer. Whoever removes
- * the ticket from that table runs the finalizer. */
+/* The finalizer thread. The collector's queue outlives a world, so the collector is given only a
+ * numeric key for each finalizer. The world's table maps that key to a procedure, or to a boxed
+ * host_finalizer. Whoever removes the key from the table runs the finalizer. */
 #include "ffi/embed/finalizer.h"
 
 #include "ffi/embed/host-call.h"
@@ -15,12 +15,12 @@
 /* How long the thread waits, in nanoseconds, before it tries again to enter. */
 #define RETRY_DELAY INT64_C(50000000)
 
-typedef enum { THREAD_NONE, THREAD_WANTED, THREAD_DISMISSED } thread_state;
+typedef enum { THREAD_NONE, THREAD_WANTED, THREAD_EXITING } thread_state;
 
 /* Only the thread itself, or a failure to start it, makes this THREAD_NONE again. */
 static _Atomic thread_state state;
 static _Atomic(foster_thread *) finalizer_thread;
-static atomic_uintptr_t tickets;
+static atomic_uintptr_t keys_made;
 
 static host_finalizer unboxed(value box) {
     host_finalizer finalizer;
@@ -34,13 +34,13 @@ static foster_status call_finalizer(void *data) {
     return FOSTER_OK;
 }
 
-/* `data` is set if a finalizer ran. */
+/* Runs the next finalizer that is due, if any. `data` points to a bool that is set if one ran. */
 static value run_next(context *cx, request *self __attribute__((unused)), void *data) {
     const value table = root_get(cx, ROOT_FINALIZERS);
-    void *object, *ticket;
-    while (foster_finalizer_take(&object, &ticket)) {
-        const value action = table_get(table, ticket);
-        if (action == ABSENT || !table_remove(cx, table, ticket)) {
+    void *object, *key;
+    while (foster_finalizer_take(&object, &key)) {
+        const value action = table_get(table, key);
+        if (action == ABSENT || !table_remove(cx, table, key)) {
             continue;
         }
         *(bool *)data = true;
@@ -67,19 +67,19 @@ static bool run_one(void) {
 }
 
 static bool await_garbage(foster_thread *thread, bool back_off) {
-    static const _Atomic uint32_t still;
+    static const _Atomic uint32_t never_changes;
     foster_thread_enter(thread, __builtin_frame_address(0));
     const foster_wait_result result =
-        back_off ? foster_thread_wait(thread, &still, 0, foster_clock() + RETRY_DELAY)
+        back_off ? foster_thread_wait(thread, &never_changes, 0, foster_clock() + RETRY_DELAY)
                  : foster_finalizer_wait(thread, FOSTER_NEVER);
     foster_thread_safepoint(thread);
     foster_thread_leave(thread);
     return result == FOSTER_WAIT_WOKEN;
 }
 
-static bool take_dismissal(void) {
-    thread_state dismissed = THREAD_DISMISSED;
-    return atomic_compare_exchange_strong(&state, &dismissed, THREAD_NONE);
+static bool take_exit_request(void) {
+    thread_state exiting = THREAD_EXITING;
+    return atomic_compare_exchange_strong(&state, &exiting, THREAD_NONE);
 }
 
 static void run_finalizers(void *unused __attribute__((unused))) {
@@ -90,12 +90,12 @@ static void run_finalizers(void *unused __attribute__((unused))) {
     }
     atomic_store(&finalizer_thread, thread);
     bool refused = false;
-    while (!take_dismissal()) {
+    while (!take_exit_request()) {
         refused = await_garbage(thread, refused) && !run_one();
     }
 }
 
-static bool summon_thread(context *cx) {
+static bool start_thread_if_needed(context *cx) {
     if (atomic_load(&state) == THREAD_WANTED ||
         atomic_exchange(&state, THREAD_WANTED) != THREAD_NONE) {
         return true;
@@ -113,12 +113,13 @@ void finalizers_after_fork(void) {
     atomic_store(&state, THREAD_NONE);
 }
 
-static void dismiss_thread(context *cx) {
+static void ask_thread_to_exit(context *cx) {
     thread_state wanted = THREAD_WANTED;
-    if (!atomic_compare_exchange_strong(&state, &wanted, THREAD_DISMISSED)) {
+    if (!atomic_compare_exchange_strong(&state, &wanted, THREAD_EXITING)) {
         return;
     }
-    /* Its record may be gone, and only a hold can tell. */
+    /* The thread may have exited and its record been freed. Only during a hold can the list of
+     * records be searched safely. */
     foster_thread_hold_others(cx->thread);
     for (foster_thread *each = foster_thread_next(NULL); each != NULL;
          each = foster_thread_next(each)) {
@@ -137,23 +138,23 @@ bool finalizers_start(context *cx) {
     return table != FAILED;
 }
 
-/* Where words are small the numbers come round again, and a ticket may still be out. */
-static value unused_ticket(value table) {
-    value ticket;
+/* On a 32-bit machine the numbers wrap round, and an old key may still be in use. */
+static value unused_key(value table) {
+    value key;
     do {
-        ticket = make_fixnum((intptr_t)(atomic_fetch_add(&tickets, 1) % FIXNUM_MAX));
-    } while (table_get(table, ticket) != ABSENT);
-    return ticket;
+        key = make_fixnum((intptr_t)(atomic_fetch_add(&keys_made, 1) % FIXNUM_MAX));
+    } while (table_get(table, key) != ABSENT);
+    return key;
 }
 
 static bool add_finalizer(context *cx, value object, value action) {
     const value table = root_get(cx, ROOT_FINALIZERS);
-    const value ticket = unused_ticket(table);
-    if (!summon_thread(cx) || !table_set(cx, table, ticket, action)) {
+    const value key = unused_key(table);
+    if (!start_thread_if_needed(cx) || !table_set(cx, table, key, action)) {
         return false;
     }
-    if (!foster_finalizer_add(cx->thread, object, ticket)) {
-        table_remove(cx, table, ticket);
+    if (!foster_finalizer_add(cx->thread, object, key)) {
+        table_remove(cx, table, key);
         out_of_memory(cx);
         return false;
     }
@@ -165,7 +166,7 @@ bool finalizer_add_host(context *cx, value object, host_finalizer finalizer) {
 }
 
 host_finalizer *finalizers_stop(context *cx) {
-    dismiss_thread(cx);
+    ask_thread_to_exit(cx);
     const value table = root_get(cx, ROOT_FINALIZERS);
     const value entries = table_entries(cx, table);
     if (entries == FAILED) {

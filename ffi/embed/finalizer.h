@@ -12,10 +12,11 @@ typedef struct {
 /* Fills ROOT_FINALIZERS. The thread starts only with the first finalizer. */
 bool finalizers_start(context *cx);
 
-/* Has it called once `object` is garbage. False, with a condition stored, if it never will be. */
+/* Has the finalizer called once `object` is garbage. Returns false, with a condition stored, if it
+ * could not be added. */
 bool finalizer_add_host(context *cx, value object, host_finalizer finalizer);
 
-/* Dismisses the thread, and takes over the host's finalizers that have not run. They come in a
+/* Asks the thread to exit, and removes the finalizers that have not run. Returns the host's, in a
  * malloc'd array that ends with a NULL function; or NULL, with a condition stored. */
 host_finalizer *finalizers_stop(context *cx);
 

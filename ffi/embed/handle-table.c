@@ -1,5 +1,5 @@
-/* Handles. The low word of one says which slot it names, and the high word is the stamp that the
- * slot had when the handle was made. */
+/* The table of handles. A handle's low 32 bits say which slot it names, and its high 32 bits are
+ * the stamp that the slot had when the handle was made. */
 #include "ffi/embed/handle-table.h"
 
 #include "runtime/value/condition.h"
@@ -19,7 +19,8 @@ typedef struct {
     value contents;
 } handle_slot;
 
-/* Slots never move. A directory that has been replaced serves the readers that are still in it. */
+/* A stripe's pages of slots. Slots never move, so a reader may go on using a directory that has
+ * been replaced. */
 typedef struct {
     size_t capacity;
     _Atomic(handle_slot *) pages[];
@@ -130,8 +131,8 @@ value handle_get(const handle_table *table, uint64_t handle) {
     if (slot == NULL || atomic_load(&slot->stamp) != stamp_of(handle)) {
         return ABSENT;
     }
-    /* A remove steps the stamp before it touches the contents. So if the stamp still stands after
-     * this load, the contents are this handle's. */
+    /* handle_remove changes the stamp before it touches the contents. So if the stamp is unchanged
+     * after this load, the contents are this handle's. */
     const value contents = __atomic_load_n(&slot->contents, __ATOMIC_ACQUIRE);
     return atomic_load(&slot->stamp) == stamp_of(handle) ? contents : ABSENT;
 }
@@ -144,7 +145,8 @@ bool handle_remove(context *cx, handle_table *table, uint64_t handle) {
     }
     slot_set(&slot->contents, FALSE_VALUE);
 
-    /* It goes back to the stripe that made it, or a thread that only releases would hoard. */
+    /* The slot goes back to the stripe that made it. Otherwise free slots would pile up with a
+     * thread that only releases. */
     stripe *home = &table->stripes[handle % STRIPES];
     foster_lock_acquire(cx->thread, &home->lock);
     slot->next_free = home->first_free;

@@ -11,13 +11,15 @@ typedef struct handle_table handle_table;
  * other's handles, but for a chance of one in 2^31. */
 handle_table *make_handle_table(context *cx, uint32_t serial);
 
-/* A handle, which is at least 2^32; or zero, with a condition stored. */
+/* Adds a value, and returns its handle, which is at least 2^32; or zero, with a condition
+ * stored. */
 uint64_t handle_add(context *cx, handle_table *table, value contents);
 
-/* ABSENT for any number that is not a live handle. */
+/* The handle's value; ABSENT for any number that is not a live handle. */
 value handle_get(const handle_table *table, uint64_t handle);
 
-/* Whether the handle was live. Of threads that race to remove it, one wins. */
+/* Removes the handle, and returns whether it was live. Of threads that race to remove it, one
+ * wins. */
 bool handle_remove(context *cx, handle_table *table, uint64_t handle);
 
 #endif

@@ -20,7 +20,9 @@ static error_kind kind_for(foster_status status) {
     return ERROR_FOREIGN;
 }
 
-/* The host may have made other calls since the one that failed, to release what it held. */
+/* Stores the condition for a status that host code returned. If the status is that of an API call
+ * made since `serial_before`, that call's failure is passed on, even if calls that succeeded have
+ * followed it, as for cleaning up. */
 static void raise_status(context *cx, foster_status status, uint64_t serial_before) {
     const vm_entry *entry = entry_of(cx);
     const failure_record latest = status_latest_failure();

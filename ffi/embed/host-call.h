@@ -6,8 +6,9 @@
 
 typedef foster_status host_code(void *data);
 
-/* Runs `body` as a foreign call, in which only `kept` and the running procedure's arguments stay
- * alive. False, with a condition stored, if it returns a failure or one was waiting for it. */
+/* Runs `body` as a foreign call, during which only `kept` and the running procedure's arguments
+ * stay alive. Returns false, with a condition stored, if `body` returns a failure, or a callback's
+ * failure was waiting for it to return. */
 bool call_host(context *cx, host_code *body, void *data, value kept);
 
 #endif

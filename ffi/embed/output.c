@@ -25,7 +25,7 @@ static foster_status deliver(void *data) {
     if (taker.function != NULL) {
         return ((foster_output_hook *)taker.function)(piece->stream, bytes, size, taker.data);
     }
-    /* The hook was removed while this was on its way. */
+    /* The hook was removed after this output was sent to it. */
     FILE *file = piece->stream == FOSTER_STDOUT ? stdout : stderr;
     return standard_put(file, bytes, size, FOSTER_NEVER) == 0 ? FOSTER_OK : FOSTER_SYSTEM_ERROR;
 }

@@ -100,7 +100,8 @@ value await_host_procedure(context *cx, value home, value name) {
     return awaited != FAILED ? table_add(cx, awaited, name, make_awaited(cx, home, name)) : FAILED;
 }
 
-/* The one that an image awaits, if this thread is the first to come for it; or else a new one. */
+/* Takes the awaited procedure of that name, if there is one and no other thread takes it first.
+ * Otherwise makes a new one. */
 static value take_awaited(context *cx, value home, value name) {
     const value homes = root_get(cx, ROOT_AWAITED_PROCEDURES);
     const value awaited = is_true(homes) ? table_get(homes, home) : ABSENT;
@@ -113,60 +114,60 @@ typedef struct {
     foster_ref environment;
     const char *name;
     host_procedure model;
-} procedure_order;
+} procedure_arguments;
 
 static value define_procedure(context *cx, request *self, void *data) {
-    const procedure_order *order = data;
-    const value home = given_environment(cx, self, order->environment);
-    const value name = home != FAILED ? given_symbol(cx, self, order->name, "name") : FAILED;
-    if (name == FAILED || !given(cx, self, order->model.function != NULL, "function")) {
+    const procedure_arguments *arguments = data;
+    const value home = given_environment(cx, self, arguments->environment);
+    const value name = home != FAILED ? given_symbol(cx, self, arguments->name, "name") : FAILED;
+    if (name == FAILED || !given(cx, self, arguments->model.function != NULL, "function")) {
         return FAILED;
     }
-    if (order->model.minimum > order->model.maximum) {
+    if (arguments->model.minimum > arguments->model.maximum) {
         return refuse(self, FOSTER_INVALID_ARGUMENT,
                       fail(cx, ERROR_RANGE, NIL, "`minimum`, %zu, is more than `maximum`, %zu",
-                           order->model.minimum, order->model.maximum));
+                           arguments->model.minimum, arguments->model.maximum));
     }
     const value made = take_awaited(cx, home, name);
     if (made == FAILED) {
         return FAILED;
     }
     host_procedure *procedure = object_of(made);
-    procedure->minimum = order->model.minimum;
-    procedure->maximum = order->model.maximum;
-    procedure->data = order->model.data;
-    __atomic_store_n(&procedure->function, order->model.function, __ATOMIC_RELEASE);
+    procedure->minimum = arguments->model.minimum;
+    procedure->maximum = arguments->model.maximum;
+    procedure->data = arguments->model.data;
+    __atomic_store_n(&procedure->function, arguments->model.function, __ATOMIC_RELEASE);
     return done_if(environment_define(cx, home, name, made));
 }
 
 foster_status foster_define_procedure(foster_ref environment, const char *name, size_t minimum,
                                       size_t maximum, foster_procedure *function, void *data) {
-    procedure_order order = {
+    procedure_arguments arguments = {
         environment,
         name,
         {.minimum = minimum, .maximum = maximum, .function = function, .data = data}};
-    return request_run(REQUEST(define_procedure, &order), NULL);
+    return request_run(REQUEST(define_procedure, &arguments), NULL);
 }
 
 typedef struct {
     const char *name;
     void *address;
     const char *parameter;
-} symbol_order;
+} symbol_arguments;
 
 static value register_symbol(context *cx, request *self, void *data) {
-    const symbol_order *order = data;
-    return done_if(given_string(cx, self, order->name, "name") != FAILED &&
-                   given(cx, self, order->address != NULL, order->parameter) &&
-                   c_symbol_register(cx, order->name, order->address));
+    const symbol_arguments *arguments = data;
+    return done_if(given_string(cx, self, arguments->name, "name") != FAILED &&
+                   given(cx, self, arguments->address != NULL, arguments->parameter) &&
+                   c_symbol_register(cx, arguments->name, arguments->address));
 }
 
 foster_status foster_register_function(const char *name, foster_fn function) {
-    symbol_order order = {name, (void *)(uintptr_t)function, "function"};
-    return request_run(REQUEST(register_symbol, &order), NULL);
+    symbol_arguments arguments = {name, (void *)(uintptr_t)function, "function"};
+    return request_run(REQUEST(register_symbol, &arguments), NULL);
 }
 
 foster_status foster_register_variable(const char *name, void *address) {
-    symbol_order order = {name, address, "address"};
-    return request_run(REQUEST(register_symbol, &order), NULL);
+    symbol_arguments arguments = {name, address, "address"};
+    return request_run(REQUEST(register_symbol, &arguments), NULL);
 }

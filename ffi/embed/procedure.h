@@ -6,10 +6,11 @@
 
 bool is_host_procedure(value v);
 
-/* The environment that it was defined in. */
+/* The environment in which the host procedure was defined. */
 value home_of_host_procedure(value procedure);
 
-/* The one that the host has defined under that name, or else one that fails until the host does. */
+/* Returns the procedure that the host has defined under that name. If there is none yet, returns an
+ * *awaited* one, whose calls fail until the host defines it. */
 value await_host_procedure(context *cx, value home, value name);
 
 #endif

@@ -5,7 +5,8 @@
 #include "ffi/embed/handle-table.h"
 #include "runtime/vm/state/vm-thread.h"
 
-/* These two are aligned, so that as values they pass for fixnums. */
+/* The contents of ROOT_REFERENCES. This struct and `scope` are aligned, so as values their
+ * addresses look like fixnums. */
 typedef struct {
     handle_table *references, *scopes;
 } handle_tables;
@@ -38,14 +39,15 @@ static scope *scope_of(const context *cx, foster_scope handle) {
     return found != ABSENT ? untag_pointer(found, TAG_FIXNUM) : NULL;
 }
 
-/* Where the innermost scope is noted, for opening or closing one. Those of a foreign call on a
- * fiber are that call's own, so that they move with it. */
-static foster_scope *scope_note(const context *cx, scope_kind kind) {
+/* The variable that names the innermost scope, for opening or closing one. A foreign call on a
+ * fiber has its own, so that its scopes move with it to another thread. */
+static foster_scope *innermost_scope_place(const context *cx, scope_kind kind) {
     vm_entry *calling = kind == SCOPE_OF_PROCEDURE ? entry_of(cx) : outer_entry(entry_of(cx));
     return calling != NULL && calling->on_fiber ? &calling->fiber.scope : &thread_of(cx)->scope;
 }
 
-/* The scope for a new reference. A call that has moved has no claim on its new thread's. */
+/* The scope that is to own a new reference, or NULL. A call that has moved to another thread does
+ * not use that thread's scopes. */
 static scope *owning_scope(const context *cx) {
     bool moved = false;
     for (const vm_entry *entry = entry_of(cx); entry != NULL && entry->on_fiber;
@@ -122,12 +124,12 @@ foster_scope scope_open(context *cx, scope_kind kind) {
     if (fresh == NULL) {
         return 0;
     }
-    foster_scope *note = scope_note(cx, kind);
-    fresh->outer = scope_of(cx, *note);
+    foster_scope *place = innermost_scope_place(cx, kind);
+    fresh->outer = scope_of(cx, *place);
     fresh->kind = kind;
     fresh->handle = handle_add(cx, tables(cx)->scopes, tag_pointer(fresh, TAG_FIXNUM));
     if (fresh->handle != 0) {
-        *note = fresh->handle;
+        *place = fresh->handle;
     }
     return fresh->handle;
 }
@@ -140,8 +142,8 @@ static void release_scope(context *cx, const scope *closed) {
 bool scope_close(context *cx, foster_scope handle, scope_kind kind) {
     /* A host procedure whose scope lies inside this one has not returned: it may be waiting on
      * another fiber. It keeps its scope, and those that it opened. */
-    foster_scope *note = scope_note(cx, kind);
-    scope *innermost = scope_of(cx, *note);
+    foster_scope *place = innermost_scope_place(cx, kind);
+    scope *innermost = scope_of(cx, *place);
     scope *survivor = NULL;
     scope *target = innermost;
     for (; target != NULL && target->handle != handle; target = target->outer) {
@@ -160,7 +162,7 @@ bool scope_close(context *cx, foster_scope handle, scope_kind kind) {
     if (survivor != NULL) {
         survivor->outer = target->outer;
     } else {
-        *note = target->outer != NULL ? target->outer->handle : 0;
+        *place = target->outer != NULL ? target->outer->handle : 0;
     }
     return true;
 }

@@ -13,24 +13,25 @@ bool references_start(context *cx);
  * is full, or if `contents` is FAILED. */
 foster_ref reference_make(context *cx, value contents);
 
-/* The same, but no scope owns it. */
+/* Like reference_make, but no scope owns the reference. */
 foster_ref reference_make_unscoped(context *cx, value contents);
 
-/* ABSENT unless the reference is live. */
+/* The reference's value; ABSENT if the reference is not live. */
 value reference_get(const context *cx, foster_ref ref);
 
-/* Whether the reference was live. */
+/* Releases the reference, and returns whether it was live. */
 bool reference_release(context *cx, foster_ref ref);
 
-/* Releases those that are live. */
+/* Releases each of the references that is live. */
 void references_release(context *cx, const foster_ref *refs, size_t count);
 
 typedef enum { SCOPE_OF_HOST, SCOPE_OF_PROCEDURE } scope_kind;
 
-/* Zero if the heap is full. */
+/* Opens a scope inside the innermost one. Returns zero if the heap is full. */
 foster_scope scope_open(context *cx, scope_kind kind);
 
-/* False unless it is a scope of that kind, open on this thread. It stores no condition. */
+/* Closes the scope, and releases its references. Returns false, with no condition stored, unless it
+ * is a scope of that kind that is open on this thread. */
 bool scope_close(context *cx, foster_scope handle, scope_kind kind);
 
 #endif

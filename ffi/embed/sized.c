@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-/* No version will come near this, so a larger size was never set. */
+/* No version's struct will come near this size, so a larger one means that the field was never
+ * set. */
 enum { LARGEST_STRUCT = 4096 };
 
 foster_status read_sized_options(const char *function, void *ours, size_t size,

@@ -9,7 +9,7 @@
 #include "runtime/vm/threads/thread.h"
 
 /* How long a failed thread waits to be joined before it tells the failure hook, in nanoseconds. */
-#define JOIN_PATIENCE INT64_C(1000000000)
+#define JOIN_TIMEOUT INT64_C(1000000000)
 
 enum {
     LONGEST_NAME = 60,
@@ -18,7 +18,8 @@ enum {
     THREAD_COST = 64 * 1024
 };
 
-/* It lies in the starter's frame, which also keeps the thread's object alive until the answer. */
+/* How a new thread tells its starter whether it could enter Scheme. The struct lies in the
+ * starter's frame, which also keeps the thread's object alive until the answer comes. */
 typedef struct {
     scheme_thread *thread;
     const world *home;
@@ -26,14 +27,16 @@ typedef struct {
     _Atomic uint32_t answered;
 } launch;
 
-/* The launch may be gone as soon as this has begun. */
+/* Wakes the starter. The caller must not use `plan` afterwards, since the starter may have
+ * returned. */
 static void answer(launch *plan, foster_status status) {
     plan->status = status;
     plan->answered = 1;
     foster_wake_one(&plan->answered);
 }
 
-/* Its name as C text, or NULL with a condition stored. */
+/* The thread's name as C text, or `otherwise` if it has none. NULL, with a condition stored, on
+ * failure. */
 static const char *name_of(context *cx, const scheme_thread *self, const char *otherwise) {
     byte_buffer text = {0};
     if (!is_true(self->head.name)) {
@@ -45,9 +48,9 @@ static const char *name_of(context *cx, const scheme_thread *self, const char *o
                : NULL;
 }
 
-/* A shutdown dooms the thread, and so cuts the wait short. */
+/* Waits up to JOIN_TIMEOUT for another thread to join this one. A shutdown cuts the wait short. */
 static bool is_joined_soon(context *cx, scheme_thread *self) {
-    const int64_t deadline = foster_clock() + JOIN_PATIENCE;
+    const int64_t deadline = foster_clock() + JOIN_TIMEOUT;
     self->collected.watchers++;
     while (!self->joined && !self->doomed && foster_clock() < deadline) {
         foster_thread_wait(cx->thread, &self->collected.changes, 0, deadline);
@@ -56,7 +59,7 @@ static bool is_joined_soon(context *cx, scheme_thread *self) {
     return self->joined;
 }
 
-/* The entry stays open meanwhile, so that a shutdown waits for the hook. */
+/* Tells the failure hook. The entry stays open meanwhile, so that a shutdown waits for the hook. */
 static void tell_host(context *cx) {
     foreign_call call;
     foreign_call_begin(cx, &call, FALSE_VALUE, true);
@@ -96,8 +99,9 @@ static void run_thunk(context *cx, scheme_thread *self) {
     }
 }
 
-/* `data` leads to the launch, and to NULL once that has been answered. */
-static value live(context *cx, request *call __attribute__((unused)), void *data) {
+/* The new thread's whole life in Scheme. `data` points to a pointer to the launch, which is set to
+ * NULL here to show that the starter has been answered. */
+static value run_new_thread(context *cx, request *call __attribute__((unused)), void *data) {
     launch **waiting = data;
     launch *plan = *waiting;
     scheme_thread *self = plan->thread;
@@ -118,7 +122,7 @@ static value live(context *cx, request *call __attribute__((unused)), void *data
 
 static void run_native_thread(void *data) {
     launch *waiting = data;
-    const foster_status status = request_run(REQUEST(live, &waiting), NULL);
+    const foster_status status = request_run(REQUEST(run_new_thread, &waiting), NULL);
     if (waiting != NULL) {
         answer(waiting, status);
     }
@@ -129,17 +133,18 @@ typedef struct {
     const char *name;
     launch *plan;
     foster_status status;
-} spawning;
+} spawn_arguments;
 
 static void spawn_outside(void *data) {
-    spawning *order = data;
-    order->status = foster_thread_spawn(order->name, 0, run_native_thread, order->plan);
-    if (order->status != FOSTER_OK) {
+    spawn_arguments *arguments = data;
+    arguments->status = foster_thread_spawn(arguments->name, 0, run_native_thread, arguments->plan);
+    if (arguments->status != FOSTER_OK) {
         foster_threads_refund(THREAD_COST);
     }
 }
 
-/* The wait is short, and must see its end, so requests are put off until after it. */
+/* The wait is short, and cannot be abandoned while the new thread may use `plan`. So requests are
+ * put off until after it. */
 static foster_status await_answer(context *cx, launch *plan) {
     uint32_t requests = 0;
     while (plan->answered == 0) {
@@ -166,9 +171,10 @@ PRIMITIVE(thread_start, "(thread-start! thread)", "Starts a new thread, and retu
         return fail(cx, ERROR_GENERAL, LIST(cx, args[0]),
                     "expected a thread that has been neither started nor terminated, got");
     }
-    spawning order = {name, &plan, FOSTER_OK};
-    foster_thread_outside(cx->thread, spawn_outside, &order);
-    const foster_status status = order.status == FOSTER_OK ? await_answer(cx, &plan) : order.status;
+    spawn_arguments arguments = {name, &plan, FOSTER_OK};
+    foster_thread_outside(cx->thread, spawn_outside, &arguments);
+    const foster_status status =
+        arguments.status == FOSTER_OK ? await_answer(cx, &plan) : arguments.status;
     if (status != FOSTER_OK) {
         end_thread(plan.thread, THREAD_TERMINATED);
     }

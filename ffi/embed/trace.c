@@ -17,19 +17,20 @@
 typedef struct {
     foster_ref object;
     foster_frame **out;
-} trace_order;
+} trace_arguments;
 
 static value copy_condition_trace(context *cx, request *self, void *data) {
-    const trace_order *order = data;
+    const trace_arguments *arguments = data;
     const value found =
-        given_value_that(cx, self, order->object, "object", is_condition, "a condition");
+        given_value_that(cx, self, arguments->object, "object", is_condition, "a condition");
     return done_if(found != FAILED &&
-                   copy_trace(cx, slot_get(&as_condition(found)->trace), order->out));
+                   copy_trace(cx, slot_get(&as_condition(found)->trace), arguments->out));
 }
 
 foster_status foster_condition_trace(foster_ref object, foster_frame **out) {
-    trace_order order = {object, out};
-    return request_fill(REQUEST(copy_condition_trace, &order), (void *)out, sizeof(foster_frame *));
+    trace_arguments arguments = {object, out};
+    return request_fill(REQUEST(copy_condition_trace, &arguments), (void *)out,
+                        sizeof(foster_frame *));
 }
 
 static value copy_current_trace(context *cx, request *self __attribute__((unused)), void *out) {
@@ -146,32 +147,32 @@ foster_status foster_profile_start(unsigned rate) {
 typedef struct {
     bool wants_table, wants_folded;
     char *table, *folded;
-} profile_order;
+} profile_arguments;
 
 static value end_profile(context *cx, request *self, void *data) {
-    profile_order *order = data;
+    profile_arguments *arguments = data;
     const value profile = refuse(self, FOSTER_CONFLICT, stop_profiler(cx));
     byte_buffer table = {0};
     byte_buffer folded = {0};
     return done_if(profile != FAILED &&
-                   (!order->wants_table || (print_profile_table(cx, &table, profile) &&
-                                            copy_text(cx, &table, &order->table))) &&
-                   (!order->wants_folded || (print_folded_stacks(cx, &folded, profile) &&
-                                             copy_text(cx, &folded, &order->folded))));
+                   (!arguments->wants_table || (print_profile_table(cx, &table, profile) &&
+                                                copy_text(cx, &table, &arguments->table))) &&
+                   (!arguments->wants_folded || (print_folded_stacks(cx, &folded, profile) &&
+                                                 copy_text(cx, &folded, &arguments->folded))));
 }
 
 foster_status foster_profile_stop(char **table, char **folded) {
-    profile_order order = {table != NULL, folded != NULL, NULL, NULL};
-    const foster_status status = request_run(REQUEST(end_profile, &order), NULL);
+    profile_arguments arguments = {table != NULL, folded != NULL, NULL, NULL};
+    const foster_status status = request_run(REQUEST(end_profile, &arguments), NULL);
     if (status != FOSTER_OK) {
-        free(order.table);
-        order.table = NULL;
+        free(arguments.table);
+        arguments.table = NULL;
     }
     if (table != NULL) {
-        *table = order.table;
+        *table = arguments.table;
     }
     if (folded != NULL) {
-        *folded = order.folded;
+        *folded = arguments.folded;
     }
     return status;
 }

@@ -18,7 +18,8 @@ static bool is_passed_in_memory(const ffi_type *type) {
     return type->size > (size_t)2 * HALF || type->alignment > HALF;
 }
 
-/* A bit for each half that holds an integer or a pointer. */
+/* A mask with a bit for each eight-byte half of the struct that contains an integer or a
+ * pointer. */
 static unsigned integer_halves(const ffi_type *type, size_t offset) {
     if (type->type != FFI_TYPE_STRUCT) {
         const bool floating = type->type == FFI_TYPE_FLOAT || type->type == FFI_TYPE_DOUBLE;
@@ -71,7 +72,8 @@ void abi_call_around(const ffi_cif *cif, int mishandled, void (*code)(void), voi
         }
     }
     ffi_cif split;
-    /* It accepted these types before, and this convention treats a variadic call as any other. */
+    /* This cannot fail: libffi accepted these types before, and this convention treats a variadic
+     * call like any other. */
     (void)ffi_prep_cif(&split, cif->abi, count, cif->rtype, types);
     ffi_call(&split, code, result, places);
 }

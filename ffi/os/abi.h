@@ -24,8 +24,8 @@ typedef uintptr_t abi_word_function(uintptr_t, uintptr_t, uintptr_t, uintptr_t, 
 enum { ABI_NO_ARGUMENT = -1 };
 int abi_mishandled_argument(const ffi_cif *cif);
 
-/* As ffi_call, for a call that has such an argument. It must be followed by readable padding, up
- * to a multiple of eight bytes. */
+/* Like ffi_call, for a call that has such an argument. That argument must be followed by readable
+ * padding, up to a multiple of eight bytes. */
 void abi_call_around(const ffi_cif *cif, int mishandled, void (*code)(void), void *result,
                      void *const *arguments);
 

@@ -1,6 +1,7 @@
-/* A fixed stock of functions that each know their own number. One takes five words whatever its
- * signature is. Those that the caller did not pass are registers, but for the fifth on Win64: that
- * is a word of the caller's frame, which is read and never written. */
+/* A fixed stock of functions, each of which knows its own number. Each takes five words, whatever
+ * signature it stands for. Reading a word that the caller did not pass is harmless: it is a
+ * register, except that on Win64 the fifth is a word of the caller's frame, which is never
+ * written. */
 #include "ffi/os/direct.h"
 
 #include "common/os/sanitizers.h"

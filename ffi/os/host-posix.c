@@ -46,7 +46,7 @@ static pthread_mutex_t lifetime_mutex = PTHREAD_MUTEX_INITIALIZER;
 #define pthread_setcancelstate(state, before) (*(before) = 0)
 #endif
 
-static int holder_cancel_state; /* guarded by lifetime_mutex */
+static int saved_cancel_state; /* guarded by lifetime_mutex */
 
 static _Atomic pid_t locking_process;
 
@@ -60,11 +60,11 @@ void os_lifetime_lock(void) {
     locking_process = getpid();
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &state);
     pthread_mutex_lock(&lifetime_mutex);
-    holder_cancel_state = state;
+    saved_cancel_state = state;
 }
 
 void os_lifetime_unlock(void) {
-    int state = holder_cancel_state;
+    int state = saved_cancel_state;
     pthread_mutex_unlock(&lifetime_mutex);
     pthread_setcancelstate(state, &state);
 }

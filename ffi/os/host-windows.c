@@ -9,13 +9,14 @@
 
 const char os_path_separator = ';';
 
-/* A value must outlive the call, so each different one is kept for good. */
+/* A variable's value must outlive the call that reads it, so each distinct value is kept for
+ * good. */
 typedef struct kept_text {
     struct kept_text *next;
     char *text;
 } kept_text;
 
-/* Takes `text` over. */
+/* Takes ownership of `text`. */
 static const char *keep(char *text) {
     static SRWLOCK lock;
     static kept_text *all;

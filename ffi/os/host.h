@@ -15,19 +15,20 @@ const char *os_trusted_variable(const char *name);
  * thread-local variable, since some systems free those before the destructors of keys run. */
 const char *os_thread_text(void);
 
-/* Empties the place. The caller frees what it held. */
+/* Empties the place, and returns its text, which the caller frees. */
 char *os_take_thread_text(void);
 
 /* Fills the empty place; or frees `text`, if it cannot. */
 void os_keep_thread_text(char *text);
 
-/* The one lock that starting and stopping hold. It does not nest, and its holder is not
- * cancelled. */
+/* The lifetime lock, under which Foster starts and stops. It does not nest, and a thread cannot be
+ * cancelled while it has the lock. */
 void os_lifetime_lock(void);
 void os_lifetime_unlock(void);
 
-/* Whether this is the child of a fork that came before os_after_fork, but after the first use of
- * that lock. Then a thread that was starting Foster has vanished, and left its locks held. */
+/* Whether this is the child of a fork that came after the first use of the lifetime lock, but
+ * before os_after_fork. A thread that was starting Foster has then vanished, and left its locks
+ * locked. */
 bool os_start_was_torn(void);
 
 /* Whether the system has killed the other threads wherever they were, as Windows does before it
@@ -35,8 +36,8 @@ bool os_start_was_torn(void);
 bool os_process_is_ending(void);
 
 /* Has `handler` called in the child of each fork, where the lifetime lock is then free. Call it
- * after foster_threads_init, whose handler must run first, and with that lock held. Only the first
- * call that succeeds counts. */
+ * under that lock, and after foster_threads_init, whose handler must run first. Only the first call
+ * that succeeds counts. */
 bool os_after_fork(void (*handler)(void));
 
 #endif

@@ -47,7 +47,7 @@ void *loader_open(const char *name, char *problem, size_t problem_size) {
         (void)snprintf(file, sizeof file, VERSIONED, name, version);
         library = open_file(file);
     }
-    (void)dlerror(); /* so that the host does not find a failure of ours there */
+    (void)dlerror(); /* so that the host's dlerror does not report Foster's failure */
     return library;
 }
 

@@ -10,7 +10,7 @@
 enum { HIGHEST_VERSION = 99, FILE_NAME_SIZE = 256, EXPLANATION_SIZE = 256 };
 #define VERSIONED "lib%s-%d.dll"
 
-/* The one that Foster itself calls, whose errno and heap are the host's. */
+/* The C library that Foster itself calls, whose errno and heap are the host's. */
 static HMODULE c_library(void) {
 #ifdef _UCRT
     return GetModuleHandleW(L"ucrtbase.dll");
@@ -51,7 +51,8 @@ static bool is_short_name(const char *name) {
            (length < strlen(".dll") || _stricmp(name + length - strlen(".dll"), ".dll") != 0);
 }
 
-/* As Microsoft's tools name it, and then as CMake and libtool do for GCC. */
+/* Tries the file name that Microsoft's tools would give the library, and then those that CMake and
+ * libtool give it for GCC. */
 static HMODULE open_short_name(const char *name, DWORD *error) {
     if (strcmp(name, "c") == 0 || strcmp(name, "m") == 0) {
         return c_library();

@@ -21,14 +21,15 @@ static _Thread_local failure_record latest;
 
 static hook_slot failure_hook;
 
-/* A thread is inside the hook while its `hook_era` is the current one. A hook on a fiber may return
- * on another thread, which cannot reach the first one's variable, and so begins a new era. */
+/* A thread is inside the failure hook while its `hook_era` equals `current_era`. A hook on a fiber
+ * may return on another thread, which cannot clear the first thread's variable. It advances
+ * `current_era` instead. */
 static _Thread_local uintptr_t hook_era;
 static _Atomic uintptr_t current_era = 1;
 static _Thread_local uintptr_t hook_frame;
 
-/* Takes `message` over. It is malloc'd, so that it has any length and survives a shutdown. NULL is
- * the status's own text. */
+/* Takes ownership of `message`, which is malloc'd so that it may have any length and survives a
+ * shutdown. NULL stands for the status's own text. */
 static void keep_message(char *message) {
     free(os_take_thread_text());
     os_keep_thread_text(message);
@@ -68,8 +69,9 @@ static int exit_code_of(value argument) {
     return argument == TRUE_VALUE ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
-/* By the time that a host procedure on a fiber passes this failure on, the thread may be another,
- * or have had other fibers' failures. */
+/* Keeps the failure with the calling entry too, if that is on a fiber. By the time that its host
+ * procedure passes the failure on, it may be on another thread, or this thread may have had other
+ * fibers' failures. */
 static void tell_fiber(const context *cx, const failure *what) {
     vm_entry *calling = outer_entry(entry_of(cx));
     if (calling != NULL && calling->on_fiber) {
@@ -114,7 +116,7 @@ value status_latest_raised(const context *cx) {
 /* Not inlined, so that its locals lie in the span. */
 __attribute__((noinline)) static foster_status copy_last_trace(context *cx, foster_frame **out) {
     if (status_latest_raised(cx) == ABSENT) {
-        return FOSTER_NOT_FOUND; /* it went with an earlier world */
+        return FOSTER_NOT_FOUND; /* it was raised in an earlier world */
     }
     return copy_trace(cx, thread_values_of(cx)->last_trace, out) ? FOSTER_OK : FOSTER_OUT_OF_MEMORY;
 }
@@ -136,10 +138,11 @@ foster_status foster_last_trace(foster_frame **out) {
     return status;
 }
 
-/* In nanoseconds. How long a report waits for its reader, once the call's deadline has passed. */
+/* How long printing a failure may wait for the reader of stderr once the call's deadline has
+ * passed, in nanoseconds. */
 #define HURRIED_REPORT_TIME INT64_C(10000000)
 
-/* In one write, so that the reports of two threads do not mingle. */
+/* Prints the failure and its trace in one write, so that two threads' reports do not mingle. */
 static void print_failure(const char *preface) {
     const bool is_over = latest.status == FOSTER_TIMED_OUT || latest.status == FOSTER_INTERRUPTED;
     const int64_t deadline = is_over ? 0 : latest.deadline;
@@ -198,7 +201,8 @@ static void call_failure_hook(host_hook listener, sys_errors host_errors) {
     return_from_hook(&call);
 }
 
-/* The hook may have switched to another fiber, whose failures it is still to hear of. */
+/* Whether the caller runs under the failure hook. The hook may have switched to another fiber,
+ * whose failures it must still be told of, so the stack is checked too. */
 static bool is_inside_hook(void) {
     if (hook_era != current_era) {
         return false;
