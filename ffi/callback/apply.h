@@ -40,7 +40,7 @@ apply_callback(context *cx, const c_callback *self, const incoming_call *call) {
     const c_type *type = self->head.type;
     value *args = ON_STACK(value, type->length + 1);
     if (self->converts_floats) {
-        need_floating(entry_of(cx));
+        need_floating(current_activation(cx));
     }
     for (size_t i = 0; i < type->length; i++) {
         args[i] = c_load(cx, type->parameters[i], argument_address(call, i));

@@ -35,7 +35,7 @@ static failure_log *log_of(context *cx) {
 }
 
 value log_failure(context *cx, const activation *owner, const transfer *what) {
-    need_floating(entry_of(cx));
+    need_floating(current_activation(cx));
     const failure cause = failure_by(what);
     failure_log *log = log_of(cx);
     const scheme_thread *thread = log != NULL ? current_thread(cx) : NULL;

@@ -16,7 +16,7 @@ value callback_arguments(context *cx, const activation *owner) {
     const incoming_call *call = owner->run.origin.c_caller;
     const c_type *type = ((const callback_head *)object_of(owner->run.origin.kept))->type;
     list_builder all = EMPTY_LIST_BUILDER;
-    need_floating(entry_of(cx));
+    need_floating(current_activation(cx));
     for (size_t i = 0; i < type->length; i++) {
         const value argument = c_load(cx, type->parameters[i], argument_address(call, i));
         list_add(cx, &all, argument != FAILED ? argument : FALSE_VALUE);

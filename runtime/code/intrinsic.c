@@ -79,13 +79,13 @@ const intrinsic *intrinsic_of(const node *call) {
 }
 
 bool note_fallback(context *cx, opcode op, value procedure) {
-    if (!is_true(root_get(cx, ROOT_FALLBACKS))) {
-        const value fallbacks = make_vector(cx, OPCODE_COUNT, FALSE_VALUE);
-        if (fallbacks == FAILED) {
+    if (!is_true(root_get(cx, ROOT_INLINED_PRIMITIVES))) {
+        const value primitives = make_vector(cx, OPCODE_COUNT, FALSE_VALUE);
+        if (primitives == FAILED) {
             return false;
         }
-        slot_replace(&cx->world->roots[ROOT_FALLBACKS], FALSE_VALUE, fallbacks);
+        slot_replace(&cx->world->roots[ROOT_INLINED_PRIMITIVES], FALSE_VALUE, primitives);
     }
-    vector_set(root_get(cx, ROOT_FALLBACKS), op, procedure);
+    vector_set(root_get(cx, ROOT_INLINED_PRIMITIVES), op, procedure);
     return true;
 }

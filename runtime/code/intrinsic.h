@@ -38,8 +38,8 @@ static inline bool has_identity(value v) {
  * the number of operands suits it. */
 const intrinsic *intrinsic_of(const node *call);
 
-/* Records, in ROOT_FALLBACKS, the primitive that the VM calls for the cases that `op` does not
- * handle. False if the heap is full. */
+/* Records, in ROOT_INLINED_PRIMITIVES, the primitive that the VM calls for the cases that `op` does
+ * not handle. False if the heap is full. */
 bool note_fallback(context *cx, opcode op, value procedure);
 
 #endif

@@ -20,12 +20,12 @@ typedef enum {
     ROOT_LIBRARY_PATH, /* a list of strings */
     ROOT_EXPANDER,     /* the libraries, and the rest of the expander's state */
     ROOT_INTERACTION_ENVIRONMENT,
-    ROOT_RAISE,      /* the Scheme procedure that the VM calls to handle a raise */
-    ROOT_RESUME,     /* the one that it calls for a jump that has winds to run */
-    ROOT_UNWIND,     /* the one that runs the winds of an activation that ends early */
-    ROOT_FALLBACKS,  /* by opcode: the primitive that an inlined operation falls back on */
-    ROOT_IMAGE_MAIN, /* the main procedure that the latest image named */
-    ROOT_SAVE_HOOKS, /* the hooks for saving and loading images: lists, oldest first */
+    ROOT_RAISE,              /* the Scheme procedure that the VM calls to handle a raise */
+    ROOT_RESUME,             /* the one that it calls for a jump that has winds to run */
+    ROOT_UNWIND,             /* the one that runs the winds of an activation that ends early */
+    ROOT_INLINED_PRIMITIVES, /* by opcode: the primitive that an inlined operation falls back on */
+    ROOT_IMAGE_MAIN,         /* the main procedure that the latest image named */
+    ROOT_SAVE_HOOKS,         /* the hooks for saving and loading images: lists, oldest first */
     ROOT_LOAD_HOOKS,
     ROOT_AWAITED_PROCEDURES, /* host procedures that an image needs, and that are not yet defined */
     ROOT_C_DECLARATIONS,     /* what C names mean */

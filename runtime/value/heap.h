@@ -42,7 +42,7 @@ static inline void *allocate_bytes(context *cx, size_t size) {
 void *allocate_charged(context *cx, size_t size);
 void free_charged(void *memory, size_t size);
 
-/* Runs a full collection. The result is #t, #f if collections are held off, or FAILED. */
+/* Runs a full collection. The result is #t, #f if collections are inhibited, or FAILED. */
 value collect_heap(context *cx);
 
 static inline void *with_header(object_header *object, object_kind kind) {

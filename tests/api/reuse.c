@@ -43,16 +43,16 @@ static bool same_bytes(const void *a, const void *b, size_t size) {
 
 static bool is_unused(const activation *pooled, const activation_state *unused_state) {
     static const activation_run unused_run;
-    return !pooled->is_modified && same_bytes(&pooled->run, &unused_run, sizeof unused_run) &&
+    return !pooled->is_modified && !pooled->floating &&
+           same_bytes(&pooled->run, &unused_run, sizeof unused_run) &&
            same_bytes(&pooled->state, unused_state, sizeof *unused_state);
 }
 
 static bool pools_are_unused(const vm_thread *thread, const activation_state *unused_state) {
     bool unused = thread->spare_entries != NULL;
     for (const vm_entry *each = thread->spare_entries; each != NULL; each = each->next) {
-        unused = unused && is_unused(&each->base, unused_state) && !each->floating &&
-                 each->inhibitions == 0 && each->cx.condition == FALSE_VALUE &&
-                 each->cx.parameters == NIL;
+        unused = unused && is_unused(&each->base, unused_state) && each->inhibitions == 0 &&
+                 each->cx.condition == FALSE_VALUE && each->cx.parameters == NIL;
     }
     for (const activation *each = thread->spare_activations; each != NULL;
          each = each->next_spare) {

@@ -44,6 +44,10 @@ static void check_errno(void) {
     tap_int(errno, EDOM, "and so it is after a failure");
 }
 
+static void round_upward(void) {
+    fesetround(FE_UPWARD);
+}
+
 static void check_floating_point(void) {
     double (*divide)(double, double) =
         (double (*)(double, double))make("/", "double(double, double)", "0");
@@ -62,6 +66,13 @@ static void check_floating_point(void) {
     fesetenv(FE_DFL_ENV);
     tap_ok(third == nearest, "Scheme rounds to nearest, whatever the host does");
     tap_ok(kept, "the host keeps its rounding and its flags");
+
+    foster_register_function("round_upward", (foster_fn)round_upward);
+    evaluate("(import (foster ffi) (foster control))", NULL);
+    double (*divide_later)(double, double) = (double (*)(double, double))make(
+        "(lambda (a b) (reset ((c-function \"void round_upward(void)\"))) (/ a b))",
+        "double(double, double)", "0");
+    tap_ok(divide_later(1, 3) == nearest, "a mode that C sets within a reset ends with that reset");
 #ifdef __GLIBC__
     feenableexcept(FE_DIVBYZERO);
     const double infinite = divide(1, 0);

@@ -42,7 +42,7 @@ static void set_pending(activation *caller, transfer what) {
 
 failure entry_failure(context *cx) {
     activation *self = current_activation(cx);
-    need_floating(entry_of(cx));
+    need_floating(current_activation(cx));
     transfer what = passed_outward(self, stored_transfer(cx));
     if (is_mutable(what.raised, KIND_CONDITION)) {
         what.trace = trace_of(cx, what.raised);

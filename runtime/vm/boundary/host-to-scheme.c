@@ -11,7 +11,7 @@ foster_status host_enter(context **cx, const void *span_base, entry_kind kind) {
     const foster_status status = host_enter_inline(&entry, span_base, kind);
     if (status == FOSTER_OK) {
         *cx = &entry->cx;
-        need_floating(entry);
+        need_floating(entry->current);
     }
     return status;
 }

@@ -138,7 +138,9 @@ static void reclaim(vm_thread *thread, vm_entry *entry) {
     outgoing_call *abandoned = &entry->current->run.foreign;
     const value kept = entry->cx.world == cx->world ? abandoned->kept : FALSE_VALUE;
     abandoned->call = NULL;
-    entry->floating = false; /* too late to restore the host's floating-point environment */
+    for (activation *each = entry->current; each != NULL; each = outer_in_entry(each)) {
+        each->floating = false; /* it is too late to restore the floating-point environment */
+    }
     while (entry->current != &entry->base) {
         close_nested(entry);
     }

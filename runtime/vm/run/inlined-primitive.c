@@ -8,7 +8,7 @@
 step call_inlined_primitive(vm_entry *entry) {
     context *cx = &entry->cx;
     saved_registers *saved = &entry->current->run.saved;
-    need_floating(entry);
+    need_floating(entry->current);
     const unit *start = saved_instruction(saved);
     const unit *operand = saved->pc;
     const unit *result_register = NULL;
@@ -25,7 +25,8 @@ step call_inlined_primitive(vm_entry *entry) {
             args[count++] = *letter == 'r' ? saved->fp[*operand] : small_at(operand);
         }
     }
-    const primitive *callee = as_primitive(vector_ref(root_get(cx, ROOT_FALLBACKS), *start));
+    const primitive *callee =
+        as_primitive(vector_ref(root_get(cx, ROOT_INLINED_PRIMITIVES), *start));
     const value result = callee->function(cx, args, count);
     if (result == FAILED) {
         place_condition(cx, cx->condition, callee->name);

@@ -97,7 +97,7 @@
     if (LIKELY(are_fixnums(a, b))) {                                    \
         BRANCH(units, ((intptr_t)(a)relation(intptr_t)(b)) == (sense)); \
     }                                                                   \
-    REQUIRE(entry->floating &&is_plain_real(a) && is_plain_real(b));    \
+    REQUIRE(self->floating &&is_plain_real(a) && is_plain_real(b));     \
     BRANCH(units, (plain_real_of(a) relation plain_real_of(b)) == (sense))
 
 #define COMPARE(name, a, b, units, relation)                 \
@@ -109,7 +109,7 @@
     COMPARE(name##_SMALL, R(1), small_at(&pc[2]), 4, relation)
 
 #define FLONUM_ARITHMETIC(operation)                                                       \
-    REQUIRE(entry->floating &&is_immediate_flonum(R(2)) && is_immediate_flonum(R(3)));     \
+    REQUIRE(self->floating &&is_immediate_flonum(R(2)) && is_immediate_flonum(R(3)));      \
     result = encode_flonum(immediate_flonum_of(R(2)) operation immediate_flonum_of(R(3))); \
     REQUIRE(is_immediate_flonum(result));                                                  \
     R(1) = result;                                                                         \
@@ -311,7 +311,7 @@ OP(VALUE)
 #define CALL_PRIMITIVE(is_tail)                                                             \
     self->run.saved.fp = fp;                                                                \
     self->run.saved.pc = pc;                                                                \
-    need_floating(entry);                                                                   \
+    need_floating(self);                                                                    \
     result = as_primitive(callee)->function(cx, arguments_of(call_window_of(fp, pc)),       \
                                             call_argument_count(pc));                       \
     polled = cx->thread;                                                                    \
@@ -506,7 +506,7 @@ call_slowly:
         CALL_PRIMITIVE(tail)
         goto called;
     } else if (is_kind(callee, KIND_NATIVE)) {
-        need_floating(entry);
+        need_floating(self);
         open_window(self, fp, pc, callee, tail);
         const native *callee_object = object_of(callee);
         result = callee_object->call(cx, callee_object, arguments_of(call_window_of(fp, pc)),

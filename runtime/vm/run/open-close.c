@@ -220,7 +220,7 @@ static void recycle_activation(vm_thread *thread, activation *self) {
         destroy_activation(self);
         return;
     }
-    reset_run(&self->run);
+    reset_run(self);
     reset_state(self);
     self->next_spare = thread->spare_activations;
     thread->spare_activations = self;

@@ -7,9 +7,15 @@
 
 #include <string.h>
 
-/* Zeroes an activation's `run`. It goes part by part, because GCC would zero the whole with `rep
- * stos`, which takes 12 ns to start. */
-static inline void reset_run(activation_run *run) {
+/* Restores the floating-point environment that an activation began with, and zeroes its `run`. That
+ * goes part by part, because GCC would zero the whole with `rep stos`, which takes 12 ns to start.
+ */
+static inline void reset_run(activation *self) {
+    if (self->floating) {
+        self->floating = false;
+        floating_leave(&self->outer_floating);
+    }
+    activation_run *run = &self->run;
     _Static_assert(sizeof *run == sizeof run->saved + sizeof run->origin + sizeof run->foreign,
                    "every part is reset");
     memset(&run->saved, 0, sizeof run->saved);
@@ -48,15 +54,11 @@ void close_entry(vm_entry *entry);
 /* Frees a list of entries, with all their activations. */
 void destroy_entries(vm_entry *list);
 
-/* The last step of every close, for an entry that is in no list: restores the host's floating-point
- * environment, resets what a run can change without modify(), and puts the entry in the pool. */
+/* The last step of every close, for an entry that is in no list: resets what a run can change
+ * without modify(), and puts the entry in the pool. */
 static inline void recycle_entry(vm_entry *entry) {
-    if (entry->floating) {
-        entry->floating = false;
-        floating_leave(&entry->host_floating);
-    }
     entry->cx.parameters = NIL;
-    reset_run(&entry->base.run);
+    reset_run(&entry->base);
     entry->next = entry->thread->spare_entries;
     entry->thread->spare_entries = entry;
 }

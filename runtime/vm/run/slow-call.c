@@ -135,7 +135,7 @@ step call_saved_window(vm_entry *entry) {
     if (is_closure(callee)) {
         return enter_closure(entry, as_closure(callee)->code);
     }
-    need_floating(entry);
+    need_floating(entry->current);
     switch (is_object(callee) ? kind_of(callee) : KIND_COUNT) {
     case KIND_PRIMITIVE:
         return after_primitive(entry, call_primitive(cx, as_primitive(callee), args, count));

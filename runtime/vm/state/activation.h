@@ -8,6 +8,7 @@
 #define RUNTIME_VM_STATE_ACTIVATION_H
 
 #include "runtime/code/code.h"
+#include "runtime/os/floating.h"
 #include "runtime/vm/state/entry-kind.h"
 #include "runtime/vm/state/transfer.h"
 
@@ -175,6 +176,11 @@ struct activation {
     vm_entry *entry; /* the entry that it is part of */
     activation *next_spare;
 
+    /* Whether need_floating has saved the floating-point environment that the run began with, and
+     * if so, that environment. Every close restores it. */
+    bool floating;
+    floating_state outer_floating;
+
     /* `run` is zeroed at every close, so it must stay small. */
     activation_run run;
 
@@ -210,6 +216,16 @@ static inline uintptr_t foreign_call_address(const activation *self) {
 static inline void detach_from_parent(activation *self) {
     modify(parent_of(self))->nesting.children--;
     modify(self)->nesting.parent = NULL;
+}
+
+/* Saves the floating-point environment, and switches to the default one. Call it for the current
+ * activation before anything that may compute with doubles. The switch costs as much as all the
+ * rest of a small callback, so a run that needs no floating point does not make it. */
+static inline void need_floating(activation *self) {
+    if (UNLIKELY(!self->floating)) {
+        self->floating = true;
+        floating_enter(&self->outer_floating);
+    }
 }
 
 /* Keeps a value or a heap pointer alive until the activation closes, or until the next call of this

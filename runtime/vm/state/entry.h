@@ -5,7 +5,6 @@
 #ifndef RUNTIME_VM_STATE_ENTRY_H
 #define RUNTIME_VM_STATE_ENTRY_H
 
-#include "runtime/os/floating.h"
 #include "runtime/vm/state/activation.h"
 
 typedef struct vm_thread vm_thread;
@@ -51,14 +50,12 @@ struct vm_entry {
     uint32_t inhibitions;   /* the sum of its activations' bindings of GC-inhibit */
     bool dormant;           /* it is in its thread's `dormant` list */
 
-    /* Each of the next four fields is meaningful only under the condition beside it. */
-    transfer transfer;            /* cx.condition is TRANSFERRING */
-    control control;              /* a primitive has just returned CONTROLLING */
-    fiber_state fiber;            /* on_fiber */
-    floating_state host_floating; /* floating */
+    /* Each of the next three fields is meaningful only under the condition beside it. */
+    transfer transfer; /* cx.condition is TRANSFERRING */
+    control control;   /* a primitive has just returned CONTROLLING */
+    fiber_state fiber; /* on_fiber */
 
     bool on_fiber; /* its C frames are on any stack but its thread's own */
-    bool floating; /* need_floating has saved the host's floating-point environment */
 
     activation base; /* its first activation */
 };
@@ -96,16 +93,6 @@ static inline void unlink_entry(const vm_entry *entry) {
     *entry->link = entry->next;
     if (entry->next != NULL) {
         entry->next->link = entry->link;
-    }
-}
-
-/* Switches from the host's floating-point environment to Scheme's. Call it before anything that may
- * compute with doubles. The switch costs as much as all the rest of a small callback, so an entry
- * that needs no floating point does not make it. */
-static inline void need_floating(vm_entry *entry) {
-    if (UNLIKELY(!entry->floating)) {
-        entry->floating = true;
-        floating_enter(&entry->host_floating);
     }
 }
 

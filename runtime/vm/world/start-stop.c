@@ -58,7 +58,7 @@ foster_status world_start(size_t max_stack_size, world_task *populate, void *dat
         return FOSTER_OUT_OF_MEMORY;
     }
     entry->cx.world = NULL;
-    need_floating(entry);
+    need_floating(entry->current);
     status = build_world(&entry->cx, max_stack_size, populate, data);
     host_leave(&entry->cx);
     return status;
