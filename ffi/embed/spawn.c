@@ -51,9 +51,9 @@ static const char *name_of(context *cx, const scheme_thread *self, const char *o
 /* Waits up to JOIN_TIMEOUT for another thread to join this one. A shutdown cuts the wait short. */
 static bool is_joined_soon(context *cx, scheme_thread *self) {
     const int64_t deadline = foster_clock() + JOIN_TIMEOUT;
-    self->collected.watchers++;
-    while (!self->joined && !self->doomed && foster_clock() < deadline) {
-        foster_thread_wait(cx->thread, &self->collected.changes, 0, deadline);
+    self->join_event.watchers++;
+    while (!self->joined && !self->terminating && foster_clock() < deadline) {
+        foster_thread_wait(cx->thread, &self->join_event.changes, 0, deadline);
         foster_thread_safepoint(cx->thread);
     }
     return self->joined;
@@ -112,7 +112,7 @@ static value run_new_thread(context *cx, request *call __attribute__((unused)), 
     }
     become_thread(cx, self);
     answer(plan, FOSTER_OK);
-    if (self->doomed) {
+    if (self->terminating) {
         end_thread(self, THREAD_TERMINATED);
     } else {
         run_thunk(cx, self);

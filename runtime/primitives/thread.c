@@ -157,7 +157,7 @@ PRIMITIVE(end_exception, "(%end-exception thread)",
           "For a thread that has ended: what its join raises, or #f.") {
     scheme_thread *self = as_thread(args[0]);
     self->joined = true;
-    notify_all(&self->collected);
+    notify_all(&self->join_event);
     if (self->stage == THREAD_RAISED) {
         return exception(cx, "thread-join!", ERROR_UNCAUGHT_EXCEPTION, self->result,
                          "; that thread raised",
@@ -177,8 +177,8 @@ PRIMITIVE(thread_terminate, "(%thread-terminate! thread)",
           "Terminates a native thread, or interrupts an adopted thread's calls from C.") {
     EXPECT(is_thread, args[0], "a thread");
     scheme_thread *self = as_thread(args[0]);
-    /* A starting thread stores its id and then reads `doomed`; this code stores `doomed` and then
-     * reads the id. So at least one of the two sees the other. */
+    /* A starting thread stores its id and then reads `terminating`; this code stores `terminating`
+     * and then reads the id. So at least one of the two sees the other. */
     if (!end_unstarted_thread(self) && !has_ended(self) &&
         (self->adopted || request_termination(self))) {
         interrupt_thread(cx, self->id);

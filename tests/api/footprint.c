@@ -6,7 +6,7 @@
 enum { BRIEF = 20000, AT_ONCE = 8, CROWD = 1000, C_STACK_KIB = 256, KIB_PER_MIB = 1024 };
 
 static long (*depth_of)(long);
-static long (*litter)(long);
+static long (*make_garbage)(long);
 static atomic_int wrong, gathered;
 static pthread_rwlock_t gate = PTHREAD_RWLOCK_INITIALIZER;
 
@@ -39,7 +39,7 @@ static void grew_less_than(const char *field, long before, long limit_mib, const
 }
 
 static void *call_once(void *unused) {
-    wrong += litter(100) != 100;
+    wrong += make_garbage(100) != 100;
     wrong += foster_eval("(car 0)", NULL) != FOSTER_RAISED;
     return unused;
 }
@@ -119,7 +119,8 @@ static void *recurse(void *unused) {
 int main(void) {
     MUST(foster_init(NULL));
     MUST(foster_set_failure_hook(ignore_failure, NULL));
-    litter = (long (*)(long))function_of("(lambda (n) (length (make-list n n)))", "long(long)");
+    make_garbage =
+        (long (*)(long))function_of("(lambda (n) (length (make-list n n)))", "long(long)");
     depth_of = (long (*)(long))function_of(
         "(define (depth-of n) (if (= n 0) 0 (+ 1 (depth-of (- n 1))))) depth-of", "long(long)");
     brief_threads();

@@ -9,13 +9,13 @@
     (thunk)
     (- (figure 'collections) before)))
 
-(define (litter)
+(define (make-garbage)
   (do ((i 0 (+ i 1))) ((= i 1000)) (make-vector 10000 i)))
 
 (test-assert "collect-garbage collects" (positive? (collections-during collect-garbage)))
-(test-assert "so does allocation" (positive? (collections-during litter)))
+(test-assert "so does allocation" (positive? (collections-during make-garbage)))
 (test "but not within without-collection" 0
-      (without-collection (lambda () (collections-during litter))))
+      (without-collection (lambda () (collections-during make-garbage))))
 (test "where collect-garbage says that it did not" #f (without-collection collect-garbage))
 (test "an escape from without-collection ends it" #t
       (begin (call/cc (lambda (leave) (without-collection (lambda () (leave 0)))))

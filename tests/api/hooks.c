@@ -11,7 +11,7 @@ static foster_status take_output(foster_stream stream, const char *bytes, size_t
     if (bytes[0] == '!') {
         return foster_error(data, NULL, 0);
     }
-    MUST(foster_eval("(import (foster gc)) (collect-garbage) (make-list 999 \"litter\")", NULL));
+    MUST(foster_eval("(import (foster gc)) (collect-garbage) (make-list 999 \"garbage\")", NULL));
     const size_t used = strlen(written[stream]);
     snprintf(written[stream] + used, sizeof written[0] - used, "%.*s", (int)size, bytes);
     return FOSTER_OK;

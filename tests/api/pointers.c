@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-enum { WRAPPED = 1000, PATIENCE = 5000 };
+enum { WRAPPED = 1000, MOST_TRIES = 5000 };
 
 static atomic_int finalized[WRAPPED], total, on_main_thread, complaints;
 static pthread_t main_thread;
@@ -30,7 +30,7 @@ static void tags(void) {
 
 /* The collector is conservative, so a few objects may linger. */
 static bool collect_until(const atomic_int *counter, int wanted) {
-    for (int i = 0; i < PATIENCE && *counter < wanted; i++) {
+    for (int i = 0; i < MOST_TRIES && *counter < wanted; i++) {
         MUST(foster_eval("(import (foster gc)) (collect-garbage)", NULL));
         nap();
     }
@@ -75,7 +75,7 @@ int main(void) {
                      NULL));
     tap_ok(collect_until(&complaints, 10), "in a new world, failing finalizers are each reported");
     MUST(foster_shutdown(-1));
-    for (int i = 0; i < PATIENCE && statistics().live_threads > 1; i++) {
+    for (int i = 0; i < MOST_TRIES && statistics().live_threads > 1; i++) {
         nap();
     }
     tap_int((intmax_t)statistics().live_threads, 1, "the finalizer thread ends with Foster");

@@ -299,16 +299,16 @@ static inline void exits(void) {
 typedef struct {
     long_function *function;
     foster_status status;
-} errand;
+} remote_call;
 
 static inline void *run_errand(void *data) {
-    errand *self = data;
+    remote_call *self = data;
     self->function(0);
     self->status = foster_last_status();
     return NULL;
 }
 
-static _Thread_local errand elsewhere;
+static _Thread_local remote_call elsewhere;
 
 static inline long call_on_other_thread(long argument) {
     pthread_t thread;

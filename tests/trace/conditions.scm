@@ -151,7 +151,7 @@
                                  (eval '(letrec ((fleeting (lambda (x) (car x)))) (map fleeting '(1)))
                                        (environment '(scheme base)))))))
         (collect-garbage)
-        (make-list 100000 (list 'litter))
+        (make-list 100000 (list 'garbage))
         (frame-name (car (condition-trace raised)))))
 (test "any other object has no trace" '() (condition-trace 'ball))
 

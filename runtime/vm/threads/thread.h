@@ -43,9 +43,9 @@ typedef struct scheme_thread {
 
     _Atomic thread_stage stage;
     event ended;
-    event collected; /* notified when `joined` is set */
+    event join_event; /* notified when `joined` is set */
     _Atomic bool joined;
-    _Atomic bool doomed;      /* the thread has been told to terminate */
+    _Atomic bool terminating; /* the thread has been told to terminate */
     _Atomic uint32_t mutexes; /* an upper bound on how many mutexes it owns */
     bool adopted;
 
@@ -113,7 +113,7 @@ value live_threads(context *cx);
 /* Marks the thread as told to terminate. True the first time only, and the caller then interrupts
  * it: a second interrupt would cut its dynamic-wind cleanups short. */
 static inline bool request_termination(scheme_thread *self) {
-    return !atomic_exchange(&self->doomed, true);
+    return !atomic_exchange(&self->terminating, true);
 }
 
 /* Marks the thread as ended, and wakes the threads that are joining it or waiting for its mutexes.

@@ -8,8 +8,8 @@
           (foster private nrepl bencode)
           (foster threads))
   (begin
-    ;; In seconds: how long the other side may take nothing of what is sent.
-    (define patience 5)
+    ;; How long the other side may take nothing of what is sent.
+    (define stall-seconds 5)
 
     ;; Together they bound what waits to be written. A sender waits for room.
     (define outbox-length 256)
@@ -44,7 +44,8 @@
             (let ((sent (%socket-send socket bytes start)))
               (cond ((eof-object? sent) #f)
                     (sent (next (+ start sent) (current-seconds)))
-                    (else (and (< (- (current-seconds) since) patience) (next start since))))))))
+                    (else (and (< (- (current-seconds) since) stall-seconds)
+                               (next start since))))))))
 
     (define (current-seconds)
       (/ (inexact (current-jiffy)) (jiffies-per-second)))
