@@ -4,7 +4,7 @@
 #define FFI_TYPES_SCOPE_H
 
 #include "ffi/types/type.h"
-#include "runtime/value/entry.h"
+#include "runtime/value/table-entry.h"
 
 typedef enum {
     DECLARED_NOTHING,

@@ -4,8 +4,8 @@
 #ifndef RUNTIME_VALUE_TABLE_H
 #define RUNTIME_VALUE_TABLE_H
 
-#include "runtime/value/entry.h"
 #include "runtime/value/keyed-hash.h"
+#include "runtime/value/table-entry.h"
 
 /* A table whose keys are compared by identity. */
 value make_table(context *cx);

@@ -3,7 +3,7 @@
 
 #include "runtime/os/yield.h"
 #include "runtime/value/pair.h"
-#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/state/fiber-table.h"
 #include "runtime/vm/threads/mutex.h"
 #include "runtime/vm/threads/thread.h"

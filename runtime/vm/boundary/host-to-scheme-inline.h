@@ -3,7 +3,7 @@
 #ifndef RUNTIME_VM_BOUNDARY_HOST_TO_SCHEME_INLINE_H
 #define RUNTIME_VM_BOUNDARY_HOST_TO_SCHEME_INLINE_H
 
-#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/run/activation-lifetime.h"
 
 /* Call this outside, after a thread has failed to enter. If Scheme code further up the stack is
  * waiting for the refused callback's result, that code gets an error when its foreign call

@@ -3,7 +3,7 @@
 
 #include "runtime/value/recursion.h"
 #include "runtime/vm/deadline/deadline.h"
-#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/run/raise.h"
 #include "runtime/vm/run/run-procedure.h"
 

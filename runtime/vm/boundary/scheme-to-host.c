@@ -5,8 +5,8 @@
 #include "runtime/vm/deadline/cleanup-allowance.h"
 #include "runtime/vm/deadline/timer.h"
 #include "runtime/vm/inspect/sample.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/run/enclosing-call.h"
-#include "runtime/vm/run/open-close.h"
 
 __attribute__((cold, noinline)) static void leave_while_inhibiting(const vm_entry *entry) {
     prepare_to_migrate(entry);

@@ -3,7 +3,7 @@
 
 #include "runtime/vm/boundary/runtime-to-scheme.h"
 #include "runtime/vm/deadline/interrupt.h"
-#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/run/raise.h"
 #include "runtime/vm/run/run-procedure.h"
 #include "runtime/vm/state/fiber-table.h"

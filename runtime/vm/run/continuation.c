@@ -4,8 +4,8 @@
 #include "runtime/vm/run/continuation.h"
 
 #include "runtime/value/condition.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/run/enclosing-call.h"
-#include "runtime/vm/run/open-close.h"
 
 /* Captures the continuation of the window's call. NULL, with a condition stored, on failure. */
 static continuation *capture(vm_entry *entry) {

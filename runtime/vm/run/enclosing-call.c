@@ -3,7 +3,7 @@
 
 #include "common/os/fiber-stack.h"
 #include "runtime/os/unwind.h"
-#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/state/fiber-table.h"
 
 /* How far below `base` the address lies; huge if it is above. */

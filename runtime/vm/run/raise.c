@@ -7,8 +7,8 @@
 #include "runtime/vm/deadline/cleanup-allowance.h"
 #include "runtime/vm/deadline/timer.h"
 #include "runtime/vm/inspect/backtrace.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/run/continuation.h"
-#include "runtime/vm/run/open-close.h"
 
 step trap(vm_entry *entry, value procedure, const value *args, size_t count) {
     activation *self = entry->current;

@@ -8,9 +8,9 @@
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/run/continuation.h"
 #include "runtime/vm/run/errors.h"
-#include "runtime/vm/run/open-close.h"
 #include "runtime/vm/run/raise.h"
 
 static step enter_closure(vm_entry *entry, const code *body) {

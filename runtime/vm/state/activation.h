@@ -169,7 +169,7 @@ typedef struct {
 /* ---- The whole ---- */
 
 /* Nothing of one run may reach the next run that takes the activation from the pool. A new field
- * goes in `run` or in `state`, each of which run/open-close.h resets as a whole. */
+ * goes in `run` or in `state`, each of which run/activation-lifetime.h resets as a whole. */
 struct activation {
     /* These fields outlast a run. */
     value *stack, *limit;

@@ -6,7 +6,7 @@
 #include "runtime/value/symbol.h"
 #include "runtime/vm/deadline/timer.h"
 #include "runtime/vm/inspect/walk.h"
-#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/stack/roots.h"
 #include "runtime/vm/stack/verify-roots.h"
 #include "runtime/vm/state/counters.h"

@@ -6,7 +6,7 @@
 #include "runtime/value/symbol.h"
 #include "runtime/vm/deadline/deadline.h"
 #include "runtime/vm/deadline/interrupt.h"
-#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/state/fiber-table.h"
 #include "runtime/vm/threads/thread.h"
 #include "runtime/vm/world/embedder.h"

@@ -1,5 +1,5 @@
 /* Makes the entries of hash tables. */
-#include "runtime/value/entry.h"
+#include "runtime/value/table-entry.h"
 
 value make_entry(context *cx, key_strength strength, value key, value item) {
     const bool is_name = is_kind(key, KIND_SYMBOL);

@@ -1,8 +1,8 @@
 /* The entries of hash tables. An entry is a pair (key . item), or an ephemeron if it is weak. It
  * stays the same as its table grows. Its item is ABSENT, for good, once it has been removed or the
  * collector has broken it. Every read of a weak entry is made here. */
-#ifndef RUNTIME_VALUE_ENTRY_H
-#define RUNTIME_VALUE_ENTRY_H
+#ifndef RUNTIME_VALUE_TABLE_ENTRY_H
+#define RUNTIME_VALUE_TABLE_ENTRY_H
 
 #include "runtime/value/pair.h"
 

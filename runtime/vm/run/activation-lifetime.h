@@ -1,7 +1,7 @@
 /* Opens and closes entries and activations, and resets them for their next use. Each thread keeps a
  * small pool of both. */
-#ifndef RUNTIME_VM_RUN_OPEN_CLOSE_H
-#define RUNTIME_VM_RUN_OPEN_CLOSE_H
+#ifndef RUNTIME_VM_RUN_ACTIVATION_LIFETIME_H
+#define RUNTIME_VM_RUN_ACTIVATION_LIFETIME_H
 
 #include "runtime/vm/state/vm-thread.h"
 

@@ -1,5 +1,5 @@
 /* Creates, opens, closes and frees entries and activations. */
-#include "runtime/vm/run/open-close.h"
+#include "runtime/vm/run/activation-lifetime.h"
 
 #include "runtime/value/condition.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
