@@ -69,10 +69,15 @@ static void check_floating_point(void) {
 
     foster_register_function("round_upward", (foster_fn)round_upward);
     evaluate("(import (foster ffi) (foster control))", NULL);
-    double (*divide_later)(double, double) = (double (*)(double, double))make(
-        "(lambda (a b) (reset ((c-function \"void round_upward(void)\"))) (/ a b))",
-        "double(double, double)", "0");
-    tap_ok(divide_later(1, 3) == nearest, "a mode that C sets within a reset ends with that reset");
+    evaluate("(define (nest n) (if (= n 0) 0 (+ 1 (reset (nest (- n 1))))))", NULL);
+    double (*divide_later)(double, double, int) = (double (*)(double, double, int))make(
+        "(lambda (a b n) (reset ((c-function \"void round_upward(void)\")) (nest n)) (/ a b))",
+        "double(double, double, int)", "0");
+    int nearest_results = 0;
+    for (int depth = 0; depth < 10; depth++) { /* past the size of the pool of activations */
+        nearest_results += divide_later(1, 3, depth) == nearest;
+    }
+    tap_int(nearest_results, 10, "a mode that C sets within a reset ends with that reset");
 #ifdef __GLIBC__
     feenableexcept(FE_DIVBYZERO);
     const double infinite = divide(1, 0);

@@ -216,12 +216,12 @@ static activation *take_activation(vm_thread *thread) {
 }
 
 static void recycle_activation(vm_thread *thread, activation *self) {
+    reset_run(self);
+    reset_state(self);
     if (thread->spare_activation_count == MOST_SPARES) {
         destroy_activation(self);
         return;
     }
-    reset_run(self);
-    reset_state(self);
     self->next_spare = thread->spare_activations;
     thread->spare_activations = self;
     thread->spare_activation_count++;
