@@ -4,12 +4,13 @@
 #include "runtime/code/node.h"
 #include "runtime/compile/environment.h"
 #include "runtime/compile/library.h"
+#include "runtime/compile/macro.h"
 #include "runtime/compile/reload.h"
 #include "runtime/compile/state.h"
 #include "runtime/value/table.h"
 
 value running_counterpart(const image_reader *in, value v) {
-    const value running = is_cell(v) ? map_get(&in->counterparts, v) : ABSENT;
+    const value running = is_cell(v) || is_macro(v) ? map_get(&in->counterparts, v) : ABSENT;
     return running != ABSENT ? running : v;
 }
 
@@ -25,8 +26,31 @@ static bool match_cells(image_reader *in, value stored, value running) {
     return entries != FAILED;
 }
 
-/* Copies the entries of `table`, with each cell replaced by its running counterpart. `into` may be
- * the table itself, and then only the entries that change are written. */
+/* Pairs the macros that both versions of a library define. A reload updates the running macro, so
+ * the image's importers must come to share that one. */
+static bool match_macros(image_reader *in, value stored, value running) {
+    value entries = table_entries(in->cx, as_environment(stored)->bindings);
+    for (; is_pair(entries); entries = cdr(entries)) {
+        const value name = car(car(entries));
+        const value binding = cdr(car(entries));
+        const value known = table_get(as_environment(running)->bindings, name);
+        if (!safepoint(in->cx) ||
+            (is_macro_of(binding, stored, name) && is_macro_of(known, running, name) &&
+             !map_set(in->cx, &in->counterparts, binding, known))) {
+            return false;
+        }
+    }
+    return entries != FAILED;
+}
+
+static bool match_library(image_reader *in, value stored, value running) {
+    const value from = as_library(stored)->environment;
+    const value to = slot_get(&as_library(running)->environment);
+    return match_cells(in, from, to) && match_macros(in, from, to);
+}
+
+/* Copies the entries of `table`, with each cell or macro replaced by its running counterpart.
+ * `into` may be the table itself, and then only the entries that change are written. */
 static bool copy_bindings(const image_reader *in, value table, value into) {
     value entries = table_entries(in->cx, table);
     for (; is_pair(entries); entries = cdr(entries)) {
@@ -62,9 +86,7 @@ bool match_running_cells(image_reader *in, const value *libraries, size_t count)
         const library *stored = as_library(libraries[i]);
         const value key = library_key(in->cx, stored->name, NOWHERE);
         const value running = key != FAILED ? loaded_user_library(in->cx, key) : FALSE_VALUE;
-        going = key != FAILED &&
-                (!is_true(running) ||
-                 match_cells(in, stored->environment, slot_get(&as_library(running)->environment)));
+        going = key != FAILED && (!is_true(running) || match_library(in, libraries[i], running));
     }
     for (size_t i = 0; going && in->counterparts.count > 0 && i < in->count; i++) {
         going = redirect(in, in->objects[i]) && safepoint(in->cx);
@@ -72,14 +94,16 @@ bool match_running_cells(image_reader *in, const value *libraries, size_t count)
     return going;
 }
 
-/* Copies the image's values to the running cells. A variable that the image uses but does not
- * define keeps its value. */
+/* Copies the image's values and transformers to the running cells and macros. A variable that the
+ * image uses but does not define keeps its value. */
 static void move_contents(const image_reader *in) {
     foster_thread_hold_others(in->cx->thread);
     for (size_t i = 0; i < in->counterparts.capacity; i++) {
         const map_entry each = in->counterparts.entries[i];
         if (is_cell(each.key) && cell_value(each.key) != ABSENT) {
             set_cell_value(each.item, cell_value(each.key));
+        } else if (is_macro(each.key)) {
+            redefine_macro(each.item, each.key);
         }
     }
     foster_thread_release_others(in->cx->thread);

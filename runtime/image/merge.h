@@ -6,11 +6,11 @@
 
 #include "runtime/image/reader.h"
 
-/* Makes the image's nodes, environments and exports name the running cells. It must come before any
- * of the image's code is lowered, and changes nothing in the running world. */
+/* Makes the image's nodes, environments and exports name the running cells and macros. It must come
+ * before any of the image's code is lowered, and changes nothing in the running world. */
 bool match_running_cells(image_reader *in, const value *libraries, size_t count);
 
-/* The running cell that takes the place of one of the image's; or else `v`. */
+/* The running cell or macro that takes the place of one of the image's; or else `v`. */
 value running_counterpart(const image_reader *in, value v);
 
 /* Gives the running cells the image's values, and adds the image's top-level names and libraries to

@@ -14,7 +14,7 @@ struct image_reader {
     image_schema schema;
     value home;        /* the environment that takes the place of the saver's */
     value stored_home; /* the one that gets the saver's bindings, which may be the same */
-    map counterparts;  /* of the image's cells, those of the running world that stand for them */
+    map counterparts;  /* the running cells and macros that stand for the image's */
     bool is_boot;      /* the build made the image, so its shapes need no check */
     map lowerings;     /* of each lambda that a closure was met of */
     value stand_in;    /* the code of closures that are yet to have their own */
