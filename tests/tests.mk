@@ -7,6 +7,7 @@ not_tests = tests/support/% tests/ports/% tests/fuzz/% tests/bench/% $(if $(wind
 all_tests := $(filter-out $(not_tests),$(call find,$(addprefix tests/$(areas)/*.,c cc scm sh)))
 TESTS = $(all_tests)
 chosen_tests := $(filter $(all_tests),$(call find,$(TESTS) $(addsuffix /*,$(TESTS:/=))))
+unknown_tests = $(strip $(foreach name,$(TESTS),$(if $(call find,$(name:/=)),,$(name))))
 
 example_sources := $(if $(scheme),$(call find,doc/examples/*.c))
 fixture_sources := $(filter-out $(not_tests),$(call find,tests/$(areas)/fixtures/*.c))
@@ -75,6 +76,7 @@ examples: $(call programs_of,$(example_sources))
 # Each test's TAP output stays in generated/tap/, for the table of ports and for CI.
 JOBS = 2
 check: test-programs
+	$(if $(unknown_tests),$(error no test matches $(unknown_tests)))
 	$(if $(chosen_tests),,$(error no test matches TESTS='$(TESTS)'))
 	@cd $(srcdir) && $(test_environment) $(SHELL) tests/support/harness \
 	    '$(abs_builddir)/generated/tap' $(if $(verbose),--verbose,--failures --comments) \
