@@ -342,7 +342,7 @@ static void *find_code(context *cx, const foreign_head *head) {
     return known != NULL ? known : found;
 }
 
-value invoke_foreign(context *cx, const native *self, const value *args, size_t count) {
+static value invoke_foreign(context *cx, const native *self, const value *args, size_t count) {
     const foreign_head *function = (const foreign_head *)self;
     return foreign_code(cx, function) != NULL ? function->invoke(cx, function, args, count)
                                               : FAILED;
@@ -355,7 +355,7 @@ value make_foreign_function(context *cx, value library, value name, const c_type
     if (self == NULL) {
         return FAILED;
     }
-    const native procedure = {header_for(KIND_NATIVE), name, invoke_foreign};
+    const native procedure = {header_for(KIND_NATIVE), name, invoke_foreign, true};
     *self = (foreign_function){.head = {procedure, type, address, find_code, invoke_fixed},
                                .signature = shape,
                                .frame_cells = cells_for(type->target),

@@ -15,7 +15,7 @@ typedef struct {
 } callback_head;
 
 typedef struct foreign_head {
-    native native; /* its `call` is invoke_foreign, by which it is recognised */
+    native native;
     const c_type *type;
     void *code; /* NULL until `find_code` has run */
     void *(*find_code)(context *cx, const struct foreign_head *self);
@@ -29,12 +29,8 @@ static inline void *foreign_code(context *cx, const foreign_head *function) {
     return LIKELY(known != NULL) ? known : function->find_code(cx, function);
 }
 
-/* Calls a foreign function. It is defined in ffi/call/foreign-function.c; this folder only compares
- * its address. */
-value invoke_foreign(context *cx, const native *self, const value *args, size_t count);
-
 static inline bool is_foreign_function(value v) {
-    return is_kind(v, KIND_NATIVE) && ((const native *)object_of(v))->call == invoke_foreign;
+    return is_kind(v, KIND_NATIVE) && ((const native *)object_of(v))->is_foreign;
 }
 
 #endif

@@ -82,8 +82,8 @@ value home_of_host_procedure(value procedure) {
 static value make_awaited(context *cx, value home, value name) {
     host_procedure *made = allocate(cx, sizeof *made);
     if (made != NULL) {
-        *made =
-            (host_procedure){{header_for(KIND_NATIVE), name, call_host_procedure}, .home = home};
+        *made = (host_procedure){{header_for(KIND_NATIVE), name, call_host_procedure, false},
+                                 .home = home};
     }
     return object_value(made);
 }

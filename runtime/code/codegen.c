@@ -576,7 +576,8 @@ static void lower_real_call(frame_plan *plan, const node *call, target to) {
     } else {
         procedure = lower_operand(plan, call->parts[0]);
     }
-    const uint32_t base = take_registers(plan, 2) + 1;
+    const uint32_t base =
+        take_registers(plan, WINDOW_LINKAGE + 1) + WINDOW_LINKAGE; /* the callee */
     for (uint32_t i = 1; i <= count; i++) {
         lower_to(plan, call->parts[i], take_registers(plan, 1));
     }

@@ -62,6 +62,7 @@ typedef struct native {
     object_header header;
     value name;
     value (*call)(context *cx, const struct native *self, const value *args, size_t count);
+    bool is_foreign; /* it calls a C function, and is a foreign_head (ffi/data/callable.h) */
 } native;
 
 /* "expected 2 arguments, got 3". Returns FAILED. */

@@ -19,7 +19,7 @@
 enum {
     SLOT_PROCEDURE = 0,
     SLOT_FIRST_ARGUMENT = 1,
-    SLOT_RETURN_ADDRESS = -1,
+    SLOT_RETURN_ADDRESS = -WINDOW_LINKAGE,
     SLOT_TRAP_DISTANCE = -2,
     SLOT_TRAP_PC = -3
 };
@@ -215,7 +215,7 @@ static inline bool find_caller(value *fp, frame *out) {
         *out = (frame){stopped.fp, stopped.pc, (size_t)(fp - stopped.fp) - TRAP_SLOTS, false};
     } else if (pc != UNDERFLOW_ADDRESS) {
         const size_t distance = pc[CALL_WINDOW_REGISTER];
-        *out = (frame){fp - distance, pc, distance - 1, true};
+        *out = (frame){fp - distance, pc, distance - WINDOW_LINKAGE, true};
     }
     return pc != UNDERFLOW_ADDRESS;
 }
