@@ -1,5 +1,6 @@
-/* Enters Scheme, runs a callback's procedure, and leaves. Read it from the bottom up. A call that
- * succeeds takes no lock, calls no malloc, and writes nothing that threads share.
+/* Enters Scheme, runs a callback's procedure, and leaves. Read it from the bottom up. Once a thread
+ * is adopted, these steps take no lock, call no malloc, and write nothing that threads share,
+ * unless the call fails, is on a fiber, or returns a string.
  *
  * On a fiber, a call may end on another thread than it began on. So whatever uses a thread-local
  * after the procedure has run is in a function that is not inlined, and looks it up afresh. */

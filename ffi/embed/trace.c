@@ -67,7 +67,7 @@ static bool add_report(context *cx, host_block *block, const thread_report *repo
                                .stack = report->info.stack,
                                .c_stack_used = report->c_stack_used,
                                .scheme_stack_used = report->scheme_stack_used,
-                               .holder = report->holder != NULL ? report->holder->thread->id : 0,
+                               .holder = report->blocker != NULL ? report->blocker->thread->id : 0,
                                .deadlocked = report->deadlocked};
     copy->name = block_add_text(block, report->info.name, strlen(report->info.name));
     copy->wait = block_add_text(block, wait.bytes, wait.size);

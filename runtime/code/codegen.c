@@ -138,7 +138,7 @@ static void emit_intrinsic(frame_plan *plan, const node *call, const intrinsic *
     }
     emit_operands(&plan->out, call, op, operands);
     plan->out.failed =
-        plan->out.failed || !note_fallback(plan->out.cx, op, known_value(call->parts[0]));
+        plan->out.failed || !note_inlined_primitive(plan->out.cx, op, known_value(call->parts[0]));
 }
 
 /* Compiles a call of an intrinsic that is not a test. */

@@ -78,7 +78,7 @@ const intrinsic *intrinsic_of(const node *call) {
     return NULL;
 }
 
-bool note_fallback(context *cx, opcode op, value procedure) {
+bool note_inlined_primitive(context *cx, opcode op, value procedure) {
     if (!is_true(root_get(cx, ROOT_INLINED_PRIMITIVES))) {
         const value primitives = make_vector(cx, OPCODE_COUNT, FALSE_VALUE);
         if (primitives == FAILED) {

@@ -40,6 +40,6 @@ const intrinsic *intrinsic_of(const node *call);
 
 /* Records, in ROOT_INLINED_PRIMITIVES, the primitive that the VM calls for the cases that `op` does
  * not handle. False if the heap is full. */
-bool note_fallback(context *cx, opcode op, value procedure);
+bool note_inlined_primitive(context *cx, opcode op, value procedure);
 
 #endif

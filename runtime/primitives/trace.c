@@ -44,7 +44,7 @@ static value report_vector(context *cx, const thread_report *report) {
                         integer_from_uint64(cx, (uintptr_t)report->info.stack.high)),
              integer_from_uint64(cx, report->c_stack_used),
              integer_from_uint64(cx, report->scheme_stack_used), report->wait.object,
-             report->wait.holder, make_boolean(report->deadlocked), report->frames);
+             report->wait.blocker, make_boolean(report->deadlocked), report->frames);
     return parts != FAILED ? vector_from_list(cx, parts) : FAILED;
 }
 

@@ -18,7 +18,7 @@ typedef struct descriptor {
     bool is_open;
     char *path;
 
-    /* The bytes from `start` to `end` wait to be written. Only the holder of the port's lock moves
+    /* The bytes from `start` to `end` wait to be written. Only the owner of the port's lock moves
      * `end`, and it appends without a claim. NULL for input. */
     uint8_t *buffer;
     atomic_size_t start, end;
@@ -31,7 +31,7 @@ typedef struct descriptor {
     struct descriptor *older, *next_unused;
 } descriptor;
 
-/* ---- For the holder of the port's lock ---- */
+/* ---- For the owner of the port's lock ---- */
 
 /* Makes one call on its `file`. EAGAIN may also mean that another thread had claimed it. */
 int descriptor_call(context *cx, descriptor *self, os_call *call, os_request *request);

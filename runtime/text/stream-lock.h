@@ -1,4 +1,4 @@
-/* The lock of a stream. Its holder may wait for a device without end, so unlike a foster_lock, a
+/* The lock of a stream. Its owner may wait for a device without end, so unlike a foster_lock, a
  * wait for it ends at an interrupt or a deadline. */
 #ifndef RUNTIME_TEXT_STREAM_LOCK_H
 #define RUNTIME_TEXT_STREAM_LOCK_H

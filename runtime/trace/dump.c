@@ -64,8 +64,8 @@ static thread_report *report_held_threads(context *cx) {
     return reports;
 }
 
-/* Sets each report's `holder`. The map can store a report's address, which looks like a fixnum. */
-static bool link_holders(context *cx, thread_report *reports) {
+/* Sets each report's `blocker`. The map can store a report's address, which looks like a fixnum. */
+static bool link_blockers(context *cx, thread_report *reports) {
     map by_thread = {0};
     for (thread_report *each = reports; each != NULL; each = each->next) {
         if (!map_set(cx, &by_thread, object_value(each->thread), (value)each)) {
@@ -73,8 +73,8 @@ static bool link_holders(context *cx, thread_report *reports) {
         }
     }
     for (thread_report *each = reports; each != NULL; each = each->next) {
-        const value holder = map_get(&by_thread, each->wait.holder);
-        each->holder = holder != ABSENT ? (const thread_report *)holder : NULL;
+        const value blocker = map_get(&by_thread, each->wait.blocker);
+        each->blocker = blocker != ABSENT ? (const thread_report *)blocker : NULL;
     }
     return true;
 }
@@ -85,11 +85,11 @@ static bool is_on_cycle(const thread_report *start) {
     const thread_report *slow = start;
     const thread_report *fast = start;
     do {
-        if (fast->holder == NULL || fast->holder->holder == NULL) {
+        if (fast->blocker == NULL || fast->blocker->blocker == NULL) {
             return false;
         }
-        slow = slow->holder;
-        fast = fast->holder->holder;
+        slow = slow->blocker;
+        fast = fast->blocker->blocker;
     } while (slow != fast);
     return slow == start;
 }
@@ -98,7 +98,7 @@ thread_report *report_threads(context *cx) {
     foster_thread_hold_others(cx->thread);
     thread_report *reports = report_held_threads(cx);
     foster_thread_release_others(cx->thread);
-    if (reports == NULL || !link_holders(cx, reports)) {
+    if (reports == NULL || !link_blockers(cx, reports)) {
         return NULL;
     }
     for (thread_report *each = reports; each != NULL; each = each->next) {
@@ -136,8 +136,8 @@ static bool print_wait_line(context *cx, byte_buffer *out, const thread_report *
     const char *link = report->wait.kind == WAIT_JOIN ? ", which is " : ", held by ";
     return report->wait.kind == WAIT_NONE ||
            (buffer_format(cx, out, "  ") && print_wait(cx, out, report) &&
-            (report->holder == NULL ||
-             (buffer_format(cx, out, "%s", link) && print_name(cx, out, report->holder))) &&
+            (report->blocker == NULL ||
+             (buffer_format(cx, out, "%s", link) && print_name(cx, out, report->blocker))) &&
             buffer_format(cx, out, "\n"));
 }
 

@@ -14,9 +14,9 @@ typedef struct thread_report {
     size_t c_stack_used; /* down to its innermost entry or foreign call; 0 if that is not known */
     size_t scheme_stack_used;
     wait_report wait;
-    const struct thread_report *holder; /* the report on `wait.holder`; NULL if it has none */
-    bool deadlocked;                    /* following `holder` leads back to this report */
-    value frames;                       /* a resolved trace */
+    const struct thread_report *blocker; /* the report on `wait.blocker`; NULL if it has none */
+    bool deadlocked;                     /* following `blocker` leads back to this report */
+    value frames;                        /* a resolved trace */
 } thread_report;
 
 /* Reports on each live thread that has entered this world, oldest first. The caller is among them,

@@ -301,7 +301,7 @@ typedef struct {
     foster_status status;
 } remote_call;
 
-static inline void *run_errand(void *data) {
+static inline void *run_remote_call(void *data) {
     remote_call *self = data;
     self->function(0);
     self->status = foster_last_status();
@@ -312,7 +312,7 @@ static _Thread_local remote_call elsewhere;
 
 static inline long call_on_other_thread(long argument) {
     pthread_t thread;
-    REQUIRE(pthread_create(&thread, NULL, run_errand, &elsewhere) == 0 &&
+    REQUIRE(pthread_create(&thread, NULL, run_remote_call, &elsewhere) == 0 &&
             pthread_join(thread, NULL) == 0);
     return argument;
 }

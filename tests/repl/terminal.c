@@ -21,7 +21,7 @@
 #define CTRL_C "\003"
 #define CTRL_D "\004"
 
-enum { PATIENCE_MS = 60000 };
+enum { TIMEOUT_MS = 60000 };
 
 static int master;
 static pid_t child;
@@ -49,7 +49,7 @@ static void become_foster(const char *terminal) {
 }
 
 static bool see_more(void) {
-    if (poll(&(struct pollfd){.fd = master, .events = POLLIN}, 1, PATIENCE_MS) != 1) {
+    if (poll(&(struct pollfd){.fd = master, .events = POLLIN}, 1, TIMEOUT_MS) != 1) {
         return false;
     }
     const ssize_t size = read(master, screen + shown, sizeof screen - 1 - shown);

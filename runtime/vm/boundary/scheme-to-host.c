@@ -21,7 +21,7 @@ __attribute__((noinline)) void foreign_call_begin(context *cx, foreign_call *cal
     call->caller = self;
     outgoing_call *outgoing = &self->run.foreign;
     outgoing->call = call;
-    outgoing->site = __builtin_return_address(0);
+    outgoing->return_address = __builtin_return_address(0);
     outgoing->kept = kept;
     outgoing->is_event_loop = is_event_loop;
     outgoing->parameters = cx->parameters;

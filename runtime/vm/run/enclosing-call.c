@@ -63,7 +63,7 @@ typedef struct {
 static void ask_outside(void *data) {
     frame_query *query = data;
     const activation *caller = query->caller;
-    query->is_live = os_frame_is_live(caller->run.foreign.call, caller->run.foreign.site,
+    query->is_live = os_frame_is_live(caller->run.foreign.call, caller->run.foreign.return_address,
                                       query->here, !caller->entry->dormant);
 }
 
@@ -93,7 +93,7 @@ static bool next_call(void *data, const void **local, void **call_site) {
     if (child != NULL) {
         self->rest = parent_of(child);
         *local = parent_of(child)->run.foreign.call;
-        *call_site = parent_of(child)->run.foreign.site;
+        *call_site = parent_of(child)->run.foreign.return_address;
     }
     return child != NULL;
 }

@@ -44,7 +44,7 @@ typedef struct {
 /* The foreign call that an activation is making. */
 typedef struct {
     const foreign_call *call; /* NULL if it is making none */
-    void *site;               /* a return address in the C function that made the call */
+    void *return_address;     /* into the C function that made the call */
     value kept;               /* what must stay alive until the call returns */
     bool is_event_loop;       /* callbacks under this call do not become its children */
 

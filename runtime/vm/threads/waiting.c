@@ -10,8 +10,8 @@ wait_report report_wait(const scheme_thread *which) {
         return (wait_report){WAIT_NONE, FALSE_VALUE, FALSE_VALUE};
     }
     const value object = awaited_by(which);
-    const value holder = is_mutex(object) ? mutex_owner(as_mutex(object)) : object;
-    return (wait_report){which->waiting, object, is_thread(holder) ? holder : FALSE_VALUE};
+    const value blocker = is_mutex(object) ? mutex_owner(as_mutex(object)) : object;
+    return (wait_report){which->waiting, object, is_thread(blocker) ? blocker : FALSE_VALUE};
 }
 
 const char *wait_kind_name(wait_kind kind) {

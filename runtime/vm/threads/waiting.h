@@ -6,8 +6,8 @@
 
 typedef struct {
     wait_kind kind;
-    value object; /* a mutex, a thread, a condition variable or a channel; #f for a sleep */
-    value holder; /* the thread that owns that mutex, or that is being joined; otherwise #f */
+    value object;  /* a mutex, a thread, a condition variable or a channel; #f for a sleep */
+    value blocker; /* the thread that owns that mutex, or that is being joined; otherwise #f */
 } wait_report;
 
 /* Says what a thread waits for. `which` is a vm_thread's `identity`, and may be NULL. Neither
