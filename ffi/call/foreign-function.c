@@ -1,6 +1,6 @@
-/* Calls C functions. invoke_foreign dispatches to one of four invoke_ functions, which was chosen
- * from the type when the procedure was made. That converts the arguments onto the C stack, and
- * gathers in the list `kept` whatever the collector must not free during the call. */
+/* Calls C functions. invoke_foreign dispatches to one of four invoke_ functions, chosen from the C
+ * function's type when the procedure was made. The chosen function converts the arguments onto the
+ * C stack, and gathers in the list `kept` whatever the collector must not free during the call. */
 #include "ffi/call/foreign-function.h"
 
 #include "ffi/call/library.h"
@@ -88,7 +88,7 @@ __attribute__((cold)) static value bad_argument(context *cx, size_t index, value
 }
 
 /* Takes the thread outside, and sets errno. It is always inlined, because the recorded call site
- * must lie in the function whose frame has `call`. */
+ * must lie in the function that has `call` as a local variable. */
 __attribute__((always_inline)) static inline void
 begin_call(context *cx, const foreign_function *self, foreign_call *call, value kept) {
     foreign_call_begin(cx, call, kept, self->event_loop);
@@ -159,8 +159,8 @@ IGNORES_FUNCTION_TYPES static value invoke_with_words(context *cx, const foreign
     return call_with_words(cx, head, words, kept);
 }
 
-/* The fastest path, for a function of integers only. A fixnum that suits every parameter needs no
- * check against its own parameter's type. */
+/* The fastest path, for a function of integers only. A fixnum from `least` to `greatest` fits every
+ * parameter, so it needs no check against the type of the parameter that it is passed for. */
 IGNORES_FUNCTION_TYPES static value invoke_with_integers(context *cx, const foreign_head *head,
                                                          const value *args, size_t count) {
     const foreign_function *self = (const foreign_function *)head;
@@ -245,7 +245,8 @@ static value invoke_fixed(context *cx, const foreign_head *head, const value *ar
     return call_through_libffi(cx, self, &self->signature->cif, kept, frame, places);
 }
 
-/* An integer is passed as a whole word where it fits one, which serves for both int and long. */
+/* The C type for an integer that is passed for `...`. An integer that fits in a word is passed as a
+ * whole word, which works whether the callee reads an int or a long. */
 static const char *integer_type_for(value v) {
     int64_t number;
     uint64_t magnitude;

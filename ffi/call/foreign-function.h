@@ -11,7 +11,9 @@ typedef struct {
     signature *signature;
     size_t frame_cells; /* the stack room for the result and the fixed arguments */
     bool event_loop;    /* failures of callbacks under it do not reach its caller */
-    value library; /* where to find its name; #f: the process; ABSENT: it has only an address */
+    /* The library in which to look up the function's name; #f to look in the process; ABSENT if the
+     * function was given only by its address. */
+    value library;
     intptr_t least, greatest; /* if it takes only integers: the fixnums that suit all parameters */
 } foreign_function;
 
@@ -20,8 +22,9 @@ typedef struct {
 value make_foreign_function(context *cx, value library, value name, const c_type *type,
                             void *address, bool event_loop);
 
-/* Releases the one-call callbacks in the list that a foreign call kept alive. It is also the
- * world's `release_kept` hook, for a call that will never return. */
+/* Releases the CALLBACK_FOR_ONE_CALL callbacks in `kept`, the list of objects that a foreign call
+ * kept alive. This function is also the world's `release_kept` hook, for a call that will never
+ * return. */
 void release_one_call_callbacks(context *cx, value kept);
 
 /* The world's hook of the same name: the address of the C function that a procedure calls. It is 0

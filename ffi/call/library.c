@@ -77,8 +77,8 @@ PRIMITIVE(c_library, "(c-library name)",
     return made != FAILED ? open_library(cx, made) : FAILED;
 }
 
-/* Opens the library in an activation of its own. A foreign call in the current one would stop the
- * caller's C frames from being roots. */
+/* Opens the library in an activation of its own. Opening makes a foreign call, and if the current
+ * activation made that call, the collector would stop scanning the caller's C frames. */
 static bool open_for_caller(context *cx, value library) {
     const value opener = make_primitive(cx, &primitive_c_library);
     return opener != FAILED && call_procedure(cx, opener, &library, 1) != FAILED;

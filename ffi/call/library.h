@@ -13,8 +13,9 @@ typedef struct {
 /* Makes a library without opening it. It is opened when a symbol is first sought in it. */
 value make_c_library(context *cx, value name);
 
-/* Registers `address`, which is not NULL, for lookups of `name` that give no library. It takes
- * precedence over the process's own symbols, and replaces an earlier registration. */
+/* Registers `address`, which must not be NULL, as the symbol `name`. The registration applies to
+ * lookups that specify no library. It takes precedence over the process's own symbols, and replaces
+ * an earlier registration. */
 bool c_symbol_register(context *cx, const char *name, void *address);
 
 /* The address of the symbol `name` in `library`, or in the process if that is #f. NULL, with a

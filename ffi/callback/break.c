@@ -37,9 +37,9 @@ static value call_with_deadlines_paused(context *cx, value procedure, value argu
     return result;
 }
 
-/* Whether the transfer ends the callback in `owner` by mistake: it is the callback's own timeout,
- * or a raise that no handler is left to catch. An exit, an escape and an interrupt are deliberate.
- */
+/* Whether the transfer ends the callback in `owner` by mistake. That is so if the transfer is the
+ * callback's own timeout, or a raise that no handler is left to catch. An exit, an escape and an
+ * interrupt are deliberate. */
 static bool is_unhandled_error(const activation *owner, const transfer *what) {
     if (what->kind == TRANSFER_ABORT) {
         return !owner->state.deadline.interrupted && what->depth == owner->state.nesting.depth &&
@@ -50,9 +50,9 @@ static bool is_unhandled_error(const activation *owner, const transfer *what) {
             (parent_of(owner) == NULL || parent_of(owner)->state.dynamic.handlers == NIL));
 }
 
-/* Logs the failure, and calls the break handler if there is one and the failure calls for it.
- * Returns the handler's answer, (retry) or (return . value); or #t, which means to fall back. The
- * failure that the context has stored is preserved. */
+/* Logs the failure. If it is an unhandled error and there is a break handler, calls the handler.
+ * Returns the handler's answer, (retry) or (return . value); or else #t, which means that the call
+ * fails as usual. The failure that the context has stored is preserved. */
 static value log_and_break(context *cx, const activation *owner, const transfer *what) {
     const value stored = cx->condition;
     const transfer under_way = entry_of(cx)->transfer;

@@ -14,16 +14,18 @@ typedef enum {
 } verdict;
 
 /* The world's hook, called where a failure happens, before any frame is unwound. If there is a
- * break handler and the failure will end a callback, it logs the failure, breaks, and leaves the
- * handler's answer in `what`. */
+ * break handler and the failure will end a callback, this function logs the failure, calls the
+ * handler, and leaves the handler's answer in `what`. */
 void break_at_failure(context *cx, transfer *what);
 
-/* For a callback whose call has ended in failure. Unless break_at_failure has dealt with it, logs
- * the failure, and breaks if there is a break handler. `result` is set for VERDICT_RETURN. After
- * VERDICT_FALL_BACK, the failure is still stored in the context. */
+/* Decides what becomes of a callback's call that has failed. If break_at_failure has already got an
+ * answer, uses that answer. Otherwise logs the failure, and for an unhandled error calls the break
+ * handler, if there is one. `result` is set for VERDICT_RETURN. After VERDICT_FALL_BACK, the
+ * failure is still stored in the context. */
 verdict verdict_on_failure(context *cx, value *result);
 
-/* For the child of a fork, which has no thread that could end a break. */
+/* Removes the break handler. Call it in the child of a fork, which has no thread that could end a
+ * break. */
 void forget_break_handler(world *inherited);
 
 #endif

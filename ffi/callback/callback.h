@@ -13,8 +13,8 @@ typedef enum {
     CALLBACK_FOR_ONE_USE   /* until C first calls it */
 } callback_lifetime;
 
-/* A failed call, as a user may ask about it. The record never changes. It is in the collected heap,
- * or else is a static one that has only a status and that status's text. */
+/* A failed call, as a user may ask about it. The record never changes. Most records are in the
+ * collected heap. The others are static, and have only a status and that status's text. */
 typedef struct {
     foster_status status;
     const char *message;
@@ -29,11 +29,14 @@ typedef struct {
     callback_lifetime lifetime;
     bool converts_floats;  /* a parameter or the result may contain a floating-point number */
     bool allows_fast_path; /* it is not for one use, and has no time limit */
-    uintptr_t small_words; /* for every parameter, a word below this is the fixnum of that value */
+    /* An argument word below this limit converts directly to a fixnum, whichever parameter it is
+     * for. */
+    uintptr_t small_words;
     int64_t time_limit;
 
-    /* NULL means zero. The trampoline has a copy, but that may be replaced while a call of a
-     * released callback is still running. */
+    /* NULL means that C gets zero. The trampoline has a copy of the fallback, but a running call
+     * uses this field: once the callback is released, the trampoline may be reused and its copy
+     * replaced. */
     const struct fallback *fallback;
     value fallback_procedure;
 

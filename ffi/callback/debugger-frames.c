@@ -45,8 +45,8 @@ static value describe_step(context *cx, const walker *step) {
                : ABSENT;
 }
 
-/* The activation at which the walk stops: the one outside the innermost top level of a REPL, since
- * the frames from there on are the REPL's own. NULL if there is none. */
+/* The activation at which the walk stops: the parent of the innermost top level of a REPL. The
+ * frames from that parent outward belong to the REPL itself. NULL if there is none. */
 static const activation *outside_repl(const activation *self) {
     while (self != NULL && !is_inner_top_level(self)) {
         self = parent_of(self);

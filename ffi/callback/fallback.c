@@ -15,8 +15,8 @@ static fallback *allocate_fallback(context *cx, size_t size) {
     return made;
 }
 
-/* The returned text is tied to a private bytevector, since the program might change the
- * original. */
+/* A returned_text lasts while its source object is alive and unchanged. The source here is a
+ * private bytevector, since the program might change the original. */
 static const fallback *make_const_text_fallback(context *cx, const char *text, size_t size) {
     const value source = make_bytevector(cx, text, size);
     fallback *made = source != FAILED ? allocate_fallback(cx, 0) : NULL;

@@ -17,7 +17,7 @@ typedef struct fallback {
         FALLBACK_OWNED_TEXT  /* for a char *: C gets a malloc'd copy of `bytes` */
     } kind;
     returned_text *const_text;
-    value source; /* keeps `const_text` alive for as long as this is reachable */
+    value source; /* keeps `const_text` alive while this fallback is reachable */
     _Alignas(FOSTER_GRANULE) char bytes[];
 } fallback;
 
@@ -25,8 +25,8 @@ typedef struct fallback {
  * Returns NULL, with a condition stored, if `v` does not suit. */
 const fallback *make_fallback(context *cx, const c_type *type, const ffi_cif *cif, value v);
 
-/* Stores the fallback as the call's result, or zero if `declared` is NULL. It works in any state,
- * even with no world. */
+/* Stores the fallback as the call's result, or zero if `declared` is NULL. It works whether the
+ * thread is managed or outside, and even with no world. */
 void give_fallback(const fallback *declared, const ffi_cif *cif, void *result);
 
 #endif

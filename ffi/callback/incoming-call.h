@@ -23,13 +23,13 @@ static inline activation *callback_activation(const context *cx) {
     return &entry_of(cx)->base;
 }
 
-/* The callback whose procedure runs directly in the activation. ABSENT if there is none, and while
- * a fallback procedure runs there. */
+/* The callback whose procedure runs directly in the activation. ABSENT if there is none. Also
+ * ABSENT while a fallback procedure runs there. */
 value callback_of(const activation *owner);
 
 /* A new list of the arguments of the callback that runs in the activation. They are converted from
- * C again, since the procedure may have changed the first copies. One that fails to convert is #f.
- */
+ * C again, since the procedure may have changed the first copies. An argument that fails to convert
+ * is #f. */
 value callback_arguments(context *cx, const activation *owner);
 
 #endif

@@ -62,8 +62,9 @@ static bool may_convert_floats(const c_type *function) {
     return found;
 }
 
-/* One more than the greatest word that every parameter reads as that same fixnum; 0 unless all the
- * parameters are integers. */
+/* Computes the callback's `small_words`: every parameter's type can represent each number below the
+ * result, and each such number is a fixnum. The result is 0 if any parameter is a bool, or is not
+ * an integer. */
 static uintptr_t count_small_words(const c_type *function) {
     uint64_t greatest = FIXNUM_MAX;
     for (size_t i = 0; i < function->length; i++) {
@@ -76,8 +77,9 @@ static uintptr_t count_small_words(const c_type *function) {
     return (uintptr_t)greatest + 1;
 }
 
-/* Gives the callback its trampoline and any queue, and makes it a root. The last store lets C call
- * it, and pairs with the acquire load in run.c. */
+/* Gives the callback its trampoline and any queue, and makes it a root. The final store, to the
+ * trampoline's `callback`, lets C call the callback. That store pairs with the acquire load in
+ * run.c. */
 static value install(context *cx, c_callback *self, signature *shape, size_t queue_length) {
     const value live = root_table(cx, ROOT_CALLBACKS);
     self->trampoline = live != FAILED ? trampoline_take(cx, shape, is_short_lived(self),

@@ -20,7 +20,7 @@ typedef struct {
 value make_callback(context *cx, value type, value target, const callback_options *options);
 
 /* make_callback in two steps, for loading an image in which a callback's target refers to the
- * callback. Between the steps it is *idle*, and behaves as if it had been released. */
+ * callback. Between the steps the callback is *idle*, and behaves as if it had been released. */
 value make_idle_callback(context *cx, value type);
 value start_callback(context *cx, value idle, value target, const callback_options *options);
 

@@ -1,8 +1,8 @@
 /* A bounded ring with many writers and one reader, in which a writer never waits for another.
  *
- * Calls are numbered in order. Each place in the ring has a *turn*. While the place is free, its
- * turn is the lap (see lap_of) of the call that may fill it next. Once that call has filled it, the
- * turn is one more. */
+ * Calls are numbered in order. Each place in the ring has a sequence number, called its *turn*.
+ * While the place is free, its turn equals the lap (see lap_of) of the call that may fill it next.
+ * Once that call has filled the place, the turn is that lap plus one. */
 #include "ffi/callback/queue.h"
 
 #include "ffi/os/abi.h"
@@ -24,7 +24,7 @@ struct call_queue {
     atomic_size_t *turns;
     char *places;
     atomic_size_t written, read, dropped;
-    atomic_size_t writers; /* how many may be using the ring; it is not freed until none is */
+    atomic_size_t writers; /* threads that may be writing; the ring is freed only at zero */
     unsigned forks;        /* how often a fork has emptied it */
     _Atomic queue_stage stage;
     _Atomic uint32_t asleep; /* 1 while the reader may wait; whoever clears it wakes the reader */
@@ -87,8 +87,9 @@ static bool write_call(call_queue *self, void *const *arguments) {
 }
 
 /* The handler behind the queue's function pointer. A writer is counted before claim_place reads the
- * stage, and the stage changes before the ring is freed, so no writer uses a freed ring. The stage
- * is also read first here, so that a stream of late calls cannot delay the freeing. */
+ * stage, and the stage changes before the ring is freed, so no writer uses a freed ring. This
+ * function also checks the stage before it counts itself as a writer, so that a stream of calls to
+ * a closed queue cannot delay the freeing. */
 static void enqueue(ffi_cif *cif, void *result, void **arguments, void *data) {
     (void)cif;
     (void)result;
@@ -128,7 +129,7 @@ static void run_next_call(call_queue *self) {
     } else {
         abi_call_around(self->cif, mishandled, target, &nothing, arguments);
     }
-    if (self->forks == forks) { /* or else the call forked, and this is the child */
+    if (self->forks == forks) { /* false in the child, if the call forked */
         self->turns[number & self->mask] = lap_of(self, number) + self->mask + 1;
         self->read = number + 1;
     }
@@ -144,7 +145,7 @@ static void await_call(call_queue *self, foster_thread *thread) {
     }
 }
 
-/* Safe to repeat, as the child of a fork does if the fork came in the middle. */
+/* Safe to call twice. The child of a fork calls it again if the fork came while it was running. */
 static void free_ring(call_queue *self) {
     const size_t count = self->mask + 1;
     free_charged(__atomic_exchange_n(&self->turns, NULL, __ATOMIC_RELAXED),
@@ -211,8 +212,8 @@ void queues_after_fork(void) {
     }
 }
 
-/* Returns a closed queue with no ring, or NULL. It reuses the trampoline's last queue, unless the
- * reader of that has yet to finish. */
+/* Returns a closed queue with no ring, or NULL. It reuses the trampoline's last queue if that
+ * queue's reader thread has finished. */
 static call_queue *take_queue(context *cx, trampoline *target) {
     if (target->queue != NULL && !target->queue->has_reader) {
         return target->queue;

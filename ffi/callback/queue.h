@@ -1,5 +1,5 @@
-/* Queued callbacks, for callers that may never wait. A call copies its arguments into a ring, and
- * the queue's own thread then makes the call through an ordinary trampoline.
+/* Queued callbacks, for C callers that must never wait. A call copies its arguments into a ring,
+ * and the queue's own thread then makes the call through an ordinary trampoline.
  *
  * The ring is freed once the queue is closed. The queue's record and its function pointer are never
  * freed, since C may call at any time; they are reused with the trampoline. */
@@ -25,8 +25,8 @@ uint64_t queue_dropped(const call_queue *self);
 /* Drops the calls that are waiting, and all later ones. */
 void queue_close(call_queue *self);
 
-/* For a shutdown: has every queue drop new calls, waits for the queued ones to run, and closes it.
- * Returns false if the deadline passed first. */
+/* For a shutdown: makes every queue drop new calls, waits for the calls that are already queued to
+ * run, and then closes the queues. Returns false if the deadline passed first. */
 bool queues_drain(context *cx, int64_t deadline);
 
 /* In the child of a fork, empties each open queue and gives it a thread again. */

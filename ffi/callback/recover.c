@@ -50,8 +50,9 @@ static bool apply_fallback_procedure(context *cx, const failed_call *record, voi
         args[i] = car(rest);
     }
     activation_keep(callback_activation(cx), object_value(record));
-    /* The first call sets the timer again: the deadline may be a caller's, whose alarm has fired.
-     */
+    /* set_deadline with FOSTER_NEVER leaves the deadline as it is, but sets the thread's alarm
+     * again. That is needed because the activation may have inherited a caller's deadline, whose
+     * alarm has already fired. */
     return set_deadline(cx, FOSTER_NEVER) && start_time_limit(cx, self) &&
            return_to_c(cx, type,
                        run_procedure(cx, self->fallback_procedure, args, type->length + 1), result);

@@ -12,7 +12,7 @@
 bool recover_from_failure(context *cx, const incoming_call *call) __attribute__((cold));
 
 /* For a call that has no callback to run, or could not enter Scheme. Gives C the trampoline's
- * fallback. It works in any state, even with no world. */
+ * fallback. It works whether the thread is managed or outside, and even with no world. */
 void refuse_call(const incoming_call *call, foster_status status) __attribute__((cold));
 
 /* For a call under a foreign call that has already timed out or been interrupted. Gives C the

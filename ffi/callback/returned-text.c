@@ -1,5 +1,7 @@
-/* Keeps the copies of returned text. A table has one reference to a copy while its source lives.
- * Each place that the copy has in a thread's ring of recent results is another. */
+/* Keeps the copies of returned text. Each copy is made from a *source*, the Scheme string or
+ * bytevector that a callback returned. A hash table has one reference to the copy while the source
+ * lives. Each slot that points to the copy, in any thread's ring of recent results, is another
+ * reference. */
 #include "ffi/callback/returned-text.h"
 
 #include "ffi/os/scratch.h"
@@ -87,8 +89,8 @@ static void add(text_table *table, returned_text *added, const void *source) {
     table->count++;
 }
 
-/* Drops the copies whose sources have died, and resizes the table to more buckets than it had
- * copies. For want of memory, it changes nothing. */
+/* Drops the copies whose sources have died, and resizes the table so that it has more buckets than
+ * it had copies. If memory is short, it changes nothing. */
 static void rebuild(text_table *table) {
     size_t bucket_count = FEWEST_BUCKETS;
     while (bucket_count <= table->count) {
@@ -117,8 +119,9 @@ static void rebuild(text_table *table) {
     free((void *)old);
 }
 
-/* Locks the table, and returns the link that points to the source's copy, or that ends its bucket.
- * Returns NULL for want of memory. Either way, the caller unlocks. */
+/* Locks the table, and returns the link that points to the source's copy. If there is no copy,
+ * returns the null link at the end of the source's bucket. Returns NULL for want of memory. Either
+ * way, the caller unlocks. */
 static returned_text **lock_and_find(context *cx, text_table *table, const void *source) {
     foster_lock_acquire(cx->thread, &table->lock);
     const uint32_t collections = foster_collections_ended(0, 0);
@@ -174,7 +177,7 @@ static value replace(context *cx, void *source, returned_text *outdated, returne
         unlink_source(cx, fresh);
     } else if (outdated != NULL) {
         unlink_source(cx, outdated);
-        outdated->references--; /* the table's; the caller still has one */
+        outdated->references--; /* drops the table's reference; the caller still has one */
     }
     return link != NULL ? make_boolean(replaces) : out_of_memory(cx);
 }

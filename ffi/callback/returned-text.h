@@ -1,6 +1,7 @@
 /* A returned_text is the malloc'd copy that C gets when a callback returns text as `const char *`.
- * It lasts while its source is reachable and unchanged, and at least for the thread's next
- * RECENT_RESULTS such results, even across a shutdown. It is reference-counted.
+ * The copy lasts while its *source*, the string or bytevector that was returned, is reachable and
+ * unchanged. In any case it lasts for the thread's next RECENT_RESULTS such results, even across a
+ * shutdown. It is reference-counted.
  *
  * data/string-cache.h makes copies too, but those are in the collected heap and end with the
  * world. */

@@ -2,8 +2,9 @@
  * is adopted, these steps take no lock, call no malloc, and write nothing that threads share,
  * unless the call fails, is on a fiber, or returns a string.
  *
- * On a fiber, a call may end on another thread than it began on. So whatever uses a thread-local
- * after the procedure has run is in a function that is not inlined, and looks it up afresh. */
+ * On a fiber, a call may end on another thread than it began on. So any code that uses a
+ * thread-local after the procedure has run is kept in a function that is not inlined, where the
+ * thread-local's address is looked up afresh. */
 #include "ffi/callback/run.h"
 
 #include "ffi/callback/apply.h"
@@ -14,8 +15,8 @@
 #include "runtime/vm/deadline/cleanup-allowance.h"
 #include "runtime/vm/run/run-procedure-inline.h"
 
-/* Returns the trampoline's callback, which the activation then keeps alive; or NULL if that has
- * been released, or belongs to an earlier world. A racing release is harmless, because no
+/* Returns the trampoline's callback, which the activation then keeps alive; or NULL if the callback
+ * has been released, or belongs to an earlier world. A racing release is harmless, because no
  * collection can come between the load and activation_keep. */
 static inline c_callback *take_callback(const context *cx, const trampoline *from) {
     c_callback *self = __atomic_load_n(&from->callback, __ATOMIC_ACQUIRE);
@@ -56,7 +57,8 @@ __attribute__((noinline)) static bool run_general(context *cx, const incoming_ca
 }
 
 /* The fast path, for a Scheme closure whose arguments came as words. It leaves every other case to
- * run_general, and is like that function in its result and in not being inlined. */
+ * run_general, and its result means the same as that function's. Like run_general, it is not
+ * inlined, so that the collector scans its locals. */
 __attribute__((noinline)) static bool run_words(context *cx, const incoming_call *call) {
     const c_callback *self = take_callback(cx, call->trampoline);
     const value procedure =
@@ -83,8 +85,8 @@ __attribute__((noinline)) static bool run_words(context *cx, const incoming_call
     return false;
 }
 
-/* Tells the failure hook, and restores the host's errno. The hook, too, may move the fiber to
- * another thread. */
+/* Tells the failure hook, and restores the host's errno. Like the callback's procedure, the hook
+ * may move the fiber to another thread. */
 __attribute__((cold, noinline)) static void report_failure(sys_errors host_errors) {
     status_report();
     sys_errors_write(host_errors);

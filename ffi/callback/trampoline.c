@@ -1,6 +1,7 @@
 /* Makes trampolines, and reuses released ones, oldest first. A trampoline never changes its
- * signature, so its closure is written only once. That matters because a forked child may share the
- * closures' memory with its parent, while it has its own copy of the records. */
+ * signature, so its libffi closure is written only once. That matters because a forked child may
+ * share the closures' memory with its parent, although the child has its own copy of the trampoline
+ * structs. */
 #include "ffi/callback/trampoline.h"
 
 #include "ffi/os/closure.h"
@@ -33,7 +34,8 @@ void *make_permanent_closure(context *cx, ffi_cif *cif, closure_handler *handler
     return code;
 }
 
-/* Precompiled entries are few, and short-lived callbacks would soon take them all. */
+/* A short-lived callback always gets a libffi closure. The precompiled functions of os/direct.h are
+ * few, and such callbacks would soon take them all. */
 static void *make_code(trampoline *self, ffi_cif *cif, bool short_lived,
                        const trampoline_handlers *handlers) {
     void *code = short_lived ? NULL : direct_closure(cif, handlers->direct, self);

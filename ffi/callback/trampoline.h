@@ -1,14 +1,15 @@
 /* A *trampoline* is the C function pointer of a callback, with the record that its code passes to
- * run.c. It is malloc'd and never freed, so a call that comes after a release, or even after a
- * shutdown, still finds one, and gets the fallback. */
+ * run.c. A trampoline is malloc'd and never freed. So a call that comes after a release, or even
+ * after a shutdown, still finds the trampoline, and gets the fallback. */
 #ifndef FFI_CALLBACK_TRAMPOLINE_H
 #define FFI_CALLBACK_TRAMPOLINE_H
 
 #include "ffi/callback/fallback.h"
 #include "ffi/os/direct.h"
 
-/* A released trampoline is reused only after this many more of its signature have been released.
- * One is *short-lived* if its callback was made for one call or one use. */
+/* A released trampoline is reused only after this many other trampolines with the same signature
+ * have been released. A trampoline is *short-lived* if its callback was made for one call or one
+ * use. */
 enum { REUSE_DELAY = 65536, SHORT_LIVED_REUSE_DELAY = 4096 };
 
 typedef struct trampoline {
@@ -32,7 +33,7 @@ typedef void closure_handler(ffi_cif *cif, void *result, void **arguments, void 
 void *make_permanent_closure(context *cx, ffi_cif *cif, closure_handler *handler, void *data);
 
 /* What a trampoline's code calls: `general` if the code is a libffi closure, and `direct` if it is
- * a precompiled entry (os/direct.h). The last argument of each is the trampoline. */
+ * a precompiled function (os/direct.h). The last argument of each is the trampoline. */
 typedef struct {
     closure_handler *general;
     direct_handler *direct;
@@ -43,7 +44,7 @@ typedef struct {
 trampoline *trampoline_take(context *cx, signature *shape, bool short_lived,
                             const fallback *declared, const trampoline_handlers *handlers);
 
-/* Lists the trampoline for reuse. Until then it gives callers its fallback. */
+/* Puts the trampoline on the list for reuse. Until it is reused, it gives callers its fallback. */
 void trampoline_release(context *cx, trampoline *self);
 
 #endif

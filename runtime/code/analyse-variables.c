@@ -7,8 +7,10 @@
 #include "runtime/value/symbol.h"
 
 /* A region of code whose expressions in tail position all have the same continuation. An expression
- * that is not in tail position of any region is visited with NULL. The body of a possible loop
- * shares the continuation of its letrec only if it does prove to be a loop. */
+ * that is not in tail position of any region is visited with a NULL scope.
+ *
+ * A *possible loop* is a lambda that is the only binding of a letrec, and that may turn out to be a
+ * loop (see `is_loop`). Its body shares the continuation of the letrec only if it does. */
 struct tail_scope {
     const tail_scope *outer;
     const variable_facts *loop; /* the possible loop whose body this is, or NULL */
@@ -64,7 +66,8 @@ static bool declare(const analysis *self, value variable, bool initialised) {
     return map_set(self->cx, self->variables, variable, (value)facts);
 }
 
-/* Records a use that is not a possible jump, and so rules the variable out as a loop. */
+/* Records a use of the variable that cannot be compiled as a jump. Such a use rules the variable
+ * out as a loop. */
 static void note_use(const analysis *self, value variable, bool assigns) {
     variable_facts *facts = facts_of(self->variables, variable);
     facts->boxed = facts->boxed || assigns || !facts->initialised;
@@ -121,7 +124,7 @@ static bool visit_call(const analysis *self, const node *call, const tail_scope 
 }
 
 /* Whether tail position in `inner` is also tail position in `outer`. Loops are decided from the
- * inside out, so `is_loop` is already final for each one between the two. */
+ * inside out, so `is_loop` is already final for each loop that lies between the two regions. */
 static bool shares_continuation(const tail_scope *inner, const tail_scope *outer) {
     while (inner != NULL && inner != outer && (inner->loop == NULL || inner->loop->is_loop)) {
         inner = inner->outer;

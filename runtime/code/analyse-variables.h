@@ -52,9 +52,9 @@ static inline uint32_t parameter_count(const node *lambda) {
     return lambda->count - LAMBDA_PARAMETERS;
 }
 
-/* The index of the part after the run of lambda bindings that starts at part `first` of a letrec;
- * `first` itself if that is no such binding. The closures of one run are allocated together, so
- * they can refer to each other without boxes. */
+/* Finds the end of the run of consecutive lambda bindings that starts at part `first` of a letrec.
+ * Returns the index just past the run, or `first` if the binding there is not a lambda. The
+ * closures of one run are allocated together, so they can refer to each other without boxes. */
 uint32_t end_of_lambdas(const node *letrec, uint32_t first);
 
 /* A call that can be compiled as a binding form: ((lambda (x ...) body) operand ...) as a let, or

@@ -8,7 +8,9 @@
 /* The target of jumps. It starts as NEW_LABEL. Until it is placed, the jumps to it form a linked
  * list through their own operands, which place_label backpatches. */
 typedef struct {
-    uint32_t offset; /* its offset once placed; before that, the latest jump's operand or 0 */
+    /* Once the label is placed, its offset. Before that, the offset of the operand of the latest
+     * jump to it, or 0 if there is no such jump. */
+    uint32_t offset;
     bool placed;
 } label;
 
@@ -25,8 +27,9 @@ typedef struct {
     variable_notes notes;
 } assembler;
 
-/* An operand to emit, by its letter in opcode.h: the bits of a value for 'k', the address of a
- * label for 'j', and otherwise a number. A 'c' is a count, followed by that many captures. */
+/* An operand to emit. Its meaning depends on its format letter in opcode.h: it is the bits of a
+ * value for 'k', the address of a label for 'j', and otherwise a number. A 'c' is a count, followed
+ * by that many captures. */
 typedef uintptr_t operand;
 
 /* Polls for an interrupt, and returns false if there was one or the assembler has failed. Each loop

@@ -1,6 +1,6 @@
 /* Recovers the values of a closure's free variables, so that an image can save them. Not every free
- * variable has a slot in the closure: the variable that names the closure itself has none, and nor
- * has one whose value lowering knew to be a constant. */
+ * variable has a slot in the closure: there is no slot for the variable that names the closure
+ * itself, or for a variable whose value lowering knew to be a constant. */
 #ifndef RUNTIME_CODE_CAPTURED_VARIABLES_H
 #define RUNTIME_CODE_CAPTURED_VARIABLES_H
 

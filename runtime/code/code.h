@@ -9,9 +9,10 @@
 #include "runtime/value/heap.h"
 #include "runtime/value/map.h"
 
-/* The record of one instruction, by which a frame is scanned and placed in the source. */
+/* What is recorded for one instruction: the live registers, for scanning a frame that has stopped
+ * there, and the place in the source. */
 typedef struct {
-    register_set live;  /* on entry; register 0 is live while the closure is still needed */
+    register_set live;  /* before it runs; includes register 0 while the closure is needed */
     const node *source; /* what it was lowered from; the code's `source` keeps this alive */
     uint32_t offset;    /* of the instruction, in units */
 } site;
@@ -24,7 +25,8 @@ typedef struct {
 } clause;
 
 /* A call whose argument count equals a code's `arity` starts at its first unit, with no clause to
- * choose and no rest list to build. No count equals this one. */
+ * choose and no rest list to build. No argument count equals NO_SIMPLE_ARITY, so code with this
+ * `arity` never takes that shortcut. */
 #define NO_SIMPLE_ARITY UINT32_MAX
 
 typedef struct {
@@ -41,7 +43,7 @@ typedef struct {
     const clause *clauses;
     uint32_t site_count, clause_count;
     uint32_t frame_size; /* in registers */
-    uint32_t arity;      /* the first clause's, or NO_SIMPLE_ARITY if that has a rest */
+    uint32_t arity;      /* the first clause's, or NO_SIMPLE_ARITY if it has a rest parameter */
     unit units[];
 } code;
 

@@ -54,8 +54,9 @@ static value constant_of(const frame_plan *plan, value expression) {
                                     : known_value(expression);
 }
 
-/* Evaluates the expression, and returns the register with its value: a variable's own if it is an
- * unboxed one in this frame, and otherwise a new one. */
+/* Emits code to evaluate the expression, and returns the register that has its value. For an
+ * unboxed variable of this frame, that is the variable's own register. Otherwise it is a new
+ * register. */
 static uint32_t lower_operand(frame_plan *plan, value expression) {
     const node *form = as_node(expression);
     if (form->type == NODE_LOCAL) {
@@ -114,8 +115,9 @@ static opcode with_sense(opcode test, bool when) {
 
 /* Emits the instruction for the call's primitive. `first` is the register of the first operand, and
  * `rest` are the expressions of the others; a small fixnum becomes an immediate if the intrinsic
- * has an opcode for that. A test jumps to `destination` if its outcome is `when`. Any other has
- * NULL there, and writes the register `result` unless that is DISCARD. */
+ * has an opcode for that. A test jumps to `destination` if its outcome is `when`. For any other
+ * intrinsic, `destination` is NULL, and the instruction writes the register `result` unless that is
+ * DISCARD. */
 static void emit_intrinsic(frame_plan *plan, const node *call, const intrinsic *row, uint32_t first,
                            const value *rest, target result, bool when, label *destination) {
     operand operands[MOST_OPERANDS + 1];
@@ -175,8 +177,8 @@ static void branch_on_constant(frame_plan *plan, const node *call, value express
          (operand)destination);
 }
 
-/* Compiles a test by memq or memv as a series of comparisons. Returns false, and emits nothing,
- * unless the list is a short constant whose members can be compared by eq?. */
+/* Compiles a test by memq or memv as a series of comparisons. The list must be a short constant
+ * whose members can be compared by eq?. Otherwise this returns false, and emits nothing. */
 static bool branch_on_member(frame_plan *plan, const node *call, bool when, label *destination) {
     value members[LONGEST_INLINED_MEMBER_LIST];
     size_t count = 0;
@@ -202,8 +204,8 @@ static bool branch_on_member(frame_plan *plan, const node *call, bool when, labe
     return true;
 }
 
-/* Compiles a call as a conditional jump. Returns false, and emits nothing, unless the call is of an
- * intrinsic that is a test. */
+/* Compiles a call as a conditional jump. The callee must be an intrinsic that is a test. Otherwise
+ * this returns false, and emits nothing. */
 static bool branch_on_intrinsic(frame_plan *plan, const node *call, bool when, label *destination) {
     const intrinsic *row = intrinsic_of(call);
     if (row == NULL || !is_test(row)) {
@@ -327,7 +329,8 @@ static void lower_chain(frame_plan *plan, const node *form, target to) {
     place_label(&plan->out, &end);
 }
 
-/* Emits the code at the label `failed`, which delivers #f. The code before it jumps over that. */
+/* Emits the code at the label `failed`, which delivers #f. A jump is emitted first, so that the
+ * preceding code does not fall into the label. */
 static void finish_with_false(frame_plan *plan, const node *form, label *failed, target to) {
     label end = NEW_LABEL;
     emit_jump(plan, form, &end);
@@ -347,8 +350,8 @@ static void lower_and(frame_plan *plan, const node *form, target to) {
 
 /* ---- Bindings and closures ---- */
 
-/* Delivers a closure of the code `body`. One with no slots is a constant, so it is allocated now
- * and returned. For any other, this returns ABSENT. */
+/* Delivers a closure of the code `body`. A closure with no slots is a constant, so it is allocated
+ * now and returned. For a closure with slots, the result is ABSENT. */
 static value deliver_closure(frame_plan *plan, value body, target to) {
     const node *source = as_node(as_code(body)->source);
     if (vector_length(as_code(body)->captured) == 0) {
@@ -469,8 +472,8 @@ static void bind_parameters(frame_plan *plan, const node *lambda, uint32_t first
 
 /* ---- Loops ---- */
 
-/* Compiles a letrec whose one lambda is a loop. Its parameters are registers of this frame, and its
- * body follows the letrec's own. */
+/* Compiles a letrec whose one lambda is a loop. The loop's parameters are registers of this frame,
+ * and the loop's body is emitted after the letrec's body. */
 static void lower_loop(frame_plan *plan, const node *form, target to) {
     variable_facts *loop = facts_of(plan->variables, form->parts[0]);
     label end = NEW_LABEL;
@@ -483,8 +486,9 @@ static void lower_loop(frame_plan *plan, const node *form, target to) {
     place_label(&plan->out, &end);
 }
 
-/* Whether an operand after the one at `index` may read the old value of parameter `index`. None can
- * on entry to the loop, which comes before its body is placed. */
+/* Whether an operand after the one at `index` may read the old value of parameter `index`. The
+ * answer is false for a call that first enters the loop; such a call is compiled before the loop's
+ * `start` label is placed. */
 static bool needed_later(const node *call, const variable_facts *loop, uint32_t index) {
     enum { MOST_SEARCHED = 16 };
     if (!loop->start.placed) {
@@ -513,7 +517,8 @@ static bool needs_temporary(const frame_plan *plan, const node *call, const vari
 }
 
 /* Compiles a call of a loop as a parallel move to its parameters, and a jump. An operand goes
- * through a temporary if a later one still needs the parameter that it would overwrite. */
+ * through a temporary if storing it directly would overwrite a parameter that a later operand still
+ * needs. */
 static void lower_loop_call(frame_plan *plan, const node *call, variable_facts *loop) {
     uint32_t temporary = plan->top;
     for (uint32_t i = 0; i + 1 < call->count && may_go_on(&plan->out); i++) {

@@ -4,8 +4,8 @@
 
 #include "runtime/value/map.h"
 
-/* The code object for a NODE_LAMBDA, whose constants include those of the lambdas nested in it; or
- * FAILED. `variables` is what analyse_variables found for that lambda. */
+/* The code object for a NODE_LAMBDA, or FAILED. The code of the lambdas nested in it is reached
+ * through that object's constants. `variables` is what analyse_variables found for that lambda. */
 value generate_code(context *cx, value lambda, const map *variables);
 
 #endif

@@ -9,13 +9,13 @@
  * function frees those that it took by restoring `top`. */
 typedef struct {
     assembler out;
-    const map *variables;   /* the variable_facts of each */
+    const map *variables;   /* maps each variable to its variable_facts */
     map *boxed_or_constant; /* for the code object; filled in after code generation */
     value self;             /* the variable that names this procedure's own closure, or #f */
     uint32_t top;           /* the first free register */
     uint32_t frame_size;    /* the highest that `top` has been */
     value_buffer captured;  /* the free variables, in the order of the closure's slots */
-    map capture_indexes;    /* the index of each in `captured` */
+    map capture_indexes;    /* maps each free variable to its index in `captured` */
 } frame_plan;
 
 /* Allocates `count` consecutive registers, and returns the first. */
@@ -40,8 +40,8 @@ static inline bool is_register(unit capture) {
     return (int32_t)capture >= 0;
 }
 
-/* Returns a register with the variable's value or box: its own, or for a free variable `spare`,
- * after emitting a load. */
+/* Returns a register that has the variable's value or box. For a variable of this frame, that is
+ * its own register. For a free variable, emits a load into `spare`, and returns `spare`. */
 uint32_t load_variable(frame_plan *plan, const node *source, value variable, uint32_t spare);
 
 /* Emits a move between two registers, unless they are the same. */
@@ -51,9 +51,10 @@ void emit_move(frame_plan *plan, const node *source, uint32_t to, uint32_t from)
  * that is not yet initialised gets a placeholder, for patch_closure to replace. */
 void emit_closure(frame_plan *plan, const code *body, uint32_t location);
 
-/* Emits code to replace those placeholders in the closure at `location`, once its whole run of
- * lambdas is allocated. They stand for the later variables of the run, whose registers come after
- * `own`, that of the closure's variable, up to and including `last`. */
+/* Emits code to replace the placeholders that emit_closure left in the closure at `location`. Call
+ * it once all the closures of the letrec's run of lambdas are allocated. `own` is the register of
+ * this closure's variable, and `last` is the register of the run's last variable. The placeholders
+ * stand for the variables whose registers come after `own`, up to and including `last`. */
 void patch_closure(frame_plan *plan, const code *body, uint32_t location, uint32_t own,
                    uint32_t last);
 

@@ -5,14 +5,15 @@
 
 #include "runtime/code/code.h"
 
-/* How a call of the primitive is compiled. Those from INTRINSIC_TEST on become branches. */
+/* How a call of the primitive is compiled. INTRINSIC_TEST and the shapes after it become
+ * branches. */
 typedef enum {
     INTRINSIC_VALUE,    /* one instruction, which has a result */
-    INTRINSIC_FOLD,     /* one for each further operand, folding from the left */
+    INTRINSIC_FOLD,     /* an instruction for each operand after the first, from the left */
     INTRINSIC_COMMUTES, /* a fold whose first two operands may be swapped */
     INTRINSIC_EFFECT,   /* one instruction, which has no result */
     INTRINSIC_TEST,     /* a conditional jump */
-    INTRINSIC_IDENTITY, /* a test that is just eq? against a constant with has_identity */
+    INTRINSIC_IDENTITY, /* eq? or eqv?; a plain comparison if a constant operand has_identity */
     INTRINSIC_NOT,      /* the opposite branch on its operand */
     INTRINSIC_NULL,     /* a comparison with the empty list */
     INTRINSIC_MEMBER    /* memq or memv, only as a test against a constant list, as in `case` */
@@ -29,13 +30,13 @@ typedef struct {
 /* The value of a constant or of a sealed variable; ABSENT for any other expression. */
 value known_value(value expression);
 
-/* Whether eqv? to this value is the same as eq? to it. */
+/* Whether comparing anything with this value by eqv? gives the same answer as by eq?. */
 static inline bool has_identity(value v) {
     return is_fixnum(v) || (has_tag(v, TAG_IMMEDIATE) && v != ABSENT) || is_kind(v, KIND_SYMBOL);
 }
 
-/* The intrinsic for a call; NULL unless its operator is known to be one of these primitives, and
- * the number of operands suits it. */
+/* The intrinsic for a call; or NULL if the operator is not known to be one of these primitives, or
+ * if the call has the wrong number of operands. */
 const intrinsic *intrinsic_of(const node *call);
 
 /* Records, in ROOT_INLINED_PRIMITIVES, the primitive that the VM calls for the cases that `op` does

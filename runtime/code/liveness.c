@@ -47,8 +47,8 @@ static register_set live_before(set_maker *sets, const unit *units, const site *
     return set_union(sets, after, reads);
 }
 
-/* Recomputes a site's live set, and returns whether it grew. If it did not, no set uses the subsets
- * that were made on the way, so they are discarded. */
+/* Recomputes a site's live set, and returns whether it grew. If it did not grow, the subsets that
+ * this computation added to the table are unused, so they are discarded. */
 static bool update_site(set_maker *sets, const unit *units, site *sites, size_t count,
                         size_t index) {
     const size_t size = sets->subsets.size;

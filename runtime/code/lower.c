@@ -25,8 +25,8 @@ value lower_inner(context *cx, value lambda, value outer) {
 }
 
 /* An expression that has a source position is taken out of tail position, so that its frame stays
- * on the stack and an error can always be placed. One that a program built for eval has no
- * position, and keeps its tail calls, as R7RS requires. */
+ * on the stack and an error can always be given a position. An expression that a program built for
+ * eval has no position, and keeps its tail calls, as R7RS requires. */
 static value top_level_body(context *cx, value expression) {
     const position where = as_node(expression)->position;
     if (!is_true(where.file)) {

@@ -5,8 +5,8 @@
 #include "runtime/value/context.h"
 
 /* Lowers a top-level expression, which has no free local variables. Returns a closure of no
- * arguments that evaluates it, or FAILED. The value of each cell that is sealed and bound by now
- * may be inlined. `home` becomes the closure's LAMBDA_HOME. */
+ * arguments that evaluates it, or FAILED. If a cell is already sealed and bound, its value may be
+ * inlined. `home` becomes the closure's LAMBDA_HOME. */
 value lower(context *cx, value expression, value home);
 
 /* Lowers a lambda without the code that encloses it, as when an image restores a closure. `outer`

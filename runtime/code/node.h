@@ -1,6 +1,7 @@
-/* The portable form of code: the tree that the expander yields, each procedure keeps, and lowering
- * turns into bytecode. It is expanded, unoptimised and independent of word size, and a node never
- * changes once it is lowered. Only a NODE_VARIABLE may appear more than once in a tree. */
+/* The portable form of code: the tree that the expander yields. Each procedure keeps its tree, and
+ * lowering turns the tree into bytecode. The form is expanded, unoptimised and independent of word
+ * size, and a node never changes once it is lowered. Only a NODE_VARIABLE may appear more than once
+ * in a tree. */
 #ifndef RUNTIME_CODE_NODE_H
 #define RUNTIME_CODE_NODE_H
 
@@ -59,7 +60,8 @@ static inline bool is_hidden_variable(value variable) {
 value make_node(context *cx, node_type type, position where, const value *parts, size_t count);
 
 /* Replaces one part, as the expander and the image loader do while they build a tree. Nothing else
- * may change a node. It must not have been lowered, nor be reachable by another thread. */
+ * may change a node. The node must not have been lowered yet, and no other thread may be able to
+ * reach it. */
 static inline void set_unlowered_part(value unlowered, size_t index, value part) {
     ((node *)object_of(unlowered))->parts[index] = part;
 }

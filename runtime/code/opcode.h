@@ -114,10 +114,10 @@ typedef struct {
 
 extern const opcode_descriptor opcode_descriptors[OPCODE_COUNT];
 
-/* The units that a `k` operand takes. */
 /* The registers that a caller reserves below a call's window, for the return address. */
 enum { WINDOW_LINKAGE = 1 };
 
+/* The units that a `k` operand takes. */
 enum { WORD_UNITS = sizeof(value) / sizeof(unit) };
 
 /* Whether a test's opcode is its IF_ form. */

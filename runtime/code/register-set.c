@@ -10,8 +10,8 @@ static register_set subset_at(const set_maker *maker, uint32_t index) {
     return index != 0 ? ((const register_set *)maker->subsets.bytes)[index] : 0;
 }
 
-/* The index of `subset` in the table. It reuses `first` or `second` if that entry is equal, and
- * otherwise appends one. */
+/* The index of `subset` in the table. If the entry at index `first` or `second` equals `subset`,
+ * that index is reused. Otherwise `subset` is appended. */
 static uint32_t index_for(set_maker *maker, register_set subset, uint32_t first, uint32_t second) {
     if (subset == subset_at(maker, first)) {
         return first;

@@ -1,21 +1,24 @@
 /* Debug information: notes of where a procedure's variables are at each of its instructions.
- * Built-in code has none, and the interpreter never reads them. */
+ * Built-in code has no notes, and the interpreter never reads any. */
 #ifndef RUNTIME_CODE_VARIABLE_NOTES_H
 #define RUNTIME_CODE_VARIABLE_NOTES_H
 
 #include "runtime/value/buffer.h"
 
-/* What a note's NOTE_PLACE is. */
+/* How a variable is stored. This is a note's NOTE_STORAGE field, and it decides what the NOTE_PLACE
+ * field means. A *location* is a register number, or ~index for a slot of the closure. */
 typedef enum {
-    STORED_PLAINLY, /* where the value is: a register, or ~index for a slot of the closure */
-    STORED_IN_BOX,  /* where the variable's box is, in the same form */
-    STORED_NOWHERE, /* the variable's constant value, or ABSENT if its register was reused */
+    STORED_PLAINLY, /* NOTE_PLACE is the location of the variable's value */
+    STORED_IN_BOX,  /* NOTE_PLACE is the location of a box that contains the value */
+    /* The variable has no location. NOTE_PLACE is its constant value, or ABSENT if its register has
+     * been reused and the value is lost. */
+    STORED_NOWHERE,
 } variable_storage;
 
 /* The fields of a note. A code's `variables` is a flat vector of notes, NOTE_SIZE items each. A
- * note applies to the instructions whose offsets are in [start, end). Where two apply to one name,
- * the later shadows the earlier, except that the notes of free variables, which come last, shadow
- * none. */
+ * note applies to the instructions whose offsets are in [start, end). If two notes apply to one
+ * name, the later note shadows the earlier. The notes of free variables are an exception: they come
+ * last, but shadow no other note. */
 typedef enum {
     NOTE_VARIABLE,
     NOTE_STORAGE,
@@ -25,7 +28,7 @@ typedef enum {
     NOTE_SIZE
 } note_field;
 
-/* The notes of a procedure that is being assembled. None is taken unless `wanted` is set. */
+/* The notes of a procedure that is being assembled. Notes are recorded only if `wanted` is set. */
 typedef struct {
     bool wanted;
     value_buffer items;

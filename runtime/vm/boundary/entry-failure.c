@@ -9,7 +9,8 @@
 transfer stored_transfer(context *cx) {
     if (cx->condition == TRANSFERRING) {
         if (entry_of(cx)->transfer.kind == TRANSFER_ABORT) {
-            /* The code that describes the failure polls, and would be aborted too. */
+            /* Withdraw the alarm. The code that describes the failure polls, and would otherwise be
+             * aborted too. */
             withdraw_request(thread_of(cx), REQUEST_ALARM);
         }
         return entry_of(cx)->transfer;
@@ -30,9 +31,9 @@ failure failure_by(const transfer *what) {
                      what->trace, !what->reported};
 }
 
-/* Stores a transfer for `caller` to continue when its foreign call returns. If several callbacks
- * fail under one call, the first failure is kept, unless a later failure is an exit or an abort of
- * higher severity. */
+/* Stores a transfer in `caller`, where it will continue when that activation's foreign call
+ * returns. If several callbacks fail under one call, the first failure is kept, unless a later
+ * failure is an exit or an abort of higher severity. */
 static void set_pending(activation *caller, transfer what) {
     const transfer_kind earlier = caller->state.failure.pending.kind;
     if (earlier == TRANSFER_NONE || (what.kind >= TRANSFER_EXIT && what.kind > earlier)) {

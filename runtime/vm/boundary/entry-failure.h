@@ -1,5 +1,5 @@
 /* Turns the failure of a call from C into a status for the C caller, and passes a callback's
- * failure on to the Scheme code whose foreign call it ran under. */
+ * failure on to the Scheme code that made the enclosing foreign call. */
 #ifndef RUNTIME_VM_BOUNDARY_ENTRY_FAILURE_H
 #define RUNTIME_VM_BOUNDARY_ENTRY_FAILURE_H
 

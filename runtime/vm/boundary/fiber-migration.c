@@ -22,9 +22,9 @@ void drop_stale_inhibitions(vm_thread *thread) {
     }
 }
 
-/* Adopts the calling thread, and retries until that succeeds. A foreign call is returning into the
- * runtime's frames, so no C caller could be given a status. Adoption fails only for want of memory,
- * which may become free. */
+/* Adopts the calling thread, and retries until that succeeds. Giving up is not possible: a foreign
+ * call is returning into the runtime's frames, so there is no C caller to give a status to.
+ * Adoption fails only when memory is short, and memory may be freed later. */
 static vm_thread *adopt_with_retries(void) {
     foster_thread *record = foster_thread_current();
     while (record == NULL && foster_thread_adopt(&record) != FOSTER_OK) {
@@ -33,9 +33,10 @@ static vm_thread *adopt_with_retries(void) {
     return record->object;
 }
 
-/* Moves an entry from its thread's lists to the fiber table. A fiber whose stack lies inside a
- * thread's own stack is mistaken for that thread until it migrates. Addresses cannot tell which
- * neighbouring entries are on the same fiber, so the entry loses its parent and its children. */
+/* Moves an entry from its thread's lists to the fiber table. This is needed when a fiber's stack
+ * lies inside a thread's own stack: the fiber's entries then seem to be on the thread's stack,
+ * until the fiber migrates. Addresses cannot tell which neighbouring entries are on the same fiber,
+ * so the entry loses its parent and its children. */
 static void detach_from_thread(vm_entry *entry) {
     vm_thread *from = entry->thread;
     orphan_children(entry->current);
@@ -52,7 +53,7 @@ static void detach_from_thread(vm_entry *entry) {
     add_fiber_entry_while_held(entry);
 }
 
-/* Detaches the entry from its old thread, at a moment when that thread has not pinned it. */
+/* Detaches the entry from its old thread, retrying until that thread's `pins` count is zero. */
 static void take_from_thread(const vm_thread *thread, vm_entry *entry) {
     while (!entry->on_fiber) {
         foster_thread_hold_others(thread->record);
@@ -64,7 +65,7 @@ static void take_from_thread(const vm_thread *thread, vm_entry *entry) {
 }
 
 /* Makes the calling thread the owner of the mutexes that the entry has locked. If the heap is too
- * full to make this thread's object, they keep their previous owner. */
+ * full to make this thread's object, the mutexes keep their previous owner. */
 static void take_mutexes(context *cx, const vm_entry *entry) {
     const value stored = cx->condition;
     scheme_thread *new_owner = current_thread(cx);

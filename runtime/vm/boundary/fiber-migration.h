@@ -16,12 +16,12 @@ void prepare_to_migrate(const vm_entry *entry);
 void migrate_to_this_thread(vm_entry *entry);
 
 /* Assigns an entry on a fiber, and the entries that enclose it, to the thread that now runs it.
- * That thread becomes the owner of the mutexes that they have locked. Call this when the entry
- * opens or resumes. A safepoint. */
+ * That thread becomes the owner of the mutexes that those entries have locked. Call this when the
+ * entry opens or resumes. A safepoint. */
 void take_over_outer_entries(vm_entry *entry);
 
 /* Hands the mutexes that a closing entry on a fiber has locked to the enclosing entry. If there is
- * no such entry, they stay with the thread that owns them now. */
+ * no such entry, the mutexes stay with the thread that owns them now. */
 void pass_mutexes_outward(vm_entry *entry);
 
 /* Serves REQUEST_UNINHIBIT: undoes the thread's `stale_inhibitions`. A safepoint. */

@@ -1,5 +1,5 @@
-/* The fast paths of host_enter and host_leave, for a callback to inline. Unlike host_enter, they
- * leave it to their caller to call need_floating. */
+/* The fast paths of host_enter and host_leave, for a callback to inline. host_enter calls
+ * need_floating, but host_enter_inline does not: its caller must do that when necessary. */
 #ifndef RUNTIME_VM_BOUNDARY_HOST_TO_SCHEME_INLINE_H
 #define RUNTIME_VM_BOUNDARY_HOST_TO_SCHEME_INLINE_H
 
@@ -14,9 +14,9 @@ void report_refusal_to_caller(foster_status status, entry_kind kind) __attribute
  * became managed. */
 void serve_requests_on_entry(vm_thread *thread, const void *span_base) __attribute__((cold));
 
-/* Opens an entry in every case that the fast path leaves: under a foreign call, on a fiber, or with
- * an empty pool. The entry becomes the thread's current entry. A failure leaves the thread
- * outside. */
+/* Opens an entry in the cases that the fast path does not handle, such as under a foreign call, on
+ * a fiber, or with an empty pool. The entry becomes the thread's current entry. A failure leaves
+ * the thread outside. */
 foster_status host_enter_slowly(vm_thread *thread, const void *span_base, entry_kind kind);
 
 /* Closes an entry for which is_simple_entry is false. The thread stays managed. */

@@ -1,4 +1,4 @@
-/* Opens and closes the host's entries, in the cases that the inline fast paths leave. */
+/* Opens and closes the host's entries, in the cases that the inline fast paths do not handle. */
 #include "runtime/vm/boundary/host-to-scheme.h"
 
 #include "runtime/vm/boundary/fiber-migration.h"
@@ -61,8 +61,9 @@ void serve_requests_on_entry(vm_thread *thread, const void *span_base) {
     }
 }
 
-/* The activation whose foreign call an entry at `span_base` runs under, or NULL. A candidate that
- * is dormant, or is in a world that has shut down, counts only if the unwinder confirms it. */
+/* Finds the activation whose foreign call encloses a new entry at `span_base`, or gives NULL. A
+ * candidate that is dormant, or is in a world that has shut down, counts only if the C unwinder
+ * confirms that its call is still under way. */
 static activation *find_live_caller(vm_thread *thread, const char *span_base) {
     make_abandoned_dormant(thread, span_base);
     activation *caller = find_calling_activation(thread, span_base);
@@ -86,9 +87,9 @@ static foster_status join_world(vm_thread *thread, activation *caller, const cha
     if (entry == NULL) {
         return FOSTER_OUT_OF_MEMORY;
     }
-    /* There has been no safepoint since the entry was listed. So either a shutdown sees the entry,
-     * or the entry sees that there is no world. A nested entry joins its caller's world, so that a
-     * shutdown lets the caller finish. */
+    /* There has been no safepoint since open_entry put the entry in a list. So either a shutdown
+     * sees the entry, or the entry sees that there is no world. A nested entry joins its caller's
+     * world, so that a shutdown lets the caller finish. */
     entry->cx.world = caller != NULL ? caller->entry->cx.world : running_world;
     if (entry->cx.world == NULL) {
         close_entry(entry);

@@ -22,7 +22,8 @@ foster_status host_enter(context **cx, const void *span_base, entry_kind kind);
 /* Closes the entry, and leaves the thread outside. */
 void host_leave(context *cx);
 
-/* Whether the caller is host code that runs under a foreign call. Call it outside. */
+/* Whether the caller is host code that runs under a foreign call. Call it while the thread is
+ * outside. */
 bool inside_entry(void);
 
 #endif

@@ -7,8 +7,8 @@
 #include "runtime/vm/run/raise.h"
 #include "runtime/vm/run/run-procedure.h"
 
-/* Copies the C frames of the span that no enclosing call has copied already, so that nested calls
- * take linear space. */
+/* Copies the span's C frames to the heap. Frames that an enclosing call has already copied are
+ * skipped, so that nested calls take linear space. */
 static const void *copy_new_frames(const context *cx) {
     const char *const base = cx->thread->span_base;
     const char *const bound = current_activation(cx)->state.c_frames.bound;

@@ -12,16 +12,18 @@
 struct activation *open_under_runtime(context *cx, entry_kind kind, const void *caller);
 
 /* Runs a procedure, such as a macro's transformer or a library's body, in a nested activation. The
- * caller's C frames stay roots meanwhile. FAILED stands for a raise, an escape or an exit that left
- * the procedure; that transfer continues when the running primitive returns FAILED too. */
+ * caller's C frames stay roots meanwhile. A result of FAILED means that a raise, an escape or an
+ * exit left the procedure. That transfer continues when the running primitive returns FAILED
+ * too. */
 value call_procedure(context *cx, value procedure, const value *args, size_t count);
 
 /* As call_procedure, with a deadline on foster_clock. When the deadline passes, the call runs its
- * dynamic-wind cleanups and ends, and FAILED stands for an ordinary timed-out condition. */
+ * dynamic-wind cleanups and ends, and the result is FAILED, with an ordinary timed-out condition as
+ * the failure. */
 value call_before(context *cx, value procedure, const value *args, size_t count, int64_t deadline);
 
 /* After call_procedure has failed: if built-in code raised an error that has no source position,
- * gives it `where`. */
+ * sets the error's position to `where`. */
 void place_raised(context *cx, position where);
 
 #endif

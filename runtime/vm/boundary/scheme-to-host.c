@@ -13,7 +13,8 @@ __attribute__((cold, noinline)) static void leave_while_inhibiting(const vm_entr
     foster_thread_leave(entry->cx.thread);
 }
 
-/* Never inlined, so that its return address lies in the function whose frame has `call`. */
+/* Never inlined, so that the return address that it records lies in the function that has `call` as
+ * a local variable. */
 __attribute__((noinline)) void foreign_call_begin(context *cx, foreign_call *call, value kept,
                                                   bool is_event_loop) {
     const vm_entry *entry = entry_of(cx);
@@ -85,8 +86,8 @@ __attribute__((noinline)) static bool end_slowly(vm_entry *entry, activation *se
     return !failed;
 }
 
-/* Never inlined, so that it cannot use an address of cached_vm_thread that was computed before the
- * call, on another thread. */
+/* Never inlined. If it were, the compiler could reuse an address of the thread-local
+ * cached_vm_thread from before the foreign call, when a fiber may have been on another thread. */
 __attribute__((noinline)) bool foreign_call_end(context *cx, const foreign_call *call) {
     vm_entry *entry = entry_of(cx);
     activation *self = call->caller;

@@ -1,4 +1,5 @@
-/* Runs and interrupts inner top levels. Each is a nested activation with its owner in `kept`. */
+/* Runs and interrupts inner top levels. Each is a nested activation, whose `run.origin.kept` is the
+ * owner that call_at_top_level was given. */
 #include "runtime/vm/boundary/top-level.h"
 
 #include "runtime/vm/boundary/runtime-to-scheme.h"
@@ -27,7 +28,8 @@ value call_at_top_level(context *cx, value owner, value thunk, failure *out) {
     return result;
 }
 
-/* The outermost of that owner's top levels that the activation runs in, or NULL. */
+/* Among the activation and its ancestors, the outermost inner top level that has that owner; or
+ * NULL. */
 static const activation *top_level_around(const activation *self, value owner) {
     const activation *found = NULL;
     for (; self != NULL; self = parent_of(self)) {

@@ -8,8 +8,9 @@
 #include "runtime/vm/state/vm-thread.h"
 
 /* Calls the thunk in an inner top level, with no handlers. `owner` is any object, by which
- * interrupt_top_level finds the top level. After FAILED, `out` says why; but `out` is left alone if
- * the failure must continue outward, as an interrupt of the whole thread does. */
+ * interrupt_top_level finds the top level. If the result is FAILED, `out` normally says why. But
+ * `out` is left alone for a failure that must continue outward, such as an interrupt of the whole
+ * thread. */
 value call_at_top_level(context *cx, value owner, value thunk, failure *out);
 
 /* Interrupts the owner's top levels, and all that runs under them. False if the owner has none. */

@@ -22,7 +22,8 @@ static int64_t greater(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-/* Extends the allowance by the time since the thread was due to poll, and returns that time. */
+/* If the thread is late for its poll, extends the allowance by the delay. Returns the time that was
+ * added. */
 static int64_t refund_delay(allowance *cleanup, int64_t now) {
     if (now <= cleanup->poll_due) {
         return 0;
@@ -53,8 +54,9 @@ bool start_turn(activation *self) {
     return start_turn_with(self, now, lesser(cleanup->end - now, ALLOWANCE - cleanup->spent));
 }
 
-/* Starts the grace period, or the only extension, once the thread has noticed the end of its turn.
- * False if there is no time for either. */
+/* Called once the thread has noticed the end of its turn. If the allowance is running out and has
+ * not been extended before, extends it and starts a new turn. Otherwise starts the grace period.
+ * False if no time is left. */
 static bool start_grace(activation *self, int64_t now) {
     allowance *cleanup = &modify(self)->deadline.cleanup;
     const bool runs_out = now + GRACE >= cleanup->end;
@@ -74,9 +76,9 @@ static bool continue_grace(allowance *cleanup, int64_t now) {
     return now < cleanup->grace_end;
 }
 
-/* Whether stress mode has forced collections since the thread last asked. Stress collects only at a
- * stack trace that it has not seen before, and those run out, so the answer does not stay true. A
- * safepoint. */
+/* Whether stress mode has forced collections since the thread last asked. The answer cannot stay
+ * true for ever: stress mode collects only at a stack trace that it has not seen before, and a
+ * cleanup runs out of new traces. A safepoint. */
 static bool was_stressed(vm_thread *thread) {
     foster_threads_statistics now = {.size = sizeof now};
     foster_threads_get_statistics(&now);

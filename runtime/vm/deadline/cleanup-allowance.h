@@ -1,12 +1,15 @@
-/* The *allowance*: how long dynamic-wind cleanups may run after a deadline or an interrupt. All the
- * activations that an abort ends share one allowance, with any that their cleanups open.
+/* The *allowance*: how long dynamic-wind cleanups may run after a deadline or an interrupt. One
+ * allowance is shared by all the activations that an abort ends, and by any activations that their
+ * cleanups open.
  *
  * The allowance is given out in *turns*. A cleanup that is still running at the end of a turn is
  * aborted, and the remaining cleanups get a new turn. A turn ends a little before the allowance
- * does, so that a cleanup that never returns leaves some time for those that release locks.
+ * runs out. So even if one cleanup never returns, some time is left for later cleanups, which may
+ * have locks to release.
  *
  * The timer, the scheduler or a collection may delay the poll at which a thread notices the end of
- * its turn. Such a delay is refunded, or it could use up the share of the later cleanups. */
+ * its turn. Such a delay is *refunded*, that is, added to the allowance. Otherwise it could use up
+ * the share of the later cleanups. */
 #ifndef RUNTIME_VM_DEADLINE_CLEANUP_ALLOWANCE_H
 #define RUNTIME_VM_DEADLINE_CLEANUP_ALLOWANCE_H
 
@@ -31,7 +34,7 @@ bool extend_turn(activation *self, int64_t now);
 void charge_foreign_call(activation *self);
 
 /* Charges a closing activation's parent for the cleanups that ran after the parent's own deadline.
- * True if it did so, and the parent must then check its deadline. */
+ * True if anything was charged, in which case the parent must check its deadline. */
 bool charge_cleanups(const activation *self, activation *parent);
 
 /* Whether a child of `parent` that opened now would have no time for cleanups. */

@@ -40,7 +40,8 @@ bool check_deadline(context *cx) {
                                     .raised = cx->condition,
                                     .trace = FALSE_VALUE,
                                     .depth = deadline->depth});
-    /* Every later poll fails too until the VM takes the abort, so C code cannot lose it. */
+    /* Make every later poll fail too, until the VM starts to handle the abort. Then C code that
+     * ignores one failure cannot lose the abort. */
     foster_thread_request(cx->thread, REQUEST_ALARM);
     return false;
 }

@@ -6,8 +6,8 @@
 
 #include "runtime/vm/state/vm-thread.h"
 
-/* Brings the current activation's deadline forward to `time`, on foster_clock, unless it is earlier
- * already. False, with a condition stored, if the timer could not be started. */
+/* Brings the current activation's deadline forward to `time`, on foster_clock, unless the deadline
+ * is already earlier. False, with a condition stored, if the timer could not be started. */
 bool set_deadline(context *cx, int64_t time);
 
 /* The current activation's deadline, or FOSTER_NEVER. */

@@ -24,9 +24,9 @@ bool has_waiting_thunks(const context *cx);
 /* Interrupts all of the thread's open entries. */
 void interrupt_held_thread(const vm_thread *other);
 
-/* Mark an entry's activations, or a single activation, as interrupted. The mark takes effect when
- * the caller gives the entry's thread REQUEST_ALARM, or else when the entry's foreign call returns.
- * `depth` is the depth of the outermost activation that is to end. */
+/* These two functions mark activations as interrupted: all those of an entry, or a single one. The
+ * mark takes effect when the caller gives the entry's thread REQUEST_ALARM, or else when the
+ * entry's foreign call returns. `depth` is the depth of the outermost activation that is to end. */
 void interrupt_entry(const vm_entry *entry);
 void interrupt_activation(activation *self, uint32_t depth);
 

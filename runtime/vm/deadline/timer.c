@@ -1,9 +1,11 @@
-/* The timer thread. It starts when an alarm is set, and exits after a while with none. */
+/* The timer thread. It starts when an alarm is set, and exits once no alarm has been set for a
+ * while. */
 #include "runtime/vm/deadline/timer.h"
 
 enum { TIMER_STACK_SIZE = 256 * 1024 };
 
-/* How long the timer thread stays with no alarm set, in nanoseconds, to avoid a restart. */
+/* How long the timer thread waits with no alarm set before it exits, in nanoseconds. Waiting saves
+ * a restart if another alarm comes soon. */
 #define TIMER_IDLE_TIME INT64_C(1000000000)
 
 /* The timer thread reads the alarms, and sets `timer_running` and `next_wake`, while it holds the
@@ -13,7 +15,7 @@ static _Atomic bool timer_running;
 static _Atomic int64_t next_wake;
 static _Atomic uint32_t changes;
 
-/* Fires the alarms that are due, and returns the time of the earliest alarm that is not. */
+/* Fires the alarms that are due, and returns the time of the earliest remaining alarm. */
 static int64_t fire_due_alarms(int64_t now) {
     int64_t next = FOSTER_NEVER;
     for (foster_thread *each = foster_thread_next(NULL); each != NULL;

@@ -1,5 +1,5 @@
-/* Alarms. Each thread has one alarm, and the timer thread gives it REQUEST_ALARM when that is
- * due. */
+/* Alarms. Each thread has one alarm, which is a time. When that time comes, the timer thread sets
+ * REQUEST_ALARM for the thread. */
 #ifndef RUNTIME_VM_DEADLINE_TIMER_H
 #define RUNTIME_VM_DEADLINE_TIMER_H
 

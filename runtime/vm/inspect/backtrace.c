@@ -1,5 +1,5 @@
-/* Stores a recording in the heap as a raw trace: a vector of the box of host frames, and then the
- * items. */
+/* Stores a recording in the heap as a raw trace: a vector whose first element is the box of host
+ * frames (see backtrace.h), and whose other elements are the recording's items. */
 #include "runtime/vm/inspect/backtrace.h"
 
 #include "runtime/value/pair.h"

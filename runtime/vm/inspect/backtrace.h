@@ -30,13 +30,14 @@ value trace_of(context *cx, value raised);
 /* The innermost position in a raw trace that lies in a user's source; otherwise NOWHERE. */
 position trace_position(value trace);
 
-/* Gives a condition that is raised for the first time its trace and its source position, and `who`
- * unless it names a procedure already. Any other object is left alone. */
+/* If `raised` is a condition that is being raised for the first time, stores its trace. If that
+ * condition has no source position yet, also stores the position, and sets its `who` unless it has
+ * one. Any other object is left alone. */
 void place_condition(context *cx, value raised, value who);
 
 /* Unwinds the host's C frames above an activation's entry, and stores them in the activation's box.
- * Does nothing if there is no box, if it is full, or on a fiber. The entry must enclose the caller.
- * A safepoint. */
+ * Does nothing if there is no box, if the box is already filled, or on a fiber. The entry must
+ * enclose the caller. A safepoint. */
 void unwind_host_frames(context *cx, const activation *owner);
 
 /* The parts of a raw trace. */

@@ -1,5 +1,5 @@
-/* Records a stack walk, folding cycles as they come. If the recording is still too long, its middle
- * is omitted. */
+/* Records a stack walk. A cycle of frames that repeats is *folded* as the walk goes: it is stored
+ * once, with a repeat count. If the recording is still too long, its middle is omitted. */
 #include "runtime/vm/inspect/recording.h"
 
 #include "runtime/value/work.h"
@@ -34,8 +34,8 @@ static size_t frames_in(trace_item item) {
     }
 }
 
-/* The index of the first outer item to keep, chosen so that no ITEM_REPEAT loses part of its
- * cycle. */
+/* The index of the first item to keep after the omitted middle. It is chosen so that no ITEM_REPEAT
+ * loses part of its cycle. */
 static size_t start_of_outer_end(const recording *self) {
     const size_t cut = MOST_ITEMS - OUTER_ITEMS;
     for (size_t i = cut; i < cut + LONGEST_CYCLE; i++) {
@@ -108,8 +108,9 @@ static void look_for_cycle(recording *self) {
     }
 }
 
-/* A quick filter before the search for a cycle. Notes the item's number, and returns false only if
- * no earlier item had that number, in which case the item cannot complete a cycle. */
+/* A quick filter before the search for a cycle. Notes the item's number. False means that the
+ * number is new, so the item cannot complete a cycle. True means that the number may have been seen
+ * before. */
 static bool may_have_come_before(recording *self, trace_item item) {
     const uint64_t bit = UINT64_C(1) << number_of_item(item) % 64;
     const bool known = (self->numbers_seen & bit) != 0;
@@ -143,8 +144,8 @@ static trace_item item_for(const walker *step) {
                      (size_t)(step->pc - step->body->units));
 }
 
-/* Lets a collection run, and says whether the caller's deadline is still ahead. The pin stops
- * another thread from taking over an entry that is being walked. */
+/* Lets a collection run, and says whether the caller's deadline is still ahead. Raising `pins`
+ * stops another thread from taking over an entry that is being walked. */
 static bool may_go_on(context *cx) {
     thread_of(cx)->pins++;
     yield_to_collector(cx);

@@ -5,13 +5,13 @@
 
 #include "runtime/vm/inspect/walk.h"
 
-/* The kinds of item. Each comment gives the item's subject, and then its number if it has one. An
- * address is aligned, so that it looks like a fixnum. */
+/* The kinds of item. Each comment gives the item's subject, and then its number if it has one. A
+ * subject that is an address is aligned, so that it looks like a fixnum. */
 typedef enum {
     ITEM_SCHEME,  /* a code object; the offset of an instruction in it */
     ITEM_FOREIGN, /* the foreign procedure that was called, or #f */
     ITEM_HOST,    /* the low address of some host frames; their size in bytes, or 0 for all */
-    ITEM_REPEAT,  /* how many more times a cycle comes; how many preceding items it has */
+    ITEM_REPEAT,  /* the count of further repeats; the length of the cycle just before it */
     ITEM_OMITTED  /* how many frames are left out, or 0 if they were not counted */
 } item_kind;
 
@@ -59,7 +59,7 @@ typedef struct {
 } recording;
 
 /* The most frames that a walk looks at. WALK_BRIEFLY bounds the cost of a sample under a deep
- * recursion, and WALK_QUICKLY the cost of a raise. A walk goes past its limit until it has met a
+ * recursion, and WALK_QUICKLY the cost of a raise. The limit applies only once the walk has met a
  * frame from a user's source. */
 typedef enum { WALK_BRIEFLY = 1024, WALK_QUICKLY = 4096, WALK_WHOLLY = 1 << 27 } walk_reach;
 

@@ -17,14 +17,14 @@ typedef struct call_node {
 
 /* The samples of one run of the profiler. It lies in the collected heap. */
 typedef struct {
-    call_node root; /* its ticks fell in an entry with no frame, as while compiling */
+    call_node root; /* gets the ticks of an entry that has no frame, as while compiling */
     atomic_size_t node_count;
     uintptr_t serial;
     unsigned rate; /* in ticks per second */
 } call_tree;
 
-/* The tree of the world's running profiler, or NULL. The root is an untagged pointer, which looks
- * like a fixnum. */
+/* The tree of the world's running profiler, or NULL. ROOT_PROFILE has the tree as an untagged
+ * pointer, which looks like a fixnum. */
 static inline call_tree *running_tree(const world *home) {
     const value root = slot_get(&home->roots[ROOT_PROFILE]);
     return is_true(root) ? (call_tree *)root : NULL;
@@ -38,8 +38,9 @@ static inline bool is_sample_due(const vm_thread *thread) {
     return is_requested(thread, REQUEST_SAMPLE);
 }
 
-/* Charges the ticks of the thread of `running` to the stack of `charged`, or drops them if
- * `charged` is NULL. It cannot fail. A safepoint. */
+/* Takes the ticks that have been counted for the thread that runs the entry `running`, and charges
+ * them to the stack of the entry `charged`. Drops them if `charged` is NULL. It cannot fail. A
+ * safepoint. */
 void take_sample_of(vm_entry *running, const vm_entry *charged) __attribute__((cold));
 
 /* Charges the ticks of the entry's thread to the entry's own stack. */
@@ -47,8 +48,9 @@ static inline void take_sample(vm_entry *entry) {
     take_sample_of(entry, entry);
 }
 
-/* Charges the ticks of `other`, which is the calling thread or is held, to the entry's stack in
- * `tree`. Drops them if `entry` or `tree` is NULL, or if the entry is in another world. */
+/* Charges the ticks of the thread `other` to the entry's stack in `tree`. `other` must be the
+ * calling thread, or be held. Drops the ticks if `entry` or `tree` is NULL, or if the entry is in
+ * another world. */
 void charge_ticks(context *cx, const vm_thread *other, const vm_entry *entry, call_tree *tree);
 
 #endif

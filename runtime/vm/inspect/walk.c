@@ -70,8 +70,8 @@ static bool give_call(walker *self) {
     return true;
 }
 
-/* Gives the activation's replaced_frame, if the frame in `at` runs the built-in code that replaced
- * it. */
+/* Gives a WALK_TAIL step for the user's frame that a tail call replaced (see replaced_frame), if
+ * the frame in `at` is the built-in code that took its place. */
 static bool give_replaced_frame(walker *self) {
     const replaced_frame *replaced = &self->owner->state.trace.replaced;
     if (LIKELY(return_address_of(self->at.fp) != replaced->return_address) ||
@@ -86,7 +86,8 @@ static bool give_replaced_frame(walker *self) {
     return true;
 }
 
-/* Gives the WALK_ENTRY step, unless no host frame lies between the activation and its parent. */
+/* Gives the WALK_ENTRY step if the host called the activation, that is, if the activation has no
+ * parent or its parent is in a foreign call. */
 static bool give_entry(walker *self) {
     const activation *parent = parent_of(self->owner);
     if (parent != NULL && !is_in_foreign_call(parent)) {

@@ -2,8 +2,8 @@
  *
  *     for (walker step = walk_own(cx); walk_next(&step);) { ... step.kind ... }
  *
- * The thread must be the caller, or be held. The walker neither allocates nor polls; its user may
- * do both, but must run no Scheme code meanwhile. */
+ * The walked thread must be the calling thread, or be held. The walker neither allocates nor polls;
+ * its user may do both, but must run no Scheme code meanwhile. */
 #ifndef RUNTIME_VM_INSPECT_WALK_H
 #define RUNTIME_VM_INSPECT_WALK_H
 
@@ -45,7 +45,8 @@ static inline walker walk_own(const context *cx) {
     return walk_from(current_activation(cx));
 }
 
-/* The entry that a held thread runs, or whose foreign call it is in; NULL for an idle thread. */
+/* The entry in which a held thread is running Scheme code or making a foreign call; NULL for an
+ * idle thread. */
 const vm_entry *innermost_entry(const vm_thread *thread);
 
 static inline const activation *innermost_activation(const vm_thread *thread) {
@@ -53,8 +54,11 @@ static inline const activation *innermost_activation(const vm_thread *thread) {
     return entry != NULL ? entry->current : NULL;
 }
 
-/* Advances to the next step; false after the last. The walk continues from a callback into the
- * event loop that called it, although such a callback has no parent. */
+/* Advances to the next step; false after the last.
+ *
+ * A callback under a foreign call that was declared an event loop is independent of the code that
+ * made the call, so its activation is given no parent. The walk still continues from such a
+ * callback into the event loop's caller, unless the callback is on a fiber. */
 bool walk_next(walker *self);
 
 /* Whether the code is from a user's source. */

@@ -19,8 +19,8 @@ static void reset_state(activation *self) {
         .deadline = NO_DEADLINE,
         .trace = {.host_frames = FALSE_VALUE},
     };
-    /* Copies in pieces, which GCC turns into plain stores. It would copy the whole with the slower
-     * `rep movs`. */
+    /* Copies in pieces, which GCC turns into plain stores. GCC would copy the whole struct with the
+     * slower `rep movs`. */
     enum { PIECE = 64 };
     char *state = (char *)modify(self);
 #pragma GCC unroll 16

@@ -7,9 +7,9 @@
 
 #include <string.h>
 
-/* Restores the floating-point environment that an activation began with, and zeroes its `run`. That
- * goes part by part, because GCC would zero the whole with `rep stos`, which takes 12 ns to start.
- */
+/* Restores the floating-point environment if need_floating has saved it, and zeroes the
+ * activation's `run`. The parts of `run` are zeroed one by one, because GCC would zero the whole
+ * struct with `rep stos`, which takes 12 ns to start. */
 static inline void reset_run(activation *self) {
     if (self->floating) {
         self->floating = false;
@@ -48,7 +48,8 @@ vm_entry *open_entry(vm_thread *thread, activation *parent, entry_kind kind, con
 /* Marks the entry as being on a fiber, and initialises its `fiber`. */
 void put_on_fiber(vm_entry *entry, const char *first_base);
 
-/* Closes any entry whose other activations have closed, and returns it to the pool. A safepoint. */
+/* Closes an entry, and returns it to the pool. All its activations but the first must have closed
+ * already. A safepoint. */
 void close_entry(vm_entry *entry);
 
 /* Frees a list of entries, with all their activations. */
@@ -95,9 +96,10 @@ void orphan_children(activation *self);
 /* The activation's serial number, which is assigned at the first call. */
 uint64_t activation_serial(activation *self);
 
-/* The fixnum that ends an activation's list of handlers, to mean "and then my parent's handlers".
- * Those are looked up only when a raise needs them: the body of a `reset` may be resumed under
- * another parent, and a callback's parent has to be confirmed first. See handlers_outside. */
+/* A fixnum that is put at the end of an activation's list of handlers, to mean that the parent's
+ * handlers come next. The parent's handlers are looked up only when a raise needs them, for two
+ * reasons: the body of a `reset` may be resumed under another parent, and a callback's parent has
+ * to be confirmed first. See handlers_outside. */
 static inline value handler_mark(const activation *self) {
     const activation_state *state = &self->state;
     return make_fixnum(state->continuation.delimited

@@ -1,13 +1,14 @@
 /* Captures continuations and calls them. The body of a `reset` is an activation of its own. So
- * `shift` captures that whole activation, and resuming opens a new activation with the same
- * serial. */
+ * `shift` captures that whole activation, and resuming opens a new activation with the same serial
+ * number. */
 #include "runtime/vm/run/continuation.h"
 
 #include "runtime/value/condition.h"
 #include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/run/enclosing-call.h"
 
-/* Captures the continuation of the window's call. NULL, with a condition stored, on failure. */
+/* Captures the continuation of the call in the saved window. NULL, with a condition stored, on
+ * failure. */
 static continuation *capture(vm_entry *entry) {
     context *cx = &entry->cx;
     activation *self = entry->current;

@@ -21,13 +21,14 @@ static inline continuation *as_continuation(value v) {
 /* Whether a jump to the continuation `k` stays within the current activation. */
 bool is_local_continuation(const vm_entry *entry, value k);
 
-/* The next three functions serve CONTROL_CAPTURE, CONTROL_DELIMIT and CONTROL_SUSPEND, in place of
- * the call in the window. */
+/* The next three functions serve CONTROL_CAPTURE, CONTROL_DELIMIT and CONTROL_SUSPEND, in that
+ * order. Each takes the place of the primitive's call, which is in the saved window. */
 step call_with_continuation(vm_entry *entry, value receiver);
 step call_delimited(vm_entry *entry, value thunk);
 step suspend(vm_entry *entry, value receiver);
 
-/* Jumps to `k`. If this is a guard's jump, `raised` is what it caught; otherwise ABSENT. */
+/* Jumps to `k`. If a `guard` form is making the jump, `raised` is the object that it caught;
+ * otherwise `raised` is ABSENT. */
 step call_continuation(vm_entry *entry, value k, value result, value raised);
 
 /* The list of handlers that a handler_mark now stands for. */

@@ -46,8 +46,8 @@ activation *find_calling_activation(const vm_thread *thread, const char *here) {
     return nearest != NULL ? nearest->current : NULL;
 }
 
-/* Runs `body` outside, since the unwinder may take the loader's lock. The pin stops another thread
- * from taking over this thread's entries meanwhile. */
+/* Runs `body` with the thread outside, since the unwinder may take the dynamic loader's lock.
+ * Raising `pins` stops another thread from taking over this thread's entries meanwhile. */
 static void unwind_outside(vm_thread *thread, void (*body)(void *), void *data) {
     thread->pins++;
     foster_thread_outside(thread->record, body, data);
@@ -74,7 +74,7 @@ bool confirm_caller(vm_thread *thread, const activation *caller, const char *her
 }
 
 /* The first activation, from `self` outward, that runs directly under a foreign call. NULL if there
- * is none, or if it is confirmed already. */
+ * is none, or if that activation is already marked `confirmed`. */
 static activation *first_unconfirmed(activation *self) {
     while (parent_of(self) != NULL && !is_in_foreign_call(parent_of(self))) {
         self = parent_of(self);

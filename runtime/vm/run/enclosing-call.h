@@ -11,8 +11,8 @@
 
 #include "runtime/vm/state/vm-thread.h"
 
-/* The activation whose foreign call `here` seems to lie under, judging by addresses; or NULL. If
- * its entry is dormant, it counts only once confirm_caller agrees. A safepoint. */
+/* The activation whose foreign call seems to enclose `here`, judging by addresses; or NULL. If that
+ * activation's entry is dormant, trust the result only once confirm_caller agrees. A safepoint. */
 activation *find_calling_activation(const vm_thread *thread, const char *here);
 
 /* Asks the C unwinder whether `here` really lies under that activation's foreign call. Addresses
@@ -20,8 +20,9 @@ activation *find_calling_activation(const vm_thread *thread, const char *here);
  * inside the thread's own. This is slow, so it is for failures and other rare cases. */
 bool confirm_caller(vm_thread *thread, const activation *caller, const char *here);
 
-/* The activation's parent, after confirming that it runs under that parent's foreign call. If it
- * does not, it is detached from that parent, and the result is NULL. */
+/* Gives the activation's parent. If the parent is in a foreign call, first confirms with the C
+ * unwinder that the activation really runs under that call. If the check fails, detaches the
+ * activation from the parent, and gives NULL. */
 activation *confirm_parent(vm_thread *thread, activation *self);
 
 /* Makes dormant the entries whose foreign calls, as seen from `here`, have been abandoned. */

@@ -22,7 +22,7 @@ step fail_value_count(vm_entry *entry, value values, size_t wanted) {
     return STEP_FAIL;
 }
 
-/* Whether some count of arguments between `minimum` and `maximum` suits no clause. */
+/* Whether there is an argument count between `minimum` and `maximum` that no clause accepts. */
 static bool has_gap(const code *body, size_t minimum, size_t maximum) {
     for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
         if (each->required > minimum && each->required <= maximum &&

@@ -1,6 +1,6 @@
-/* The interpreter's dispatch loop. Each instruction does its common case here, and jumps to a label
- * at the end for the rest. SAVE comes before anything that may allocate or stop, so that the
- * collector finds the top frame. */
+/* The interpreter's dispatch loop. Each instruction does its common case here, and for any other
+ * case jumps to a slow path at the end of `interpret`. SAVE comes before anything that may allocate
+ * or stop, so that the collector finds the top frame. */
 #include "runtime/vm/run/interpret.h"
 
 #include "common/os/wipe-stack.h"
@@ -191,8 +191,9 @@ static inline value close_over(context *cx, const value *fp, const unit *pc) {
  * NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity) */
 value interpret(vm_entry *entry, value *fp, const unit *pc) {
     /* A procedure that makes no call has no poll, so the profiler would charge its time to its
-     * caller. While the profiler runs, a second table has returns take samples too. A thread picks
-     * its table whenever it enters the interpreter, or comes back from a slow path or a poll. */
+     * caller. So while the profiler runs, a second dispatch table is used, in which return
+     * instructions also take samples. A thread picks its table whenever it enters the interpreter,
+     * or comes back from a slow path or a poll. */
 #define PLAIN_HANDLER(name, format, flow) &&op_##name,
 #define PROFILING_HANDLER(name, format, flow)                        \
     OP_##name == OP_RETURN                ? &&sampled_return         \

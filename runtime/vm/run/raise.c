@@ -53,8 +53,9 @@ step leave_activation(vm_entry *entry) {
     return STEP_FAIL;
 }
 
-/* Merges two aborts: a cleanup that runs out of time is cut short by a second abort. The result
- * keeps the condition and the trace of the first, unless a timeout has become an interrupt. */
+/* Merges two aborts, for when a second abort cuts short the cleanups of the first. The result is
+ * `next`, but with the condition and the trace of `first`. If the two have different statuses, as
+ * when an interrupt follows a timeout, `next` is returned unchanged. */
 static transfer after_abort(transfer first, transfer next) {
     if (status_of_raised(first.raised) == status_of_raised(next.raised)) {
         next.raised = first.raised;
@@ -93,8 +94,8 @@ static step begin_ending(vm_entry *entry, transfer what) {
 }
 
 /* The procedure that an error's message should name, or #f. That is the callee, unless it is
- * `error` or `raise`. A private primitive, whose name begins with %, is named by its caller
- * instead. */
+ * `error` or `raise`. If the callee is a private primitive, whose name begins with %, the message
+ * names the procedure that called it instead. */
 static value name_to_blame(const activation *self) {
     const value callee = saved_callee(self);
     const value name = is_procedure(callee) ? label_of(callee) : FALSE_VALUE;

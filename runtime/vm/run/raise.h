@@ -15,9 +15,10 @@ step handle_failure(vm_entry *entry);
 /* Ends the current activation, whose cleanups have run, and passes on its `ending` transfer. */
 step leave_activation(vm_entry *entry);
 
-/* The transfer that the parent sees when `what` ends this activation. An abort that was meant to
- * end nothing further out becomes an ordinary raise, unless the parent's own deadline has passed
- * meanwhile. */
+/* Gives the transfer that continues in the parent after `what` has ended the activation `self`.
+ * That is `what` itself, except for an abort that was meant to stop at `self`, as when `self` set
+ * the deadline. Such an abort becomes an ordinary raise, which the parent's handlers can catch. But
+ * if the parent's own deadline has also passed, the abort continues, now for that deadline. */
 transfer passed_outward(const activation *self, transfer what);
 
 #endif

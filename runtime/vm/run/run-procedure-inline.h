@@ -5,7 +5,8 @@
 #include "runtime/vm/run/interpret.h"
 #include "runtime/vm/stack/stack.h"
 
-/* The slow path: for anything but a closure with one fixed arity, whose frame fits the stack. */
+/* The slow path. It is taken unless the procedure is a closure whose first clause takes exactly
+ * `count` arguments, and whose frame fits on the stack. */
 value run_procedure_slowly(vm_entry *entry, value procedure, const value *args, size_t count);
 
 /* As run_procedure. `self` must be the current activation. */

@@ -1,6 +1,7 @@
-/* Makes the calls that the interpreter's fast path leaves: of anything but a closure, with rest
- * arguments, on a stack that must grow, or in error. The caller's frame stays intact until the
- * callee is known to take the arguments, so that an error is reported at the call. */
+/* Makes the calls that the interpreter's fast path does not handle: the callee is not a closure, or
+ * takes rest arguments, or the stack must grow, or the call is an error. The caller's frame stays
+ * intact until the callee is known to take the arguments, so that an error is reported at the
+ * call. */
 #include "runtime/vm/run/slow-call.h"
 
 #include "runtime/value/pair.h"

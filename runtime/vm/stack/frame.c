@@ -1,7 +1,8 @@
 /* Describes an activation's top frame, and clears the dead registers of frames. */
 #include "runtime/vm/stack/frame.h"
 
-/* Each stub's CALL_RESULT_REGISTER and CALL_WINDOW_REGISTER are 0. */
+/* The stubs that frame.h describes. In each, the two operands before the opcode
+ * (CALL_RESULT_REGISTER and CALL_WINDOW_REGISTER) are 0. */
 const unit underflow_stub[] = {[STUB_OPERANDS] = OP_UNDERFLOW};
 const unit retry_stub[] = {[STUB_OPERANDS] = OP_RETRY};
 
@@ -36,7 +37,7 @@ frame_liveness liveness_of(const frame *which) {
 }
 
 bool prune_frames(frame top, bool (*visit)(const frame *, void *data), void *data) {
-    /* A deep recursion repeats one return address, so the latest lookup is kept. */
+    /* A deep recursion repeats one return address, so the latest liveness lookup is cached. */
     frame known = {.pc = UNDERFLOW_ADDRESS};
     frame_liveness liveness = {0};
     do {

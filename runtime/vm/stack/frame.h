@@ -1,5 +1,6 @@
-/* The layout of a Scheme frame, and what a return address leads to. No other module knows either:
- * the interpreter and the stack walkers use these functions, and gdb reads these constants.
+/* The layout of a Scheme frame, and what a return address leads to. No other module knows these
+ * details: the interpreter and the stack walkers use these functions, and gdb reads these
+ * constants.
  *
  * A stack grows toward higher addresses. A frame's slots are the bytecode's registers:
  *
@@ -24,7 +25,8 @@ enum {
     SLOT_TRAP_PC = -3
 };
 
-/* Indexes from a return address: the operands "ndb" that end every call instruction. */
+/* Indexes from a return address: the three operands that end every call instruction, which are
+ * "ndb" in the notation of code/opcode.h. */
 enum { CALL_ARGUMENT_COUNT = -3, CALL_RESULT_REGISTER = -2, CALL_WINDOW_REGISTER = -1 };
 
 /* A frame, and a place in its code. */
@@ -132,7 +134,7 @@ static inline value *push_trap_frame(frame_position stopped, size_t size) {
     return fp;
 }
 
-/* What push_trap_frame was given for the trap whose frame is at `fp`. */
+/* The frame and pc that had stopped when the trap whose frame is at `fp` began. */
 static inline frame_position trapped_frame(value *fp) {
     return (frame_position){fp - fixnum_of(fp[SLOT_TRAP_DISTANCE]), (const unit *)fp[SLOT_TRAP_PC]};
 }
@@ -144,8 +146,8 @@ static inline frame_position retry_position(value *fp) {
 }
 
 /* A *launch frame* runs no code: it is only a place from which the VM makes a tail call. Its
- * procedure slot contains #f, and above that come a return address and the window. With the callee,
- * a launch frame takes this many slots besides the arguments. */
+ * procedure slot contains #f, and above that come a return address and the window. A launch frame
+ * takes this many slots, counting the callee's but not those of the arguments. */
 enum { LAUNCH_FRAME_SLOTS = 3 };
 
 /* Makes the frame at `fp` a launch frame, and gives its window. */
@@ -191,8 +193,8 @@ static inline const unit *instruction_of(const frame *which) {
     return which->pc - 1;
 }
 
-/* The start of the instruction that saved these registers. Not for a call that has begun, whose
- * saved pc is its return address. */
+/* The start of the instruction that saved these registers. Do not use this once a call has begun,
+ * because the saved pc is then the call's return address. */
 static inline const unit *saved_instruction(const saved_registers *saved) {
     return saved->pc - 1;
 }
@@ -220,8 +222,8 @@ static inline bool find_caller(value *fp, frame *out) {
     return pc != UNDERFLOW_ADDRESS;
 }
 
-/* Where the callee of a resume point's frame would lie. Pass it to find_caller for the frame
- * itself. */
+/* The frame pointer that a callee of the resume point's frame would have. To get the resume point's
+ * own frame, pass the result to find_caller. */
 static inline value *resume_callee(resume_point point) {
     return (value *)point.segment->slots + point.top;
 }

@@ -8,7 +8,7 @@
  * live registers that point to the heap are reported; the dead registers are cleared. */
 void push_thread_roots(const vm_thread *thread);
 
-/* Reports likewise the roots of every entry in the fiber table. */
+/* Reports the roots of every entry in the fiber table, in the same way as push_thread_roots. */
 void push_fiber_roots(void);
 
 #endif

@@ -12,8 +12,9 @@ enum {
     HANDLER_SLOTS = 32 * 1024, /* extra room past max-stack-size, for an overflow's handler */
     SEGMENT_COST = 16,         /* in slots: a segment's header, and its continuation object */
 
-    /* A stack of at most FREE_SLOTS is not charged, unless its activation has FREE_DEPTH ancestors
-     * or more. So an ordinary call takes no lock, and works when the heap is full. */
+    /* A stack counts toward the heap limit only if it has more than FREE_SLOTS slots, or if its
+     * activation has at least FREE_DEPTH ancestors. So an ordinary call takes no lock, and works
+     * when the heap is full. */
     FREE_SLOTS = 2048,
     FREE_DEPTH = 16
 };
@@ -22,7 +23,7 @@ static size_t most_slots(const context *cx) {
     return cx->world->max_stack_size / sizeof(value);
 }
 
-/* The slots from a resume point down to the end of its activation. */
+/* How many slots lie below a resume point, in its own segment and in all the older segments. */
 static size_t depth_of(resume_point point) {
     return point.segment != NULL ? point.segment->depth + point.top : 0;
 }
@@ -146,7 +147,8 @@ static bool refuse_growth(context *cx, activation *self) {
 }
 
 /* A small stack doubles. A large stack grows by a quarter, so that it can come near the heap limit.
- * After an overflow a stack grows by very little, as only the headroom past that limit is left. */
+ * After an overflow a stack grows by very little, because only the handlers' extra room past the
+ * limit is left. */
 static size_t next_capacity(const activation *self) {
     const size_t now = stack_capacity(self);
     return now + (self->state.stack.overflowing ? FREE_SLOTS : now < LARGE_SLOTS ? now : now / 4);

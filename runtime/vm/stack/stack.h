@@ -31,7 +31,7 @@ bool stack_charge(context *cx, activation *self, size_t slots);
 /* The slots that the activation's frames take, on its stack and in the segments below it. */
 size_t stack_slots_in_use(const activation *self);
 
-/* Whether a deep recursion that has returned left the stack far larger than its frames need. */
+/* Whether the stack is far larger than its frames need, as it is after a deep recursion returns. */
 bool stack_is_oversized(const activation *self);
 
 /* Shrinks an oversized stack. That may move the stack, so only the interpreter's poll may call
@@ -48,16 +48,17 @@ static inline bool stack_reserve(context *cx, activation *self, const value *bas
            stack_grow(cx, self, (size_t)(base - self->stack) + slots);
 }
 
-/* Moves to a new segment all the frames that a frame at `callee` would return to. The activation's
- * `below` is then that frame's continuation, and the stack has nothing that a return needs. False,
- * with a condition stored, on failure. */
+/* Moves to a new segment all the frames that a frame at `callee` would return to. Afterwards the
+ * activation's `continuation.below` is the continuation of the frame at `callee`, and no return
+ * needs anything that is still on the stack. False, with a condition stored, on failure. */
 bool stack_capture(context *cx, activation *self, const value *callee);
 
 /* Drops every frame, so that a return from the stack's bottom goes to `point`. */
 void stack_replace(const context *cx, activation *self, resume_point point);
 
-/* Copies the frame at `below` to the bottom of the empty stack, and gives the place from which a
- * callee would return to it. NULL, with a condition stored, if it does not fit. */
+/* Copies the frame that `continuation.below` names to the bottom of the empty stack. Gives the
+ * frame pointer that a callee of the copy would have, so that the VM can return from there. NULL,
+ * with a condition stored, if the frame does not fit. */
 value *stack_underflow(context *cx, activation *self);
 
 #endif

@@ -43,7 +43,8 @@ static bool count_bad(inspection *self) {
     return self->bad++ < MOST_REPORTS;
 }
 
-/* The frame's code object; NULL unless its first slot is valid and its pc lies in that code. */
+/* The frame's code object, or NULL if the frame's first slot is invalid, or its pc lies outside
+ * that code. */
 static const code *valid_code_of(const frame *at) {
     const value first = at->fp[SLOT_PROCEDURE];
     if (defect_of(first) != NULL || !(is_closure(first) || is_kind(first, KIND_CODE))) {

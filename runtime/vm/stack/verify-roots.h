@@ -4,8 +4,9 @@
 
 #include "runtime/vm/state/vm-thread.h"
 
-/* Checks the Scheme frames and the main value fields of a thread and of its entries, including
- * those on the fibers that last ran on it. Logs the invalid values, and returns their number. */
+/* Checks the Scheme frames and the main value fields of a thread and of its entries, including the
+ * entries on fibers that last ran on that thread. Logs the invalid values, and returns their
+ * number. */
 size_t verify_thread_roots(const vm_thread *thread);
 
 #endif

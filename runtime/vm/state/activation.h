@@ -36,14 +36,15 @@ typedef struct {
     const void *c_caller; /* for a callback: its C arguments, as an incoming_call */
 } activation_origin;
 
-/* Marks a foreign call's place on the C stack. It lies in the C frame that makes the call. */
+/* Marks a foreign call's place on the C stack. This struct lies in the C frame that makes the
+ * call. */
 typedef struct {
     activation *caller;
 } foreign_call;
 
 /* The foreign call that an activation is making. */
 typedef struct {
-    const foreign_call *call; /* NULL if it is making none */
+    const foreign_call *call; /* NULL if the activation is making no foreign call */
     void *return_address;     /* into the C function that made the call */
     value kept;               /* what must stay alive until the call returns */
     bool is_event_loop;       /* callbacks under this call do not become its children */
@@ -62,12 +63,12 @@ typedef struct {
 /* ---- The parts that a simple callback leaves alone ---- */
 
 typedef struct {
-    /* The enclosing activation of the same entry. An entry's first activation has as its parent the
-     * activation whose foreign call led to the entry, or NULL. */
+    /* The enclosing activation of the same entry. For an entry's first activation, it is instead
+     * the activation whose foreign call led to the entry, or NULL if there is none. */
     activation *parent;
     uint32_t children; /* how many open activations have this activation as their parent */
     uint32_t depth;    /* how many ancestors it had when it was opened */
-    bool confirmed;    /* the unwinder has shown that it runs under its parent's foreign call */
+    bool confirmed;    /* the C unwinder has shown that it is under its parent's foreign call */
 } nesting_state;
 
 /* The dynamic environment: two lists, innermost first, that (foster private control) maintains. */
@@ -81,7 +82,7 @@ typedef struct segment segment;
 
 /* A frame in a segment, named by the index at which its callee's frame would begin. */
 typedef struct {
-    const segment *segment; /* NULL means the end of the activation */
+    const segment *segment; /* NULL if there is no frame: a return ends the activation */
     size_t top;
 } resume_point;
 
@@ -112,7 +113,7 @@ typedef struct {
 typedef struct {
     int64_t time;     /* on foster_clock: the earliest of its own deadline and its ancestors' */
     uint32_t depth;   /* the depth of the activation that set that deadline */
-    bool interrupted; /* the deadline stands for an interrupt */
+    bool interrupted; /* an interrupt set this deadline */
     allowance cleanup;
 } deadline_state;
 
@@ -130,15 +131,16 @@ typedef struct {
     foster_status refusal; /* why such a callback could not enter; otherwise FOSTER_OK */
 } failure_state;
 
-/* The frame that the latest tail call from a user's code into a built-in procedure replaced. A
- * backtrace shows it, so that an error in the built-in procedure has a place in the user's code. */
+/* When a user's code tail-calls a built-in procedure, the callee replaces the user's frame. This
+ * records the latest frame that was replaced in that way. A backtrace shows that frame, so that an
+ * error in the built-in procedure has a place in the user's code. */
 typedef struct {
     const code *body; /* NULL if there has been no such call */
     const unit *instruction;
-    const unit *return_address; /* the callee inherited this, and is recognised by it */
+    const unit *return_address; /* identifies the callee's frame, which inherited it */
 
-    /* Every stack's lowest frame has the same return address. Such frames are told apart by this
-     * segment_identity of where they return to. */
+    /* Every stack's lowest frame has the same return address. To tell such frames apart, this field
+     * has the segment_identity of the resume point that the replaced frame would return to. */
     uintptr_t below;
 } replaced_frame;
 
@@ -148,10 +150,13 @@ typedef struct {
 } trace_state;
 
 /* The collector scans only the innermost span of the runtime's C frames. So when the runtime's own
- * C code opens an activation, the frames that wait for it are copied to the heap, as a root. */
+ * C code opens an activation, the C frames that wait for the activation are copied to the heap, and
+ * the copy is a root. */
 typedef struct {
-    const void *copy;  /* NULL if the runtime's C code did not open this activation */
-    const char *bound; /* this and the ancestors' copies cover the C stack above here; or NULL */
+    const void *copy; /* NULL if the runtime's C code did not open this activation */
+    /* The C stack above this address has been copied, for this activation or an ancestor. NULL if
+     * nothing has been copied. */
+    const char *bound;
 } copied_c_frames;
 
 typedef struct {
@@ -163,21 +168,25 @@ typedef struct {
     failure_state failure;
     trace_state trace;
     copied_c_frames c_frames;
-    uint32_t inhibitions; /* its bindings of GC-inhibit, which end with it at the latest */
+    uint32_t inhibitions; /* its bindings of GC-inhibit; closing it undoes any that remain */
 } activation_state;
 
 /* ---- The whole ---- */
 
-/* Nothing of one run may reach the next run that takes the activation from the pool. A new field
- * goes in `run` or in `state`, each of which run/activation-lifetime.h resets as a whole. */
+/* Nothing of one run may reach the next run that takes the activation from the pool. So
+ * run/activation-lifetime.h resets `run` and `state`, each as a whole, and a new field belongs in
+ * one of those two. The floating-point fields are the exception: the same file clears `floating`
+ * separately. */
 struct activation {
-    /* These fields outlast a run. */
+    /* These four fields outlast a run. */
     value *stack, *limit;
     vm_entry *entry; /* the entry that it is part of */
     activation *next_spare;
 
-    /* Whether need_floating has saved the floating-point environment that the run began with, and
-     * if so, that environment. Every close restores it. */
+    /* `floating` is true once need_floating has been called in this run. Only then is
+     * `outer_floating` valid: it is the floating-point environment that need_floating found.
+     * Closing the activation restores that environment and clears `floating`. If the entry was
+     * abandoned, as by a longjmp, the flag is cleared but nothing is restored. */
     bool floating;
     floating_state outer_floating;
 

@@ -10,8 +10,8 @@ typedef struct {
     uint64_t trace_time; /* nanoseconds spent on backtraces and profile samples */
 } vm_counts;
 
-/* Sums the counters of all threads, past and present. A safepoint, since it holds the other threads
- * for a moment. */
+/* Sums the counters of all threads, past and present. A safepoint, since it stops the other threads
+ * for a moment with a hold. */
 vm_counts read_counts(const context *cx);
 
 /* Adds the time since `start`, on foster_clock, to the calling thread's `trace_time`. */

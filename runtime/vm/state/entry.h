@@ -1,7 +1,7 @@
 /* An entry is one call from the host into Scheme, with the activations that are opened during it.
  *
- * The runtime's C frames keep a pointer to its context across a foreign call. So an entry goes
- * wherever those frames go: to another thread, if they are on a fiber that the host moves. */
+ * The runtime's C frames keep a pointer to the entry's context across a foreign call. So an entry
+ * goes wherever those frames go: to another thread, if they are on a fiber that the host moves. */
 #ifndef RUNTIME_VM_STATE_ENTRY_H
 #define RUNTIME_VM_STATE_ENTRY_H
 
@@ -15,7 +15,7 @@ typedef enum {
     CONTROL_APPLY_VALUES, /* call it on multiple values */
     CONTROL_CAPTURE,      /* call it on the current continuation */
     CONTROL_DELIMIT,      /* call it with no arguments, as the body of a `reset` */
-    CONTROL_SUSPEND,      /* leave that body, and call the procedure on the rest of it */
+    CONTROL_SUSPEND,      /* leave that body, and call the procedure on its continuation */
     CONTROL_CATCH,        /* call a guard's continuation; the argument is (result . raised) */
     CONTROL_LEAVE         /* end the activation, whose dynamic-wind cleanups have run */
 } control_kind;
@@ -25,8 +25,8 @@ typedef struct {
     value procedure, argument;
 } control;
 
-/* The state that an entry on a fiber must carry from thread to thread. Any other entry relies on
- * its thread for these things. */
+/* The state that an entry on a fiber must carry from thread to thread. An entry on its thread's own
+ * stack does not use this struct, and relies on the thread's state instead. */
 typedef struct {
     uint64_t thread_id;     /* the thread that it last ran on */
     const char *first_base; /* the span base of the outermost entry on the same fiber */
@@ -43,7 +43,8 @@ struct vm_entry {
     context cx;          /* first, so that entry_of is a cast */
     activation *current; /* the innermost of its activations */
 
-    /* During a foreign call on a fiber, this thread and cx.thread may have exited. */
+    /* While an entry on a fiber is in a foreign call, its thread may exit. This field and cx.thread
+     * are then stale. */
     vm_thread *thread;
     const char *span_base;  /* the C stack below this address is the runtime's */
     vm_entry *next, **link; /* in one of its thread's lists, or in the fiber table */

@@ -49,9 +49,10 @@ static bool is_near_below(uintptr_t address, const char *base) {
     return (uintptr_t)base - address < NEAR;
 }
 
-/* Searches the bucket of `region` for a foreign call that lies above `here`, and is nearer than
- * that of `nearest`. An entry's address is tested first: an entry on another fiber may be running,
- * so its activations must not be read. */
+/* Searches the bucket of `region` for the activation whose foreign call lies closest above `here`.
+ * Gives `nearest`, the best found so far, if no call is closer than that activation's. An entry's
+ * address is tested first: an entry on another fiber may be running, so its activations must not be
+ * read. */
 static activation *nearer_caller(const vm_thread *thread, uintptr_t region, uintptr_t here,
                                  activation *nearest) {
     bucket *searched = lock_bucket(thread, region);

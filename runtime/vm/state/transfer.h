@@ -22,7 +22,7 @@ typedef struct transfer {
     value raised;   /* what was raised, or exit's argument; ABSENT for an escape with no raise */
     value trace;
     value continuation, result; /* for an escape: where it goes, and with what value */
-    value verdict;              /* the answer from a break at this failure; NULL until asked */
+    value verdict;              /* the debugger's answer to this failure; NULL until asked */
 } transfer;
 
 static inline bool is_raise(const transfer *what) {

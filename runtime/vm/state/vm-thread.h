@@ -1,5 +1,6 @@
-/* The VM's state for one adopted thread: the object that the VM attaches to the thread's record. It
- * is malloc'd, and changes only while its thread is managed, or is held. */
+/* The VM's state for one adopted thread: the object that the VM attaches to the thread's record.
+ * The state is malloc'd. It changes only while its thread is managed, or while another thread holds
+ * that thread. */
 #ifndef RUNTIME_VM_STATE_VM_THREAD_H
 #define RUNTIME_VM_STATE_VM_THREAD_H
 
@@ -63,8 +64,8 @@ extern world *_Atomic running_world;
  * or outside. */
 vm_thread *this_vm_thread(void);
 
-/* A faster this_vm_thread that may be NULL for an adopted thread too: some systems clear
- * thread-locals before a host's key destructors run. */
+/* A cache of this_vm_thread, for speed. It may be NULL even on an adopted thread, because some
+ * systems clear thread-locals before a host's key destructors run. */
 extern _Thread_local vm_thread *cached_vm_thread;
 
 /* The thread with that id, or NULL if it is gone. The caller holds the other threads. */

@@ -7,8 +7,8 @@
 #include <foster/threads-inline.h>
 
 /* An event starts as all zeroes. Every access to it is sequentially consistent, and accesses to the
- * watched object must be too, unless a lock guards that object. So either the waiter sees the
- * change, or the notifier sees the waiter. */
+ * watched object must also be sequentially consistent, unless a lock guards that object. So either
+ * the waiter sees the change, or the notifier sees the waiter. */
 typedef struct {
     _Atomic uint32_t changes;
     _Atomic uint32_t watchers;

@@ -15,8 +15,8 @@ typedef struct {
     event freed;
 
     /* The open entry on a fiber that locked the mutex, or NULL. When that entry migrates, its new
-     * thread becomes the owner. So until the entry closes, the owner's end does not abandon the
-     * mutex. */
+     * thread becomes the owner. So until the entry closes, the mutex does not count as abandoned
+     * even if its owner has ended. */
     const struct vm_entry *_Atomic locking_entry;
 } scheme_mutex;
 

@@ -99,8 +99,8 @@ static foster_thread_info describe(const vm_thread *thread) {
     return info;
 }
 
-/* The object is bound before the first safepoint. Otherwise a thread that held this thread could
- * take it for an adopted thread, and give it another object. */
+/* The object is bound before the first safepoint. Otherwise another thread could stop this thread
+ * there with a hold, mistake it for an adopted thread, and give it a second object. */
 void become_thread(context *cx, scheme_thread *self) {
     bind_to_thread(thread_of(cx), self);
     const foster_thread_info info = describe(thread_of(cx));

@@ -1,6 +1,6 @@
 /* SRFI 18's thread objects. A *native* thread is made by make-thread. An *adopted* thread was made
- * by the host: it gets its object when that is first asked for, and keeps it until the thread exits
- * or the world ends. */
+ * by the host: its object is made when first needed, and is kept until the thread exits or the
+ * world ends. */
 #ifndef RUNTIME_VM_THREADS_THREAD_H
 #define RUNTIME_VM_THREADS_THREAD_H
 
@@ -83,8 +83,8 @@ static inline bool is_native(const vm_thread *thread) {
 /* Makes a new world's list of threads. False, with a condition stored, if the heap is full. */
 bool threads_start(context *cx);
 
-/* At a shutdown, clears the thread object and the waiting thunks of the caller and of each idle
- * adopted thread. They would otherwise keep this world's data alive. */
+/* At a shutdown, clears the thread object and the queued thunks, both for the calling thread and
+ * for each idle adopted thread. Those objects would otherwise keep this world's data alive. */
 void threads_stop(context *cx);
 
 /* Makes the object of a thread that has not started. This function and the next two give NULL, with
@@ -110,8 +110,8 @@ bool belongs_to_world(const context *cx, const vm_thread *thread);
 /* A new list of the threads that have started and not ended, oldest first. */
 value live_threads(context *cx);
 
-/* Marks the thread as told to terminate. True the first time only, and the caller then interrupts
- * it: a second interrupt would cut its dynamic-wind cleanups short. */
+/* Marks the thread as told to terminate. True only for the first request, and only then should the
+ * caller interrupt the thread: a second interrupt would cut its dynamic-wind cleanups short. */
 static inline bool request_termination(scheme_thread *self) {
     return !atomic_exchange(&self->terminating, true);
 }

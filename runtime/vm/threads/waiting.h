@@ -15,8 +15,8 @@ typedef struct {
  * names of the objects in the report. */
 wait_report report_wait(const scheme_thread *which);
 
-/* A dump's word for the wait, such as "sleeping", or "locking", which the object's name then
- * follows. Empty for WAIT_NONE. */
+/* The word that a thread dump shows for the wait, such as "sleeping" or "locking". The dump puts
+ * the name of the awaited object, if any, after it. Empty for WAIT_NONE. */
 const char *wait_kind_name(wait_kind kind);
 
 typedef enum { ACTIVITY_RUNNING, ACTIVITY_WAITING, ACTIVITY_IN_C, ACTIVITY_IDLE } thread_activity;

@@ -1,4 +1,5 @@
-/* Serves the request bits that a safepoint has taken, whether it is in the interpreter or in C. */
+/* Serves the request bits that a thread has found at a safepoint, whether in the interpreter or in
+ * C. */
 #ifndef RUNTIME_VM_WORLD_REQUESTS_H
 #define RUNTIME_VM_WORLD_REQUESTS_H
 

@@ -15,8 +15,8 @@
 #define MILLISECOND INT64_C(1000000)
 
 /* How long a shutdown waits for the native threads that it has terminated. This is longer than
- * their dynamic-wind cleanups may run, and collection pauses do not count, so only a thread that is
- * stuck in C outlasts it. */
+ * their dynamic-wind cleanups may run, and collection pauses do not count toward it. So only a
+ * thread that is stuck in C can still be running at the timeout. */
 #define NATIVE_TIMEOUT (500 * MILLISECOND)
 
 /* Not inlined, so that its locals lie in the span, where the collector scans them. */
@@ -70,8 +70,8 @@ typedef enum { AWAIT_ADOPTED, INTERRUPT_ADOPTED, TERMINATE_NATIVE } shutdown_pha
 /* Interrupts or terminates threads as the phase requires. Returns whether any thread of the phase's
  * kind has an entry open in this world, other than the caller's entry.
  *
- * The calling thread's other entries are on suspended fibers, which cannot run while it waits. So
- * they are interrupted, but never waited for. */
+ * The calling thread's other entries are on suspended fibers, which cannot run while this thread
+ * waits. So those entries are interrupted, but never waited for. */
 static bool apply_phase(const context *cx, shutdown_phase phase) {
     bool found = false;
     foster_thread_hold_others(cx->thread);

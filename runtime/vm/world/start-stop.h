@@ -1,4 +1,5 @@
-/* Starts and stops the world. Call these functions outside, and on one thread at a time. */
+/* Starts and stops the world. Call these functions while the thread is outside, and on one thread
+ * at a time. */
 #ifndef RUNTIME_VM_WORLD_START_STOP_H
 #define RUNTIME_VM_WORLD_START_STOP_H
 
@@ -19,7 +20,7 @@ typedef bool world_drain(context *cx, int64_t deadline);
 foster_status world_start(size_t max_stack_size, world_task *populate, void *data);
 
 /* Runs `first`, refuses new entries, waits for the entries of adopted threads to end, terminates
- * the native threads, and runs `finish`. A negative timeout means none.
+ * the native threads, and runs `finish`. A negative timeout means no time limit.
  *
  * At the timeout it interrupts the entries that remain, runs `finish` all the same, and returns
  * FOSTER_TIMED_OUT. Their world stays intact until they leave it. From inside an entry it returns
