@@ -16,9 +16,9 @@ typedef struct {
     void *data;
 } host_hook;
 
-/* Cell 0 stands for an empty slot, and is never filled. A writer waits only while all the others
- * are taken; the child of a fork loses those that other threads were filling at that moment. A
- * power of two, so that `published` may wrap. */
+/* Cell 0 stands for an empty slot, and is never filled. A writer waits only if all the other cells
+ * are taken. In the child of a fork, any cell that another thread was filling stays taken for good.
+ * The number of cells is a power of two, so that `published` may wrap. */
 enum { HOOK_CELLS = 16 };
 
 /* All zeroes is an empty slot. */
@@ -50,7 +50,7 @@ static inline void hook_set(hook_slot *slot, host_hook replacement) {
 }
 
 /* The current hook, with its own data. A cell is reused only after `published` has changed, so an
- * unchanged `published` proves that the two belong together. */
+ * unchanged `published` proves that the function and the data belong together. */
 static inline host_hook hook_get(hook_slot *slot) {
     unsigned seen;
     host_hook found;

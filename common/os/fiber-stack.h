@@ -26,8 +26,9 @@ static inline foster_stack sys_running_stack(void) {
     return (foster_stack){(void *)low, (void *)high};
 }
 
-/* The bytes of stack below `here`, or SYS_UNKNOWN_ROOM if that is not on the stack that the system
- * knows: a library of coroutines may switch stacks without telling it. */
+/* The bytes of stack below `here`, or SYS_UNKNOWN_ROOM if `here` is not on the stack that the
+ * system reports. That happens when a coroutine library switches stacks without telling the
+ * system. */
 static inline size_t sys_fiber_room(const void *here) {
     const foster_stack stack = sys_running_stack();
     const uintptr_t room = (uintptr_t)here - (uintptr_t)stack.low;

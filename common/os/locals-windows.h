@@ -1,9 +1,10 @@
 /* Thread-local variables in Windows's own storage. One file of each library includes this header.
  *
- * GCC reaches each such variable through __emutls_get_address. The one in libgcc is slow, aborts
- * for want of memory, and frees a thread's variables while its exit may still call in. The one here
- * hands out parts of a block that the loader keeps for as long as the thread runs. The build makes
- * the name local to the library, so the host's variables are not affected. */
+ * GCC reaches each such variable through __emutls_get_address. libgcc's version of that function is
+ * slow, aborts if memory runs out, and frees an exiting thread's variables while the thread may
+ * still call Foster. The version here hands out parts of a block that the loader keeps for as long
+ * as the thread runs. The build makes the name local to the library, so the host's variables are
+ * not affected. */
 #ifndef COMMON_OS_LOCALS_WINDOWS_H
 #define COMMON_OS_LOCALS_WINDOWS_H
 
@@ -28,8 +29,8 @@ extern ULONG _tls_index;
 
 __attribute__((section(".tls$FOSTER"), aligned(LOCALS_ALIGNMENT))) static char locals[LOCALS_SIZE];
 
-/* Gives a variable its offset. Threads may race to do so; the lock keeps each from taking a part of
- * the block that it would then leave unused. */
+/* Gives a variable its offset. Threads may race to do so. Without the lock, each of them would take
+ * a part of the block, and all but one part would be wasted. */
 __attribute__((noinline, cold)) static size_t place_local(emulated_local *variable) {
     static SRWLOCK lock;
     static size_t used;

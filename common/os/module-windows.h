@@ -1,5 +1,5 @@
-/* Asks Windows's loader about modules, and for notice of threads. A library's module may be a DLL
- * or a program. */
+/* Asks Windows's loader about modules, and has it report threads that start and exit. The module
+ * that contains a Foster library may be a DLL or a program. */
 #ifndef COMMON_OS_MODULE_WINDOWS_H
 #define COMMON_OS_MODULE_WINDOWS_H
 
@@ -27,8 +27,8 @@ static inline HMODULE module_at(const void *address, DWORD flag) {
     return module;
 }
 
-/* Returns the first thing other than NULL that `ask` gives for a loaded module. They come in the
- * order of their loading, the program first, and each stays loaded while it is asked about. */
+/* Calls `ask` on each loaded module, and returns the first result that is not NULL. Modules come in
+ * the order of their loading, the program first. Each stays loaded while `ask` runs on it. */
 static inline void *module_search(void *(*ask)(HMODULE module, const void *data),
                                   const void *data) {
     DWORD size = 0;

@@ -20,7 +20,8 @@
 #define UNDER_TSAN 0
 #endif
 
-/* For a function that is called, or that calls, through a pointer of another type on purpose. */
+/* Marks a function that deliberately makes or receives a call through a function pointer of another
+ * type. */
 #ifdef __clang__
 #define IGNORES_FUNCTION_TYPES __attribute__((no_sanitize("function")))
 #else

@@ -1,5 +1,5 @@
-/* Adoption: makes a foreign thread known to the library and to the runtime, on its first call. The
- * file reads from the innermost step to the outermost. */
+/* Adoption: makes a foreign thread known to the library and to the runtime, on its first call.
+ * Callees come before their callers, so start with foster_thread_adopt at the end. */
 #include "threads/adopt/thread-exit.h"
 #include "threads/base/hooks.h"
 #include "threads/base/host-state.h"

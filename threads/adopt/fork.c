@@ -44,8 +44,9 @@ static void in_parent(void) {
 
 /* The host's thread hook is not called, since it may need a lock that a vanished thread owned. */
 static void reap_other_threads(void) {
-    /* Their spans must go, since the C library may reuse their stacks. A thread that was backing
-     * out of an entry, having seen the request to stop, still looks managed. */
+    /* The other threads' spans must be cleared, since the C library may reuse their stacks. Their
+     * `managed` flags must be cleared too: a thread that had begun to enter, and had seen the
+     * request to stop, may not have cleared its own before the fork. */
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
         if (r != this_record) {
             r->span = (span){0};

@@ -1,4 +1,5 @@
-/* Starts the library, and bdwgc unless the host has, and takes the embedder's hooks. */
+/* Starts the library, and also bdwgc unless the host has started it. Accepts the embedder's
+ * hooks. */
 #include "common/sized-struct.h"
 #include "threads/adopt/fork.h"
 #include "threads/adopt/thread-exit.h"
@@ -20,17 +21,18 @@
 
 static foster_lock init_lock; /* guards the variables below */
 
-/* Which of the irreversible steps are done. A start that fails keeps them, and the next goes on
- * from there. */
+/* Which of the irreversible steps are done. If a start fails, these steps stay done, and the next
+ * attempt skips them. */
 static bool has_exit_hook, has_collector;
 
 static unsigned marker_threads;
 static const foster_embedder *embedder_as_given;
 static foster_embedder embedder_in_full;
 
-/* Runs on the collector thread. bdwgc takes that to be the main thread, registers it, and unblocks
- * its two signals there. They are blocked again before the marker threads start, or those would
- * inherit the mask and take signals that are meant for the host. */
+/* Runs on the collector thread. GC_INIT takes that thread to be the main thread, registers it, and
+ * unblocks bdwgc's two signals on it. The signals are blocked again before the marker threads
+ * start. Otherwise the markers would inherit the mask, and take signals that are meant for the
+ * host. */
 static void start_bdwgc(void *data) {
     const foster_threads_options *options = data;
     if (options->private_collector && sys_static_data_can_wait()) {
@@ -44,7 +46,7 @@ static void start_bdwgc(void *data) {
     pace_take_control();
     sys_keep_heap_high();
     GC_set_stackbottom(NULL, &(struct GC_stack_base){.mem_base = __builtin_frame_address(0)});
-    sys_unset_if_secure("GC_"); /* bdwgc obeys them whatever the process's privilege */
+    sys_unset_if_secure("GC_"); /* bdwgc obeys its variables even in a privileged process */
     sys_handlers_save(bdwgc_signals());
     GC_INIT();
     sys_signals_block(bdwgc_signals());

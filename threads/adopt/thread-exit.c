@@ -14,7 +14,8 @@
 #include "threads/safepoint/lock.h"
 #include "threads/safepoint/thread-list.h"
 
-enum { FIRST_SEARCH = 16 }; /* the length of the thread list at which searches begin */
+/* The thread list is first searched for vanished threads when it reaches this length. */
+enum { FIRST_SEARCH = 16 };
 
 static void destroy_object(thread_record *r) {
     const foster_embedder *embedder = atomic_load(&the_embedder);
@@ -76,8 +77,9 @@ void thread_exit_hook(void *record) {
     host_state_restore(saved);
 }
 
-/* A thread that calls in from its last round of key destructors gets no further exit hook.
- * Searching only when the list has doubled adds a constant amortised cost to each adoption. */
+/* A thread that calls in from its last round of key destructors gets no further exit hook, so its
+ * record has to be found by a search. Searching only when the list has doubled adds a constant
+ * amortised cost to each adoption. */
 void thread_exit_reap_vanished(void) {
     static size_t search_at = FIRST_SEARCH; /* guarded by thread_list_lock */
     thread_record *vanished = NULL;

@@ -1,5 +1,6 @@
 /* Gets memory from bdwgc: applies the heap limit (heap/limit.h), and asks for a collection when one
- * is due or there is no room. The file reads from the innermost step to the outermost. */
+ * is due or there is no room. Callees come before their callers, so start with fetch_from_bdwgc at
+ * the end. */
 #include "threads/allocate/fetch.h"
 
 #include "threads/base/library.h"
@@ -50,10 +51,12 @@ static uintptr_t block_number(const void *object) {
     return (uintptr_t)object / BATCH_SIZE;
 }
 
-/* At the limit a batch can still come from the gaps in used blocks, since a block counts as in use
- * while it contains one live object. If a new block comes instead, it is declined. A stale word may
- * keep that block through the next collection, and taking its gaps then would grow the heap by a
- * block for each collection; so it is skipped. */
+/* Fetches a batch when the heap is at its limit. A block counts as in use while it contains one
+ * live object, so the free gaps in such blocks can be used without raising the count. If bdwgc
+ * hands out a new block instead, the batch is declined.
+ *
+ * A stale word may keep a declined block alive through the next collection. Using that block's gaps
+ * would then grow the heap by a block for each collection, so a batch from it is skipped. */
 static void fetch_from_gaps(fetch_request *request, size_t in_use) {
     if (in_use > limit_ceiling() + GAP_ALLOWANCE) {
         return;
@@ -131,8 +134,9 @@ static void fetch_or_collect(fetch_request *request) {
     }
 }
 
-/* For gc-verify: admits the results, and drops each batch that was quarantined whole. If a
- * collection has come since a batch was fetched, only its first object will be used. */
+/* For gc-verify: marks the fetched objects as in use, and drops any batch of which
+ * verify_admit_batch leaves nothing. If a collection has run since a batch was fetched, only the
+ * batch's first object will be used, so only that one is marked. */
 static void *GC_CALLBACK admit_results(void *data) {
     fetch_request *request = data;
     unsigned kept = 0;
@@ -150,7 +154,8 @@ static void *GC_CALLBACK admit_results(void *data) {
     return NULL;
 }
 
-/* The loop runs only under gc-verify, which may leave nothing of what was fetched. */
+/* The loop's body runs only under gc-verify, which may withhold every object that was fetched. The
+ * fetch is then repeated. */
 static void fetch_outside(void *data) {
     fetch_request *request = data;
     for (fetch_or_collect(request); request->count > 0 && verify_is_on();

@@ -13,11 +13,12 @@
 
 enum { HUGE_OBJECT = 32 << 20 };
 
-/* In granules: the largest sizes of which 12, 10, 8, 6, 5, 4, 3 and 2 fit in a block. */
+/* The object sizes of the wide classes, in granules. They are the largest sizes at which a block
+ * has room for 12, 10, 8, 6, 5, 4, 3 and 2 objects. */
 static const uint8_t wide_classes[WIDE_CLASSES] = {21, 25, 32, 42, 51, 64, 85, 128};
 
-/* Unlike bdwgc's normal kind, this one has an object's last word scanned, so the objects of a batch
- * need no padding. */
+/* The bdwgc object kind for scanned objects. Unlike bdwgc's normal kind, it scans an object's last
+ * word too, so the objects of a batch need no padding. */
 static int scanned_kind;
 
 static void make_kind(void *data) {
@@ -73,9 +74,11 @@ static void touch_pages(void *data) {
     }
 }
 
-/* bdwgc clears a scanned object within the access, where nothing can interrupt it, and most of that
- * time goes to page faults. So the faults are taken first, outside, on a pointer-free placeholder,
- * which bdwgc does not clear. The real object then takes the placeholder's place. */
+/* bdwgc zeroes a scanned object as it allocates it, within an access (bdwgc/access.h) that nothing
+ * can interrupt. For a huge object most of that time goes to page faults. So this function first
+ * allocates a pointer-free placeholder, which bdwgc does not zero, and touches its pages outside,
+ * where the thread can give up. The placeholder is then freed, so that the real object can reuse
+ * its pages. */
 static void *allocate_huge(thread_record *r, size_t size) {
     void *placeholder = allocate_large(r, size, GC_I_PTRFREE, NULL);
     if (placeholder == NULL) {
@@ -97,8 +100,9 @@ static size_t class_of(size_t granules) {
     return FOSTER_BATCH_CLASSES + wide;
 }
 
-/* Under stress the batches stay out of the inline path's sight, so every allocation comes here.
- * Stress hashes the frames from this one outward, so the runtime must call it directly. */
+/* Under gc-stress the batches are kept where the inline path does not look, so every allocation
+ * comes here. gc-stress hashes the frames from this one outward, so the runtime must call this
+ * function directly. */
 void *foster_allocate_slowly(foster_thread *thread, size_t size, bool scanned) {
     thread_record *r = record_of(thread);
     int kind = scanned ? scanned_kind : GC_I_PTRFREE;

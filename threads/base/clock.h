@@ -9,7 +9,7 @@ enum { MICROSECOND = 1000, MILLISECOND = 1000 * MICROSECOND };
 /* How long one thread waits for another before it logs the stall or gives up. */
 enum { STALL_TIME = 2000 * MILLISECOND };
 
-/* Sleeps until `deadline`, whatever signals arrive. Call it outside. */
+/* Sleeps until `deadline`, whatever signals arrive. The caller must be outside, not managed. */
 void sleep_until(int64_t deadline);
 
 #endif

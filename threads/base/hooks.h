@@ -1,4 +1,4 @@
-/* Calls the host's hooks. Any thread may do so, even while bdwgc has others suspended. */
+/* Calls the host's hooks. Any thread may do so, even while bdwgc has other threads suspended. */
 #ifndef THREADS_BASE_HOOKS_H
 #define THREADS_BASE_HOOKS_H
 

@@ -7,7 +7,7 @@
 
 #include <foster/threads-inline.h>
 
-/* The library's bits of the request word, beside FOSTER_REQUEST_FENCE. */
+/* The library's private bits of the request word. Its one public bit is FOSTER_REQUEST_FENCE. */
 enum {
     REQUEST_COLLECT = 2,
     REQUEST_HOLD = 4,
@@ -28,7 +28,9 @@ enum { WIDE_CLASSES = 8, SIZE_CLASSES = FOSTER_BATCH_CLASSES + WIDE_CLASSES };
 
 /* A thread's free objects of one size class and kind; see heap/batches.h. */
 typedef struct {
-    void *batch;  /* the current one for a wide class or under stress; else see foster_thread */
+    /* The batch in use, for a wide class or under gc-stress. Otherwise the batch in use is in
+     * foster_thread, where the inline allocator finds it. */
+    void *batch;
     void *spares; /* more batches, linked through the second word of each one's first object */
     unsigned batches_wanted; /* how many the latest refill asked for */
 } batch_cache;
@@ -50,17 +52,17 @@ typedef struct thread_record {
     unsigned inhibits, holds, attachments; /* how deeply each is nested */
     unsigned access_depth;                 /* the nesting of access_begin */
     unsigned registrations;                /* the nesting of registration_begin */
-    bool owns_registration;     /* the outermost of those found the thread unregistered */
-    bool stays_registered;      /* until it exits, as after GC_INIT */
+    bool owns_registration;                /* the library registered it, so must undo that */
+    bool stays_registered;      /* the thread is registered until it exits, as after GC_INIT */
     bool has_unblocked;         /* the current registration has unblocked bdwgc's signals */
-    sys_stop_signals unblocked; /* those of them that had been blocked */
+    sys_stop_signals unblocked; /* which of those signals were blocked before */
     struct known_chain *chains; /* malloc'd; see check/backtrace-hash.c */
 
     /* Any thread may read these fields. */
     uint64_t os_id;
     bool is_first;                             /* the process began with this thread */
     bool is_primary;                           /* see bdwgc/sharing.h */
-    _Atomic foster_thread_state outside_state; /* what to report while it is not managed */
+    _Atomic foster_thread_state outside_state; /* the state to report while it is not managed */
     _Atomic uint32_t ticks;                    /* see inspect/profiler-ticks.c */
 
     /* See safepoint/thread-list.h. */
@@ -118,8 +120,8 @@ static inline bool record_lacks_room(const thread_record *r, const void *frame, 
            record_stack_contains(r, frame);
 }
 
-/* Gives the calling thread a record if it has none, which finds its stack and arms its exit hook.
- * Then checks that the stack has room for bdwgc. */
+/* Gives the calling thread a record if it has none; making one also finds the thread's stack and
+ * arms its exit hook. Then checks that the stack has room for bdwgc. */
 foster_status record_prepare(void);
 
 /* Whether one of the embedder's requests_to_give_up is set for the thread. */

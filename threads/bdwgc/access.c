@@ -1,4 +1,5 @@
-/* The access lock: lets threads use bdwgc one at a time, or, once it is shared, registered. */
+/* Accesses to bdwgc (see access.h). Threads use bdwgc one at a time, under the access lock, until
+ * bdwgc is shared. After that they register with bdwgc instead. */
 #include "threads/bdwgc/access.h"
 
 #include "threads/base/clock.h"
@@ -9,7 +10,8 @@
 #include "threads/safepoint/lock.h"
 #include "threads/safepoint/span.h"
 
-/* How long to spin for the lock. A refill takes less time, and a sleep and a wake take more. */
+/* How long to spin for the lock. This is longer than the refill of a batch takes, and shorter than
+ * going to sleep and being woken. */
 enum { SPIN_TIME = 20 * MICROSECOND };
 
 static foster_lock lock;
@@ -105,8 +107,9 @@ static void invoke_finalizers(void *data) {
     GC_invoke_finalizers();
 }
 
-/* No finalizer is started from within an access. So a finalizer that itself collects leaves the
- * other finalizers to the loop that called it. */
+/* Does nothing if the thread is already within an access, as it is while it runs a finalizer. So
+ * when a finalizer itself collects, the remaining finalizers are left to the loop that called that
+ * finalizer. */
 void access_run_host_finalizers(thread_record *r) {
     if (sharing_has_begun() && r->access_depth == 0 && !GC_get_finalize_on_demand() &&
         GC_should_invoke_finalizers()) {

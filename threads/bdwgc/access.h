@@ -2,12 +2,12 @@
  * does neither at any other time, except to register a thread.
  *
  * While the library is bdwgc's only user, a thread owns the *access lock* throughout its access,
- * and the collector thread does too. So a collection never meets another thread in bdwgc, such a
- * thread need not be registered, and bdwgc sends no signal.
+ * and that includes the collector thread. So no other thread is inside bdwgc during a collection.
+ * Threads therefore need not be registered to allocate, and bdwgc sends no signal.
  *
  * Once bdwgc is shared (sharing.h), anyone may collect at any time. A thread is then registered
- * throughout its access, and takes the lock only at each end. Any number may be within one, since
- * bdwgc may run the host's finalizers on them. */
+ * throughout its access, and takes the lock only to begin and to end the access. Any number of
+ * threads may be within an access at once, since bdwgc may run the host's finalizers on them. */
 #ifndef THREADS_BDWGC_ACCESS_H
 #define THREADS_BDWGC_ACCESS_H
 
@@ -23,7 +23,7 @@ void access_end(thread_record *r);
 /* Runs `body` within an access. bdwgc scans no frame above this call. */
 void access_run(thread_record *r, void (*body)(void *), void *data);
 
-/* access_run for managed code, whose frames stay roots. A safepoint. */
+/* Like access_run, for managed code, whose frames stay roots. A safepoint. */
 void access_run_from_managed(thread_record *r, void (*body)(void *), void *data);
 
 /* Registers the calling thread for good, if another user of bdwgc expects that of it. */

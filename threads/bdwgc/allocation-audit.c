@@ -6,7 +6,8 @@
 static bool is_running, has_mismatch;
 static size_t noted; /* bdwgc's count at the latest note */
 
-/* With marker threads, bdwgc counts a batch that it has swept only when it sweeps the next. */
+/* With marker threads, bdwgc adds a swept batch to its count only when it sweeps the next one.
+ * These are the bytes that it has yet to add. */
 static size_t uncounted;
 
 static size_t take_growth(void) {

@@ -2,9 +2,9 @@
  * own allocations. Every function here is called within an access to bdwgc.
  *
  * Each call of bdwgc that may allocate is followed by an audit_note function. If the count grows
- * between such calls, another user is certain. If it grows during one by an amount that the call
- * does not explain, that is only a mismatch, since a later release of bdwgc may count in another
- * way. */
+ * between such calls, bdwgc certainly has another user. If it grows during a call by an amount that
+ * the call does not explain, the audit records only a *mismatch*. A mismatch is not proof, since a
+ * later release of bdwgc may count in another way. */
 #ifndef THREADS_BDWGC_ALLOCATION_AUDIT_H
 #define THREADS_BDWGC_ALLOCATION_AUDIT_H
 
@@ -37,7 +37,8 @@ typedef struct {
 /* Notes a call that may have added an entry to the table, and may have made the table grow. */
 void audit_note_entry(audited_table *table);
 
-/* Accepts whatever has been allocated since the latest note. It is for calls that are made once. */
+/* Accepts whatever has been allocated since the latest note. Use it after a rare event, such as a
+ * fork, whose allocations are not worth checking. */
 void audit_note_anything(void);
 
 #endif

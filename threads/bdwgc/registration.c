@@ -1,4 +1,5 @@
-/* Registers and unregisters threads with bdwgc, with its signals unblocked in between. */
+/* Registers and unregisters threads with bdwgc, and keeps bdwgc's signals unblocked while a thread
+ * is registered. */
 #include "threads/bdwgc/registration.h"
 
 #include "threads/bdwgc/allocation-audit.h"
@@ -66,8 +67,8 @@ bool registration_make_permanent(thread_record *r) {
 
 void registration_end_at_exit(thread_record *r) {
     if (r->stays_registered) {
-        /* The host may have unregistered the thread, and bdwgc can no longer say reliably. So it is
-         * registered again first. */
+        /* The host may have unregistered the thread, and bdwgc can no longer say reliably whether
+         * the thread is registered. So the thread is registered again before it is unregistered. */
         registration_begin(r, __builtin_frame_address(0));
         r->owns_registration = true;
     }

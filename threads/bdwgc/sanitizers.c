@@ -28,9 +28,10 @@ static void *exit_at_once(void *result) {
     pthread_exit(result);
 }
 
-/* The first pthread_exit or cancellation loads the unwinder. Registered threads that came to it
- * together would wait for the loader's lock, where ThreadSanitizer lets no signal reach them, while
- * the collector had already stopped that lock's owner. */
+/* The first pthread_exit or cancellation loads the unwinder. This function does that in advance.
+ * Otherwise, registered threads that exited together would wait for the loader's lock, where
+ * ThreadSanitizer lets no signal reach them. If the collector had already stopped that lock's
+ * owner, the process would deadlock. */
 static void load_unwinder(void) {
     pthread_t thread;
     if (pthread_create(&thread, NULL, exit_at_once, NULL) == 0) {
@@ -38,7 +39,8 @@ static void load_unwinder(void) {
     }
 }
 
-/* ThreadSanitizer delays most signals, but never SIGSYS. So one of bdwgc's two must be that. */
+/* ThreadSanitizer delays most signals, but never SIGSYS. So one of bdwgc's two signals must be
+ * SIGSYS. */
 void sanitizer_prepare_collector(void) {
 #if TSAN_SIGNALS_WAITERS
     /* If both were delayed, the sanitizer would run one's handler inside the other's, and lose the

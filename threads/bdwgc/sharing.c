@@ -18,7 +18,7 @@ static atomic_bool begun;
 static atomic_bool detected;
 
 static bool announced;
-static bool wants_primaries; /* each is to be registered at its next entry */
+static bool wants_primaries; /* each primary thread is to register at its next entry */
 
 /* The primary threads that are neither registered for good nor gone. */
 static bool first_is_pending;
@@ -74,8 +74,8 @@ static void note_detection(void) {
     }
 }
 
-/* bdwgc's hook for a resized heap. Growth while the access lock is free must be another user's, and
- * while the library is idle it is the only sign of one. */
+/* bdwgc's hook for a resized heap. If the heap grows while the access lock is free, another user
+ * must have allocated. While the library is idle, that is the only sign of another user. */
 static void GC_CALLBACK on_heap_growth(GC_word size) {
     (void)size;
     if (!lock_is_taken(the_access_lock)) {

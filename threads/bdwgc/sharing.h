@@ -3,9 +3,10 @@
  * While the library is alone, bdwgc is disabled between the library's own collections, scans no
  * static data unless asked to, and has no signal handlers. Another user is either *announced* (by
  * an option, by a module that links bdwgc, or by a call that registers a thread) or *detected* by
- * its allocations. A detected user believes that its GC_INIT registered its thread. That is assumed
- * to be a *primary* thread: the process's first, or the one that started the library. So collection
- * is deferred until both of those have been registered. */
+ * its allocations. A detected user believes that its call of GC_INIT registered the calling thread,
+ * though the call did nothing. That thread is assumed to be a *primary* thread: the process's
+ * first, or the one that started the library. So collection is deferred until both of those have
+ * been registered. */
 #ifndef THREADS_BDWGC_SHARING_H
 #define THREADS_BDWGC_SHARING_H
 
@@ -17,8 +18,9 @@ bool sharing_has_begun(void);
 
 /* ---- The caller owns the access lock, or the library is not yet running ---- */
 
-/* Call one of the two first. The first is for a bdwgc that the host has started. The second is for
- * one that was started at the request of `starter`, and `lock` is the access lock. */
+/* Call one of these two before any other function here. sharing_start_shared is for a bdwgc that
+ * the host has started. sharing_start_alone is for a bdwgc that the library started at the request
+ * of `starter`; `lock` is the access lock. */
 void sharing_start_shared(void);
 void sharing_start_alone(thread_record *starter, const foster_lock *lock);
 
@@ -33,12 +35,12 @@ void sharing_announce(bool expects_registration);
 void sharing_look_for_others(void);
 
 /* Looks for other users, registers the caller for good if one of them expects that, and begins
- * sharing once no primary thread is awaited. */
+ * sharing if there is another user and no primary thread has to be registered first. */
 void sharing_update(thread_record *r);
 
-/* Whether `r` is a primary thread, which must not be registered and then unregistered. bdwgc would
- * keep a stale pointer to its free lists, and a later user's allocation on that thread would
- * crash. */
+/* Whether `r` is a primary thread that is not yet registered for good. Such a thread must not be
+ * registered and then unregistered: bdwgc would keep a stale pointer to its free lists, and a later
+ * user's allocation on that thread would crash. */
 bool sharing_must_not_unregister(const thread_record *r);
 
 /* Stops waiting for `r` to be registered, if it is a primary thread. */

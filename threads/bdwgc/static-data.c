@@ -14,9 +14,9 @@
 
 enum { PROVISIONAL_TIME = 250 * MILLISECOND };
 
-/* Even a confirmed lease expires in the end, since a hook of the host's, or a thread that is slow
- * to reach a safepoint, may be waiting for the loader. Its time is counted in checks and not by the
- * clock, so that a pause of the whole process counts as only one. */
+/* Even a confirmed lease eventually expires, since a hook of the host's, or a thread that is slow
+ * to reach a safepoint, may be waiting for the loader. The lease's age is counted in periodic
+ * checks and not by the clock, so that a pause of the whole process counts as only one check. */
 enum { CHECK_INTERVAL = 100 * MILLISECOND, MOST_CHECKS = 10 };
 
 /* The state of the lease, from its confirmation on. It never expires while bdwgc is marking. */
@@ -83,7 +83,7 @@ typedef struct {
 } grant;
 
 /* Runs under the loader's lock, and returns when the lease ends. It takes no other lock, since the
- * owner of any other may be waiting for bdwgc's. */
+ * owner of any other lock may be waiting for bdwgc's lock. */
 static void keep_lease(sys_segments *segments, void *data) {
     const grant *g = data;
     atomic_store(&provisional, segments);
@@ -98,8 +98,8 @@ static void keep_lease(sys_segments *segments, void *data) {
     free(atomic_exchange(&granted_list, NULL));
 }
 
-/* A collection that is abandoned early sends no event, and leaves the flag set. So the next thread
- * to get bdwgc's lock clears it. */
+/* If bdwgc abandons a collection early, it reports no further event, and bdwgc_wants_loader stays
+ * set. So the flag is cleared here, under bdwgc's lock, when no collection can be under way. */
 static void *GC_CALLBACK note_loader_unwanted(void *data) {
     bdwgc_wants_loader = false;
     return data;
@@ -126,7 +126,9 @@ static void for_each_segment(void(GC_CALL *change)(void *, void *)) {
 /* Runs under bdwgc's lock. Returns `segments`, or NULL if their lease has expired. */
 static void *GC_CALLBACK confirm_lease(void *segments) {
     const sys_segments *expected = segments;
-    state = CONFIRMED; /* first: the granter reads it once it sees the confirmation */
+    /* Set first, since the granting thread reads `state` as soon as it sees `provisional`
+     * cleared. */
+    state = CONFIRMED;
     if (!atomic_compare_exchange_strong(&provisional, &expected, NULL)) {
         state = ENDED;
         return NULL;
@@ -174,8 +176,8 @@ void static_data_remove_roots(void) {
     in_use = NULL;
 }
 
-/* A collection of the host's may come while the roots are being added or removed. That one scans
- * whole segments, since only added roots benefit from GC_exclude_static_roots. */
+/* A collection of the host's may come while the roots are being added or removed. Such a collection
+ * scans whole segments, since only added roots benefit from GC_exclude_static_roots. */
 void static_data_push_roots(void) {
     if (skips_modules && !roots_are_added) {
         for_each_segment(GC_push_all_eager);

@@ -1,15 +1,15 @@
 /* Has bdwgc scan static data without taking the dynamic loader's lock, in the library's own
  * collections.
  *
- * By default bdwgc lists the loaded modules while it owns its own lock, which deadlocks with a
- * callback from within dl_iterate_phdr. It then scans them without the loader's lock, which crashes
- * on a dlclose. So another thread takes the loader's lock first, and grants the collector thread a
- * *lease*: a list of the modules' writable segments, which stays valid while the granting thread
- * keeps that lock, and which can expire.
+ * By default bdwgc lists the loaded modules while it owns its own lock, which deadlocks if a
+ * dl_iterate_phdr callback needs bdwgc. bdwgc then scans the modules without the loader's lock,
+ * which crashes on a dlclose. So another thread takes the loader's lock first, and grants the
+ * collector thread a *lease*: a list of the modules' writable segments, which stays valid while the
+ * granting thread keeps that lock, and which can expire.
  *
- * The granting thread is the library's own loader thread, since any other might own something that
- * such a callback is waiting for. A callback that needs a collection owns the loader's lock
- * already, and so grants the lease itself. */
+ * The granting thread is the library's own loader thread, since any other thread might own
+ * something that a dl_iterate_phdr callback is waiting for. A callback that needs a collection owns
+ * the loader's lock already, and so grants the lease itself. */
 #ifndef THREADS_BDWGC_STATIC_DATA_H
 #define THREADS_BDWGC_STATIC_DATA_H
 
@@ -23,9 +23,10 @@ void static_data_enable(void);
  * lease. */
 bool static_data_needs_lease(void);
 
-/* Takes the loader's lock, grants a lease, and signals `granted`. Unless a collection confirms the
- * lease, it returns after a short time, or once static_data_release_count is no longer `releases`,
- * which the caller read earlier. False if there is no memory for the list. */
+/* Takes the loader's lock, grants a lease, and signals `granted`. If a collection confirms the
+ * lease (static_data_add_roots), the function returns when the lease ends. Otherwise it returns
+ * after a short time, or as soon as static_data_release_count differs from `releases`, a value that
+ * the caller read earlier. False if there is no memory for the list. */
 bool static_data_grant_lease(uint32_t releases, event_count *granted);
 
 /* How many times static_data_release has been called. */

@@ -10,8 +10,8 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
     return product ^ (product >> 32);
 }
 
-/* Hashes up to `count` return addresses, from that of the function at `frame` outward, and stops
- * before the host's frames. For managed code; a safepoint. */
+/* Hashes up to `count` return addresses, beginning with that of the function whose frame is
+ * `frame`, and going outward. It stops before the host's frames. For managed code; a safepoint. */
 uint64_t backtrace_hash(thread_record *r, const void *frame, const void *return_address,
                         unsigned count);
 

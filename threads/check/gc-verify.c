@@ -24,7 +24,9 @@ enum { NOTED_GRANULES = 1 << 19, MOST_QUARANTINED = 4096 };
 /* bdwgc's lock guards every variable here, though `mode` may be read without it. */
 static _Atomic foster_verify_mode mode;
 static bool marks_are_valid;
-static bool found_bad_root; /* as this collection began, so it is not reported again at the end */
+/* A bad root was found as this collection began. The check at its end is then skipped, so that the
+ * root is not reported twice. */
+static bool found_bad_root;
 
 /* A bit for each object that was in use as the latest collection began. It is indexed by address,
  * so objects that are far apart may share a bit. */
@@ -167,8 +169,8 @@ __attribute__((noinline)) static void verify_roots(void) {
     }
 }
 
-/* The check makes a stop of its own, since bdwgc may yet abandon the collection and send no
- * event. */
+/* The check stops and resumes the threads itself. It cannot leave them stopped for the collection,
+ * since bdwgc may still abandon that without calling the library's hooks again. */
 void verify_before_collection(void) {
     if (!marks_are_valid) {
         return;

@@ -14,8 +14,9 @@ bool verify_is_on(void);
 void verify_admit_object(const void *object);
 
 /* Marks the objects of a new batch as in use, and returns the batch, or NULL if none is left of it.
- * Up to a budget, objects that the latest collection freed are first removed, since a stale pointer
- * would look sound again if its object were reused at once. */
+ * First it *quarantines* objects that the latest collection freed: it removes them from the batch,
+ * up to a budget. If such an object were reused at once, a stale pointer to it would look valid
+ * again. */
 void **verify_admit_batch(void **batch);
 
 /* As a collection starts, before bdwgc clears its marks: stops the threads, and has the embedder

@@ -1,5 +1,5 @@
-/* Waits for the pending collection, and does the collector or loader thread's work where that
- * thread cannot. */
+/* Waits for the pending collection. If the collector thread or the loader thread cannot do its
+ * part, the waiting thread does that part itself. */
 #include "threads/collector/await.h"
 
 #include "threads/base/clock.h"

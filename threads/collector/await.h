@@ -1,5 +1,5 @@
 /* How a thread waits for the pending collection. Each kind of waiter loops on its own condition,
- * between await_begin and await_end, and owns schedule.lock whenever it tests that. */
+ * between await_begin and await_end, and owns schedule.lock whenever it tests the condition. */
 #ifndef THREADS_COLLECTOR_AWAIT_H
 #define THREADS_COLLECTOR_AWAIT_H
 
@@ -19,7 +19,7 @@ collection_wait await_begin(thread_record *r, int64_t loader_timeout);
 bool await_is_pending(const collection_wait *wait);
 
 /* Moves the pending collection along, or waits for a while. The lock is released meanwhile. False,
- * without waiting, if the thread should give up because another keeps the loader's lock. */
+ * without waiting, if the thread should give up because another thread keeps the loader's lock. */
 bool await_step(collection_wait *wait);
 
 /* Makes a collection pending, and takes a first step, which never gives up. */

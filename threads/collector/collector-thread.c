@@ -41,8 +41,9 @@ __attribute__((noinline)) static collection_outcome collect_now(thread_record *r
     return ran ? COLLECTED : may_collect ? REFUSED : LEASE_EXPIRED;
 }
 
-/* The collection stays pending if the lease expired, or if bdwgc refused because a thread
- * bound GC-inhibit, without waiting its turn, while the lock was released. */
+/* The collection stays pending, to be tried again, in two cases. One is that the lease on static
+ * data expired. The other is that bdwgc refused to collect, and a thread bound GC-inhibit while
+ * schedule.lock was released: that binding may be why bdwgc refused. */
 void collector_run_collection(thread_record *r) {
     const uint64_t number = ++schedule.begun;
     const uint64_t bindings = schedule.bindings;

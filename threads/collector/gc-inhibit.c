@@ -2,8 +2,8 @@
  *
  * An inhibiting thread may need bdwgc's lock to allocate, so a collection that had begun could not
  * wait for it. Instead bdwgc is disabled from the first binding in the process to the last
- * unbinding. Overlapping bindings could keep it disabled for ever, so while a collection is
- * pending, a thread waits for that before it binds. */
+ * unbinding. Overlapping bindings could keep it disabled for ever, so a thread lets any pending
+ * collection run before it binds. */
 #include "threads/collector/gc-inhibit.h"
 
 #include "threads/base/clock.h"
@@ -52,8 +52,9 @@ void inhibit_unbind(thread_record *r) {
     }
 }
 
-/* An adoption waits only while every inhibitor may be another adoption, since those are brief. The
- * call that is being adopted may have a deadline. */
+/* Whether the thread should go on waiting for the pending collection before it binds. A thread that
+ * is being adopted waits only while all the inhibitors could be other adoptions, which are brief.
+ * It must not wait long, since the call that caused its adoption may have a deadline. */
 static bool should_wait(const thread_record *r) {
     return r->stage == STAGE_BUILT ? !record_should_give_up(r)
                                    : schedule.inhibitors <= schedule.adoptions;

@@ -9,8 +9,8 @@
 void inhibit_bind(thread_record *r);
 void inhibit_unbind(thread_record *r);
 
-/* Call both outside, around an adoption. The first lets a pending collection run, unless that is
- * inhibited anyway by a runtime's own binding or by a hold. */
+/* Call both outside, around an adoption. The first lets a pending collection run, unless a
+ * runtime's own binding or a hold is keeping that collection from running. */
 void inhibit_begin_adoption(thread_record *r);
 void inhibit_end_adoption(void);
 

@@ -19,8 +19,8 @@ void loader_thread_start_if_needed(void);
  * bdwgc lists the modules for itself. */
 bool loader_thread_will_grant_lease(void);
 
-/* Takes the loader's lock on the calling thread, grants a lease, and returns when that has ended.
- * The schedule's lock is released meanwhile. */
+/* Takes the loader's lock on the calling thread, grants a lease, and returns when the lease has
+ * ended. The schedule's lock is released meanwhile. */
 void loader_grant_lease(void);
 
 /* Whether only the loader's lock keeps a collection from beginning: the loader thread has waited

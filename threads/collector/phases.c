@@ -3,8 +3,9 @@
  * under bdwgc's lock on whichever thread collects, which may be one of the host's.
  *
  * Managed threads stay stopped until the sweep has been set up, a little longer than bdwgc stops
- * registered ones. They could not refill a batch any sooner, and this way none of them can read a
- * weak link between the end of marking and the clearing of that link. */
+ * registered ones. That costs little, since they could not refill a batch any sooner. It also
+ * ensures that no managed thread can read a weak link between the end of marking and the clearing
+ * of that link. */
 #include "threads/collector/phases.h"
 
 #include "threads/base/event-count.h"
@@ -85,15 +86,16 @@ static void *GC_CALLBACK end_eventless_collection(void *data) {
     return data;
 }
 
-/* Run by a stopped thread when the collection has no events. Getting bdwgc's lock proves that the
- * collection is over. */
+/* A stopped thread runs this when the host has replaced on_event, so that the library is not told
+ * when the collection ends. Getting bdwgc's lock proves that the collection is over. */
 static void recover(void) {
     saved_host_state saved = host_state_save();
     GC_call_with_alloc_lock(end_eventless_collection, NULL);
     host_state_restore(saved);
 }
 
-/* bdwgc's hook for other roots. A hook of the host's may be in front, and chain to this one. */
+/* bdwgc's hook for other roots. The host may have installed its own hook since, which should then
+ * call this one. */
 static void GC_CALLBACK on_push_roots(void) {
     if (!current.stopped) { /* the host has replaced the event hook without chaining */
         stop_threads();
@@ -104,15 +106,17 @@ static void GC_CALLBACK on_push_roots(void) {
     if (chained.push_roots != NULL) {
         chained.push_roots();
     }
-    /* Marking begins when the frontmost hook returns, so that is the hook which notes it. */
+    /* Marking begins when the outermost hook for roots returns. If that is push_through_hosts_hook,
+     * it makes this call instead. */
     if (!current.has_events || current.hosts_push == on_push_roots) {
         static_data_note_marking();
     }
 }
 
-/* Goes in front of a hook of the host's for the length of the marking, and pushes the library's
- * roots if that hook fails to chain. It is a separate function because bdwgc may call the host's
- * hook again afterwards, while it marks from finalizable objects. */
+/* If the host has installed its own hook for roots, this one replaces it during marking. It calls
+ * the host's hook, and then pushes the library's roots if that hook did not call on_push_roots. It
+ * is a separate function because bdwgc may call the host's hook again afterwards, while it marks
+ * from finalizable objects. */
 static void GC_CALLBACK push_through_hosts_hook(void) {
     current.pushed = false;
     if (current.hosts_push != NULL) {

@@ -27,8 +27,9 @@ static bool gives_up_on_inhibitors(const thread_record *r, int64_t deadline) {
            (sys_clock() >= deadline || record_should_give_up(r));
 }
 
-/* Sleeps for part of the rest period between two collections. False if the thread gives up. No lock
- * here is fair, so without the rest a loop of requests would starve every other thread. */
+/* Sleeps for part of the pause between two collections, which ends at schedule.rest_until. False if
+ * the thread gives up. No lock here is fair, so without that pause a thread that asked for
+ * collections in a loop would starve every other thread. */
 static bool rest(const thread_record *r) {
     if (record_should_give_up(r)) {
         return false;

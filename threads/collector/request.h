@@ -10,7 +10,8 @@
 void collector_keep_pace(thread_record *r);
 
 typedef enum {
-    /* Waits for inhibitors however long, and gives other threads time between collections. */
+    /* Waits without limit for inhibitors (threads that bind GC-inhibit), and gives other threads
+     * time between collections. */
     COLLECT_ON_REQUEST,
     /* Waits for inhibitors for two seconds at most. */
     COLLECT_FOR_ROOM,
@@ -19,11 +20,11 @@ typedef enum {
 } collection_reason;
 
 /* Waits for a collection that begins after the call. False if none did: the caller or another
- * thread binds GC-inhibit, another keeps the loader's lock for two seconds, bdwgc is disabled, or
- * the caller gave up. */
+ * thread binds GC-inhibit, another thread keeps the loader's lock for two seconds, bdwgc is
+ * disabled, or the caller gave up. */
 bool collector_collect(thread_record *r, collection_reason reason);
 
-/* collector_collect with COLLECT_UNLESS_INHIBITED, for a managed caller. A safepoint. */
+/* Calls collector_collect with COLLECT_UNLESS_INHIBITED, for a managed caller. A safepoint. */
 bool collector_try_from_managed(thread_record *r);
 
 #endif

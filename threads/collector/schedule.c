@@ -12,14 +12,15 @@
 collection_schedule schedule = {.loader_asked_at = FOSTER_NEVER};
 
 /* A fork waits for the threads that grant leases, and one of those may be waiting for a collection.
- * So a collection may still begin for their sake. */
+ * So a collection may still begin while a fork is waiting for such a thread. */
 bool schedule_may_begin(void) {
     return schedule.pending && schedule.inhibitors == 0 && !schedule.running &&
            (schedule.fork == NO_FORK ||
             (schedule.fork == FORK_WAITS && schedule.lease_granters > 0));
 }
 
-/* After a refused collection there is a pause, or every refill would ask for another. */
+/* After a collection has been refused, no other is scheduled for POLL_TIME. Otherwise every refill
+ * of a batch would ask for one. */
 void schedule_if_due(void) {
     if (!schedule.pending &&
         (schedule.succeeded || sys_clock() >= schedule.finished_at + POLL_TIME)) {

@@ -1,8 +1,9 @@
 /* The state by which three kinds of thread agree on when a collection runs: the threads that want
  * one, the threads that inhibit it, and the collector and loader threads that carry it out.
  *
- * A collection is first *pending*. It begins once no thread binds GC-inhibit, and until it has run,
- * new bindings wait (gc-inhibit.c). A thread is outside when it uses the schedule. */
+ * A collection that has been asked for is *pending*. It begins once no thread binds GC-inhibit. A
+ * thread that wants to bind GC-inhibit first waits for any pending collection to run
+ * (gc-inhibit.c). A thread is outside when it uses the schedule. */
 #ifndef THREADS_COLLECTOR_SCHEDULE_H
 #define THREADS_COLLECTOR_SCHEDULE_H
 
@@ -28,13 +29,14 @@ typedef struct {
     unsigned adoptions;  /* adoptions under way; each inhibits for part of its time */
     uint64_t bindings;   /* how many times a thread has become an inhibitor */
 
-    bool pending; /* a collection is wanted; it stays set while that runs */
+    bool pending; /* a collection is wanted, or is running */
     bool running;
     uint64_t begun, finished; /* how many collections have begun, and how many have finished */
-    bool succeeded;           /* the latest to finish was not refused */
+    bool succeeded;           /* the latest collection to finish really ran */
     int64_t finished_at;
 
-    /* A collection on request waits until then, so that other threads have time to run. */
+    /* The earliest time at which a COLLECT_ON_REQUEST collection is made pending. The pause gives
+     * other threads time to run between collections. */
     int64_t rest_until;
 
     enum { NO_FORK, FORK_WAITS, FORK_PROCEEDS } fork;

@@ -1,8 +1,14 @@
 /* Ephemerons, which bdwgc lacks.
  *
- * An ephemeron is a scanned object whose words are complemented, so that bdwgc's marking does not
- * follow them. Every unbroken ephemeron is on one list, which each collection walks to complete the
- * marking. */
+ * An ephemeron is a scanned object whose words are stored complemented, so that bdwgc's marking
+ * does not follow them. Every unbroken ephemeron is on one list, which begins at first_link. Each
+ * collection walks that list after bdwgc's marking, and marks the values that must survive.
+ *
+ * An ephemeron is *kept* if it stays on the list, unbroken. An ordinary ephemeron is kept, and its
+ * value is marked, once the ephemeron and its key are both marked. Until then it waits for
+ * whichever of the two is unmarked, its *awaited* object. When that object is marked, the ephemeron
+ * is *woken*: it is queued to be tried again. A *phantom* ephemeron keeps neither its key nor its
+ * value alive, and is broken if either dies. */
 #include "threads/heap/ephemeron.h"
 
 #include "threads/heap/marker.h"
@@ -14,7 +20,7 @@
 /* The low bits of an ephemeron's link are flags about that ephemeron. */
 enum {
     IS_PHANTOM = 1,
-    KEY_IN_DOUBT = 2, /* a phantom's word is unmarked, but a finalizer may yet reach it */
+    KEY_IN_DOUBT = 2, /* a phantom's key is unmarked, but a finalizer may yet reach it */
     VALUE_IN_DOUBT = 4,
     FLAGS = 7
 };
@@ -24,12 +30,14 @@ static _Atomic size_t breakages;
 
 /* Guarded by bdwgc's lock, and empty between collections. */
 static struct {
-    foster_ephemeron **buckets; /* lists, by the unmarked object that each ephemeron waits for */
+    foster_ephemeron **buckets; /* a hash table of waiting ephemerons, by awaited object */
     size_t bucket_count;
-    foster_ephemeron *woken;     /* to be tried again, since an awaited object may be marked now */
-    foster_ephemeron *doubtful;  /* marked phantoms with a word in doubt */
-    foster_ephemeron *kept;      /* the ephemerons that stay on the list */
-    foster_ephemeron **unmarked; /* in malloc memory, since the sweep may overwrite their links */
+    foster_ephemeron *woken;    /* to be tried again, since an awaited object may be marked now */
+    foster_ephemeron *doubtful; /* marked phantoms whose key or value is in doubt */
+    foster_ephemeron *kept;     /* the ephemerons that stay on the list */
+    /* The ephemerons that are themselves unmarked. This is a malloc'd array and not a list, since
+     * the sweep may overwrite their links. */
+    foster_ephemeron **unmarked;
     size_t unmarked_count, broken_count;
 } current;
 
@@ -114,8 +122,8 @@ static void wake_bucket(const void *marked) {
     }
 }
 
-/* If the ephemeron and its key are both marked, marks the value and returns NULL. Otherwise returns
- * whichever of the two is unmarked. */
+/* If the ephemeron and its key are both marked, keeps the ephemeron, marks its value and returns
+ * NULL. Otherwise returns whichever of the two is unmarked. */
 static const void *try_to_keep(marker *tracer, foster_ephemeron *self) {
     const void *awaited = GC_is_marked(self) ? unmarked_object(key_of(self)) : self;
     if (awaited == NULL) {
@@ -126,9 +134,10 @@ static const void *try_to_keep(marker *tracer, foster_ephemeron *self) {
     return awaited;
 }
 
-/* Tries each ephemeron of `current.woken`, and files it in a bucket if it cannot be kept yet.
- * Marking the awaited object wakes it again. So a chain of ephemerons, each value leading to the
- * next key, takes linear time. Returns those that could never be kept. */
+/* Tries to keep each ephemeron of `current.woken`. One that cannot be kept yet goes into the bucket
+ * of its awaited object, and is woken if that object is marked later. So a chain of ephemerons,
+ * each value leading to the next key, takes linear time. Returns the list of ephemerons that are
+ * still waiting at the end. */
 static foster_ephemeron *keep_chains(marker *tracer, size_t count) {
     for (current.bucket_count = 1; current.bucket_count < count;) {
         current.bucket_count *= 2;
@@ -191,8 +200,9 @@ static void note_unmarked(marker *tracer, foster_ephemeron *list, size_t count) 
     }
 }
 
-/* Flags a phantom's unmarked words, and says whether it has any. That must be done now: once the
- * sweep has begun, a pointer to a freed object cannot be told from one outside the heap. */
+/* Flags a phantom's key and value as in doubt if they are unmarked, and says whether either is.
+ * That must be done now: once the sweep has begun, a pointer to a freed object cannot be told from
+ * one outside the heap. */
 static bool note_doubts(foster_ephemeron *phantom) {
     phantom->link = (phantom->link & ~(uintptr_t)(KEY_IN_DOUBT | VALUE_IN_DOUBT)) |
                     (unmarked_object(key_of(phantom)) != NULL ? KEY_IN_DOUBT : 0) |
@@ -200,8 +210,8 @@ static bool note_doubts(foster_ephemeron *phantom) {
     return has_flag(phantom, KEY_IN_DOUBT | VALUE_IN_DOUBT);
 }
 
-/* Takes a list of phantoms and of ephemerons that could not be kept, and breaks, keeps or defers
- * each. */
+/* Takes a list of phantoms and of ephemerons that could not be kept, and breaks each one, keeps it,
+ * or leaves the decision to ephemerons_finish. */
 static void sort_out(marker *tracer, foster_ephemeron *list) {
     foster_ephemeron *unmarked = NULL;
     size_t count = 0;

@@ -54,7 +54,8 @@ static void register_entry(void *data) {
         return;
     }
     call->entry->offset = (size_t)(call->object - base);
-    /* bdwgc stores the earlier entry under its lock, and stores nothing if it has no memory. */
+    /* bdwgc stores the object's previous entry, or NULL, in `earlier`, under its lock. If it has no
+     * memory it stores nothing, so `earlier` starts with a value that cannot be an entry. */
     void *earlier = call;
     GC_register_finalizer_no_order(base, queue_entries, call->entry, NULL, &earlier);
     audit_note_entry(&finalizers);

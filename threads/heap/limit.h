@@ -11,10 +11,11 @@
 enum {
     /* What a new thread, or one that was just refused, may take beyond the limit. */
     HEADROOM = 256 << 10,
-    /* What all threads together may take beyond it, in addition to a sixteenth of the limit. */
+    /* What all threads together may take beyond the limit, in addition to a sixteenth of the
+     * limit. */
     SHARED_HEADROOM = 4 << 20,
-    /* How far past limit_ceiling the heap may be, for free objects still to be sought in the gaps
-     * of used blocks. */
+    /* Once the heap in use is more than this far past limit_ceiling, allocation stops looking for
+     * free objects in partly used blocks. */
     GAP_ALLOWANCE = 256 << 10
 };
 

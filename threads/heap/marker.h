@@ -1,12 +1,12 @@
-/* Marks more objects after bdwgc's own marking has ended, for which bdwgc has no call. Use it under
- * bdwgc's lock, before the sweep, and while no thread is suspended inside malloc. */
+/* Marks more objects after bdwgc's own marking has ended. bdwgc has no function for that. Use it
+ * under bdwgc's lock, before the sweep, and while no thread is suspended inside malloc. */
 #ifndef THREADS_HEAP_MARKER_H
 #define THREADS_HEAP_MARKER_H
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Set `on_marked` and zero the rest, for a marker with nothing to do. */
+/* To initialise a marker, set `on_marked` and zero the other fields. */
 typedef struct {
     void (*on_marked)(const void *object); /* called for each object that is newly marked */
     const void **unscanned;                /* a stack of marked objects, in malloc memory */
@@ -17,7 +17,7 @@ typedef struct {
 /* The object that `pointer` points into, if there is one and it is not marked; otherwise NULL. */
 const void *unmarked_object(const void *pointer);
 
-/* Marks the object that `pointer` points into, if any, and leaves its words to marker_drain. */
+/* Marks the object that `pointer` points into, if any, and leaves it for marker_drain to scan. */
 void marker_add(marker *self, const void *pointer);
 
 /* Marks everything that the added objects lead to, conservatively. */

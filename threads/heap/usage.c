@@ -21,7 +21,8 @@ heap_usage heap_measure(void) {
     return (heap_usage){size + unmapped, size - free_bytes, recent};
 }
 
-/* Runs under bdwgc's lock, since the probe takes for a moment the memory that bdwgc may need. */
+/* Runs under bdwgc's lock, since the probe briefly maps memory that bdwgc might need at that same
+ * moment. */
 static void *GC_CALLBACK probe(void *bytes) {
     return sys_has_memory(*(const size_t *)bytes) ? bytes : NULL;
 }
@@ -30,8 +31,8 @@ static size_t saturating_sum(size_t a, size_t b) {
     return a <= SIZE_MAX - b ? a + b : SIZE_MAX;
 }
 
-/* The probe allows for a whole step of growth, since bdwgc takes one if it can, and then needs yet
- * more for block headers. */
+/* The probe asks the system for a whole step of heap growth on top of `cost` and `spare`. bdwgc
+ * grows by a whole step if it can, and then needs still more memory for block headers. */
 bool heap_can_provide(heap_usage usage, size_t cost, size_t spare) {
     size_t wanted = saturating_sum(cost, spare);
     if (saturating_sum(usage.in_use, wanted) <= usage.size ||

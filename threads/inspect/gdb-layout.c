@@ -1,8 +1,9 @@
-/* Describes the thread records to the gdb extension, which finds this table by its first name. */
+/* Describes the thread records to the gdb extension, which finds the table below by searching for
+ * the name in its first entry. */
 #include "threads/safepoint/thread-list.h"
 
-/* One entry of the table, as gdb/foster_gdb/memory.py reads it. If this struct changes, so must the
- * table's first name. */
+/* One entry of the table, as gdb/foster_gdb/memory.py reads it. If this struct changes, the name in
+ * the table's first entry must change too. */
 typedef struct {
     char name[48];
     uintptr_t value, size;

@@ -19,7 +19,7 @@
 
 static bool started_filtered;
 
-/* EINVAL is from a kernel without seccomp. */
+/* Whether a seccomp filter may be in force. A kernel without seccomp fails with EINVAL. */
 static bool is_filtered(void) {
     const int mode = prctl(PR_GET_SECCOMP, 0, 0, 0, 0);
     return mode > 0 || (mode < 0 && errno != EINVAL);
@@ -35,8 +35,9 @@ static bool request(int command) {
     return syscall(SYS_membarrier, command, 0, 0) == 0;
 }
 
-/* The child shares no memory, or its death could take the host along. It is made with no flags, so
- * it runs no fork handler and sends no SIGCHLD, and the host's own waits pass it over. */
+/* Tries membarrier in a child process. The child shares no memory with the host, since otherwise a
+ * filter that killed the child could kill the host too. It is cloned with no flags, so it runs no
+ * fork handler and sends no SIGCHLD, and the host's own calls of wait do not see it. */
 static bool works_in_child(void) {
     sigset_t all;
     sigset_t before;

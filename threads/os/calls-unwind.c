@@ -5,7 +5,7 @@
 
 typedef struct {
     uintptr_t low, high;
-    uintptr_t callee; /* where the frame below the next one begins */
+    uintptr_t callee; /* the low end of the frame last visited, which the next frame called */
     sys_call *calls;
     size_t count, most;
 } walk;
@@ -28,7 +28,8 @@ enum { ARM_SP = 13, ARM_PC = 15 };
 #define LOW_END(frame) _Unwind_GetGR(frame, ARM_SP)
 #define RETURN_ADDRESS(frame) _Unwind_GetGR(frame, ARM_PC)
 #else
-/* What the unwinder calls a context's CFA is its callee's, and so the frame's own low end. */
+/* For a given frame, _Unwind_GetCFA returns the canonical frame address (CFA) of its callee, which
+ * is the given frame's own low end. */
 #define LOW_END(frame) _Unwind_GetCFA(frame)
 #define RETURN_ADDRESS(frame) _Unwind_GetIP(frame)
 #endif

@@ -1,5 +1,5 @@
-/* Hooks around a fork, with bdwgc's innermost. The GC_atfork functions do nothing where bdwgc has
- * installed hooks of its own. */
+/* Runs the library's hooks around a fork, and bdwgc's hooks inside those, closest to the fork. The
+ * GC_atfork functions do nothing where bdwgc has installed hooks of its own. */
 #include "threads/os/sys.h"
 
 #include "threads/os/bdwgc.h"
@@ -8,7 +8,9 @@
 
 static sys_fork_hooks hooks;
 static bool library_started_bdwgc;
-static bool forker_is_new; /* bdwgc did not know it; `before` makes forks take turns */
+/* The forking thread was not registered until register_forker. One variable is enough, since
+ * hooks.before lets only one thread fork at a time. */
+static bool forker_is_new;
 
 /* bdwgc 8.2.10 crashes in the child if the thread that forked is not registered. */
 static bool needs_registered_child(void) {

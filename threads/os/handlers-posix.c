@@ -1,6 +1,6 @@
-/* Lets the host keep its own handlers of bdwgc's two signals. Until bdwgc is shared it sends none,
- * so the host's stay in place. After that, one handler, the relay, passes each signal to whoever it
- * is for. */
+/* Lets the host keep its own handlers of bdwgc's two signals. Until bdwgc is shared it sends no
+ * signal, so the host's handlers stay in place. After that, one handler, the relay, passes each
+ * signal to whoever it is for. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
@@ -48,8 +48,8 @@ static bool is_set_to(const struct sigaction *action, void (*disposition)(int)) 
 }
 
 /* bdwgc sends with pthread_kill, but a system may lose the sender's id or never give it. bdwgc may
- * also send without a collection's events. So an unexpected signal from within the process, if it
- * would be fatal to the host, is taken to be bdwgc's. */
+ * also send a signal that sys_handlers_expect has not announced. So an unexpected signal is taken
+ * to be bdwgc's if it comes from within the process and would otherwise kill the process. */
 static bool is_from_collector(const route *r, const siginfo_t *info) {
 #ifdef SI_TKILL
     const bool from_within = info->si_code == SI_TKILL && info->si_pid == getpid();

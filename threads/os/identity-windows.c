@@ -11,8 +11,8 @@ typedef HRESULT WINAPI description_reader(HANDLE thread, wchar_t **name);
 static describer *describe;
 static description_reader *read_description;
 
-/* The two are found at load time. Their first use may come while an exiting thread owns the
- * loader's lock and is waiting. */
+/* Looks both functions up at load time, since a lookup needs the loader's lock. At their first use,
+ * an exiting thread may own that lock and be waiting. */
 __attribute__((constructor)) static void find_calls(void) {
     const HMODULE base = GetModuleHandleW(L"KernelBase.dll");
     describe = (describer *)(void *)GetProcAddress(base, "SetThreadDescription");
@@ -27,7 +27,8 @@ static HANDLE open_thread(uint64_t id) {
     return OpenThread(SYNCHRONIZE | THREAD_QUERY_LIMITED_INFORMATION, FALSE, (DWORD)id);
 }
 
-/* An ended thread can be opened for as long as anyone has a handle on it. Then its id is reused. */
+/* An ended thread can be opened for as long as anyone has a handle on it. After that, its id may be
+ * reused. */
 bool sys_thread_is_gone(uint64_t id) {
     const HANDLE thread = open_thread(id);
     if (thread == NULL) {

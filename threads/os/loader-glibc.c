@@ -1,9 +1,10 @@
 /* Tells whether the caller owns the lock of dl_iterate_phdr, for which glibc has no call.
  *
- * The lock is a recursive mutex in the loader's data. It is recognised as the one that the caller
- * owns within a callback, and whose count a nested call raises. If a later glibc has no such mutex,
- * nobody is known to own the lock, which is safe. Unwinding the stack is no alternative, since many
- * unwinders take this very lock. */
+ * The lock is a recursive mutex in the loader's data. It is found by searching that data, from
+ * within a dl_iterate_phdr callback, for a mutex that the caller owns and whose count rises during
+ * a nested dl_iterate_phdr. If a later glibc has no such mutex, nobody is known to own the lock,
+ * which is safe. Unwinding the stack is no alternative, since many unwinders take this very
+ * lock. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif

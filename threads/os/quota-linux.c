@@ -42,7 +42,7 @@ static uint64_t least_over_lines(const char *path, uint64_t (*limit_of)(char *, 
     return least;
 }
 
-/* Version 2 spells no limit "max". */
+/* Parses a line of a limit file. In version 2, a group with no limit has the word "max" there. */
 static uint64_t stated_limit(char *line, const void *unused) {
     (void)unused;
     char *end;
@@ -50,7 +50,7 @@ static uint64_t stated_limit(char *line, const void *unused) {
     return end != line ? bytes : UINT64_MAX;
 }
 
-/* `group` is below the mount point: empty, or with a slash first. */
+/* `group` is a path relative to the mount point. It is empty, or begins with a slash. */
 static uint64_t limit_with_ancestors(const char *mount_point, const char *group, const char *file) {
     uint64_t least = UINT64_MAX;
     for (size_t length = 0; length <= strlen(group); length++) {
@@ -95,7 +95,8 @@ typedef struct {
     const char *group;
 } membership;
 
-/* A mount shows the groups from its root down. In a container that is often the process's own. */
+/* A mount shows only the group that is its root, and that group's descendants. In a container, the
+ * root is often the process's own group. */
 static uint64_t limit_in_mount(char *line, const void *data) {
     const membership *member = data;
     const char *root = take_field(&line, 3);

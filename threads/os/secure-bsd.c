@@ -1,4 +1,5 @@
-/* Whether the process is secure, on the BSDs, macOS and Solaris. */
+/* foster_threads_is_secure, which says whether the process is privileged, on the BSDs, macOS and
+ * Solaris. */
 #include "threads/os/sys.h"
 
 #include <unistd.h>

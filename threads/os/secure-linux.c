@@ -1,5 +1,6 @@
-/* Whether the process is secure, from the flag that Linux and the Hurd give to the loader. The flag
- * also covers a file's capabilities and a security module's transitions. */
+/* foster_threads_is_secure, which says whether the process is privileged. It reads the flag that
+ * Linux and the Hurd give to the loader. The flag also covers a file's capabilities and a security
+ * module's transitions. */
 #include "threads/os/sys.h"
 
 #include <errno.h>

@@ -1,5 +1,7 @@
-/* Whether the process is secure, on a system that does not remember how it began. The ids are
- * compared as the library is loaded too, since the host may later make them equal. */
+/* foster_threads_is_secure, for a system that does not record whether a process began set-user-ID
+ * or set-group-ID. The process counts as secure, meaning privileged, if its real and effective ids
+ * differ. They are compared when the library is loaded as well as at each call, since the host may
+ * make them equal in between. */
 #include "threads/os/sys.h"
 
 #include <unistd.h>

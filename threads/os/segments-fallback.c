@@ -1,5 +1,6 @@
-/* For a system on which bdwgc is left to find static data. On macOS and Windows it takes no lock of
- * the loader's to collect; musl owns none while it calls back, and the BSDs' lock does not nest. */
+/* For a system on which bdwgc is left to find static data. On macOS and Windows, bdwgc collects
+ * without taking a lock of the loader's. musl owns no lock while it runs a dl_iterate_phdr
+ * callback. On the BSDs the loader's lock is not recursive. */
 #include "threads/os/sys.h"
 
 bool sys_loader_lock_nests(void) {

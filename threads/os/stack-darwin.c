@@ -5,7 +5,8 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
-/* Some releases give a default thread's size for the process's first stack. */
+/* For the process's first stack, some releases wrongly report this size, the default for other
+ * threads. */
 enum { DEFAULT_THREAD_STACK = 512 << 10 };
 
 bool sys_stack_bounds(foster_stack *out) {

@@ -65,12 +65,13 @@ uint64_t sys_first_thread_id(void);
 /* Whether a loaded module other than Foster's own is linked against bdwgc. */
 bool sys_collector_has_other_user(void);
 
-/* Whether bdwgc can begin to scan static data later, if it is started without. */
+/* Whether bdwgc can begin to scan static data later, if it is started with that scanning turned
+ * off. */
 bool sys_static_data_can_wait(void);
 
 /* loader-*.c */
 
-/* Finds the lock of dl_iterate_phdr, which it takes to do so. */
+/* Finds the lock that dl_iterate_phdr uses. The search itself takes that lock. */
 void sys_find_loader_lock(void);
 
 /* Whether the caller is known to own that lock. It never waits, and is always false until
@@ -89,8 +90,9 @@ typedef struct {
     } ranges[];
 } sys_segments;
 
-/* Where sys_loader_lock_nests: takes that lock, and meanwhile calls `use` with a malloc'd list of
- * the modules' writable segments. False if there is no memory for the list. */
+/* Only for a system on which sys_loader_lock_nests is true. Takes the loader's lock, and meanwhile
+ * calls `use` with a malloc'd list of the modules' writable segments. False if there is no memory
+ * for the list. */
 bool sys_with_segments(void (*use)(sys_segments *, void *), void *data);
 
 /* thread-*.c */

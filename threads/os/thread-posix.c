@@ -13,8 +13,9 @@
 static pthread_key_t exit_key;
 static void (*exit_hook)(void *);
 
-/* A fork may come while the exit hook is waiting. So the key is first set again, to the address of
- * this variable, which makes glibc clear that thread's keys. */
+/* Another thread may fork while this one waits in the exit hook. So before the hook runs, exit_key
+ * is set to the address of this variable. Having set a key makes glibc clear the exiting thread's
+ * keys in the child (see above). */
 static char disarmed;
 
 static void run_exit_hook(void *argument) {

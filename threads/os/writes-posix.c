@@ -32,8 +32,10 @@ static void take_if_pending(int number) {
 #endif
 }
 
-/* If the host's own signal was pending for the process, the write's is a second one, and is taken
- * first. If the host's was pending for this thread, the two have merged, so it is raised again. */
+/* Consumes the signal that the write raised, but leaves pending any that the host already had. If
+ * the host's signal was pending for the process, the write's signal is a separate one, and is the
+ * first to be taken. If the host's was pending for this thread, the two have merged into one, so
+ * the signal is raised again. */
 static void take_back(int number, bool host_has_one) {
     take_if_pending(number);
     if (host_has_one && !is_pending(number)) {

@@ -71,7 +71,9 @@ static void await_resumption(thread_record *r) {
 
 static void serve_register_request(thread_record *r) {
     atomic_fetch_and(&r->head.request, ~(uint32_t)REQUEST_REGISTER);
-    if (r == this_record) { /* a reaper also enters on a vanished thread's record */
+    /* False when this thread is entering with a vanished thread's record, to destroy that thread's
+     * object. */
+    if (r == this_record) {
         foster_thread_leave(&r->head);
         saved_host_state saved = host_state_save();
         registrar(r);
@@ -94,8 +96,9 @@ void foster_thread_enter_slowly(foster_thread *thread) {
 
 /* ---- The stopper's side ---- */
 
-/* The barrier has failed, as it does once a sandbox forbids it. Entries make their own fences from
- * now on, and the stores of those that are already under way get time to become visible. */
+/* The barrier has failed, as it does once a sandbox forbids it. From now on each entering thread
+ * makes its own fence. A thread that is already entering has made none, so the sleep gives its
+ * store to `managed` time to become visible. */
 static void do_without_barrier(void) {
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
         atomic_fetch_or(&r->head.request, FOSTER_REQUEST_FENCE);

@@ -6,8 +6,9 @@
 
 enum { LOCK_SPINS = 100 };
 
-/* Above its two flags, a taken lock's word has the generation in which it was taken. The child of a
- * fork starts a new generation, which frees the locks of vanished threads without finding them. */
+/* The word of a taken lock has two flags in its low bits, and above them the generation in which
+ * the lock was taken. A lock from an earlier generation counts as free. The child of a fork starts
+ * a new generation, and so frees the locks of vanished threads without having to find them. */
 enum { TAKEN = 1, CONTENDED = 2, ONE_GENERATION = 4 };
 
 static uint32_t generation; /* changes only while the process has one thread */

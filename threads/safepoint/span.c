@@ -15,7 +15,8 @@ __attribute__((noinline)) static void call_from_below(void (*use)(const char *, 
     keep_frame();
 }
 
-/* setjmp could not spill the registers, since some C libraries scramble those that it saves. */
+/* setjmp is not used to spill the registers, since some C libraries scramble the values that it
+ * saves. */
 __attribute__((noinline)) void span_spill(void (*use)(const char *low, void *data), void *data) {
     __builtin_unwind_init();
     call_from_below(use, data);

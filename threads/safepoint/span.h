@@ -8,8 +8,8 @@
  * foster_thread_outside, it also restores errno. */
 void span_outside(thread_record *r, void (*body)(void *), void *data);
 
-/* span_outside for a caller in any state, with or without a record. A caller that is not managed
- * simply runs `body`. */
+/* Like span_outside, for a caller in any state, with or without a record. A caller that is not
+ * managed simply runs `body`. */
 void span_outside_if_managed(void (*body)(void *), void *data);
 
 /* Publishes the span, leaves, and enters again at once. */

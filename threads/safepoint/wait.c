@@ -73,7 +73,8 @@ static void unlock_queue(queue *q) {
     }
 }
 
-/* Locks the queue and returns true, or else leaves the waking to the lock's owner. */
+/* Locks the queue and returns true. If another thread owns the lock, asks that thread to wake the
+ * whole queue, and returns false. */
 static bool lock_or_delegate(queue *q) {
     uint32_t seen = 0;
     while (!atomic_compare_exchange_weak(&q->lock, &seen,

@@ -95,7 +95,8 @@ FOSTER_API foster_status foster_last_status(void);
 FOSTER_API const char *foster_last_message(void);
 
 /* After FOSTER_EXITED, the process status that the code asked for: 0 for (exit) and (exit #t), 1
- * for (exit #f), or the integer given. Otherwise 0 after a success, and 1 after a failure. */
+ * for (exit #f), or the integer given. After any other status, 0 for FOSTER_OK and 1 for a
+ * failure. */
 FOSTER_API int foster_last_exit_code(void);
 
 /* Gives a new reference to what this thread's latest call or callback raised: a condition, or any
@@ -120,8 +121,8 @@ FOSTER_API foster_status foster_to_condition(foster_ref object, foster_condition
  *
  * `result` may be NULL. It gets the last form's value, or the first of several values. */
 
-/* Evaluates any number of forms in FOSTER_GLOBAL. If the text does not read, none of it runs;
- * otherwise the forms before a failing one have had their effect. */
+/* Evaluates any number of forms in FOSTER_GLOBAL. If the text cannot be parsed, none of it runs. If
+ * a form fails, the forms before a failing one have had their effect. */
 FOSTER_API foster_status foster_eval(const char *source, foster_ref *result);
 
 /* Like foster_eval, in any environment. `name` is the file name that errors and traces show for the
@@ -156,8 +157,8 @@ FOSTER_API foster_status foster_current_thread(uint64_t *out);
 
 /* Asks another thread to end the call or callback that it is running, with FOSTER_INTERRUPTED, and
  * returns without waiting. No handler can catch the interrupt, but dynamic-wind's thunks run. If
- * the thread is in a C function, that returns first. FOSTER_NOT_FOUND if the thread is running no
- * call: the interrupt is not kept for a later one. */
+ * the thread is in a C function, the interrupt takes effect after that function returns.
+ * FOSTER_NOT_FOUND if the thread is running no call: the interrupt is not kept for a later one. */
 FOSTER_API foster_status foster_interrupt(uint64_t thread);
 
 /* ---- Callbacks: Scheme procedures as C function pointers ----
@@ -166,11 +167,12 @@ FOSTER_API foster_status foster_interrupt(uint64_t thread);
  * call the pointer, and the call always returns. If the procedure fails, the call returns the
  * callback's fallback, the failure hook is told, and foster_last_status says so on that thread.
  *
- * A `const char *` argument arrives as a new string, or as a bytevector if it is not UTF-8; NULL as
- * #f. Any other pointer, `char *` included, arrives as a pointer of (foster ffi). A string or
- * bytevector returned as `const char *` is a copy that Foster owns. It lasts while the original is
- * reachable and unchanged, and at least until the same thread has had 256 more such results, or
- * exits. One returned as `char *`, a fallback too, is a malloc'd copy that the caller frees. */
+ * A `const char *` argument arrives as a new string, or as a bytevector if it is not UTF-8, or as
+ * #f if it is NULL. Any other pointer, `char *` included, arrives as a pointer of (foster ffi). A
+ * string or bytevector returned as `const char *` is a copy that Foster owns. The copy lasts while
+ * the original is reachable and unchanged. In any case it lasts until the same thread has had 256
+ * more such results, or exits. A string or bytevector returned as `char *` is a malloc'd copy that
+ * the caller frees, even when it is the fallback. */
 
 /* Evaluates an expression in FOSTER_GLOBAL, and makes a callback of its value, which must be a
  * procedure. The callback lasts until foster_callback_release or the last shutdown. */
@@ -190,12 +192,13 @@ typedef struct {
 
     long timeout_ms; /* each call's deadline: one that runs longer fails with FOSTER_TIMED_OUT */
 
-    /* If not zero, the callback is queued, for a caller that may never wait. A call is then
-     * async-signal-safe and takes no lock: it copies its arguments into a queue of at least this
-     * length, at most 2^24, and returns, with no status. A thread of the queue's own runs the calls
-     * in order. One that finds the queue full, or the callback released or shut down, is dropped.
-     * The type must return void, and take no `const char *`: a pointer is copied, but not what it
-     * points to. A release or the shutdown frees the queue. */
+    /* If not zero, the callback is queued, which suits a caller that must never wait. A call is
+     * then async-signal-safe and takes no lock: it copies its arguments into a queue and returns,
+     * without setting a status. The queue has room for at least `queue_length` calls;
+     * `queue_length` is at most 2^24. The queue has its own thread, which runs the calls in order.
+     * A call is dropped if the queue is full, the callback has been released, or Foster has shut
+     * down. The type must return void, and take no `const char *`: a pointer is copied, but not
+     * what it points to. A release or the shutdown frees the queue. */
     size_t queue_length;
 } foster_callback_options;
 
@@ -351,15 +354,16 @@ FOSTER_API foster_status foster_define_procedure(foster_ref environment, const c
                                                  size_t minimum, size_t maximum,
                                                  foster_procedure *function, void *data);
 
-/* Each records a failure, as `error` and `raise` would raise it, and returns FOSTER_RAISED. The
- * host procedure raises it by returning that status. `irritants` may be NULL if `count` is zero. */
+/* Each records a failure, the one that Scheme's `error` or `raise` would raise, and returns
+ * FOSTER_RAISED. The failure is raised in Scheme when the host procedure returns that status.
+ * `irritants` may be NULL if `count` is zero. */
 FOSTER_API foster_status foster_error(const char *message, const foster_ref *irritants,
                                       size_t count);
 FOSTER_API foster_status foster_raise(foster_ref object);
 
 /* Each lets (foster ffi) find a C function or variable by name, until the last shutdown. A
- * registered name takes precedence over one that the process exports. It is needed for a `static`
- * function, and in a statically linked host. */
+ * registered name takes precedence over one that the process exports. Registering is needed for a
+ * `static` function, and in a statically linked host. */
 FOSTER_API foster_status foster_register_function(const char *name, foster_fn function);
 FOSTER_API foster_status foster_register_variable(const char *name, void *address);
 
@@ -370,8 +374,8 @@ FOSTER_API foster_status foster_register_variable(const char *name, void *addres
 
 typedef enum {
     FOSTER_FRAME_SCHEME,
-    FOSTER_FRAME_INLINED,  /* a local procedure that runs in the frame after it */
-    FOSTER_FRAME_BUILT_IN, /* such as `map`; it has no place */
+    FOSTER_FRAME_INLINED,  /* a local procedure that was inlined into the next frame */
+    FOSTER_FRAME_BUILT_IN, /* such as `map`; it has no source position */
     FOSTER_FRAME_C,
     FOSTER_FRAME_REPEAT,  /* the `period` frames before it come `count` more times */
     FOSTER_FRAME_OMITTED, /* `count` frames are left out; 0 if they were not counted */
@@ -385,7 +389,7 @@ typedef struct foster_frame {
     const char *name;      /* the procedure's or the function's, or "" */
     const char *file;      /* the source's name, or the path of a C function's module; or "" */
     unsigned line, column; /* from 1; both 0 if the place is not known */
-    uintptr_t offset;      /* a C frame's, in its module */
+    uintptr_t offset;      /* for a C frame, the offset of its code in its module */
     size_t count, period;
 } foster_frame;
 
@@ -425,17 +429,17 @@ typedef struct foster_thread_report {
 } foster_thread_report;
 
 /* Gives a report on each thread that has entered Scheme, oldest first. One foster_free of the first
- * frees them all. Threads that are running Scheme stop for a moment; those in C or in a wait are
- * not disturbed. */
+ * report frees them all. Threads that are running Scheme stop for a moment; those in C or in a wait
+ * are not disturbed. */
 FOSTER_API foster_status foster_thread_reports(foster_thread_report **out);
 
 /* Gives the reports of foster_thread_reports as text. */
 FOSTER_API foster_status foster_dump_threads(char **out);
 
-/* Makes that signal print the text of foster_dump_threads on stderr, from a thread of Foster's. A
- * later call, with another signal or with zero for none, restores the first signal's old handler; a
- * shutdown does not. The child of a fork must call this again. FOSTER_INVALID_ARGUMENT for a signal
- * that cannot be caught, that reports a fault, or that bdwgc uses. */
+/* Makes signal `number` print the text of foster_dump_threads on stderr, from a thread of Foster's.
+ * A later call, with another signal or with zero for none, restores the first signal's old handler.
+ * A shutdown does not restore it. The child of a fork must call this again. FOSTER_INVALID_ARGUMENT
+ * for a signal that cannot be caught, that reports a fault, or that bdwgc uses. */
 FOSTER_API foster_status foster_dump_on_signal(int number);
 
 /* Starts the profiler, which samples all threads `rate` times a second. The rate is at most 10000,
@@ -488,11 +492,12 @@ FOSTER_API foster_status foster_image_main(foster_ref *out);
 /* ---- The live host ----
  *
  * An nREPL server lets an editor, or `foster --connect`, evaluate code in the running process. It
- * has threads of its own, and runs until the last shutdown, which removes its file. A forked child
- * has none of it. Whatever the system refuses is FOSTER_SYSTEM_ERROR. */
+ * has threads of its own, and runs until the last shutdown, which removes its socket or port file.
+ * The child of a fork has no server. If the system refuses an operation, the status is
+ * FOSTER_SYSTEM_ERROR. */
 
 /* Starts a server at a Unix socket that only this user may open. If the path is a socket on which
- * nothing listens, that is replaced; any other file is left alone, and the call fails. */
+ * nothing listens, that socket is replaced. Any other file is left alone, and the call fails. */
 FOSTER_API foster_status foster_serve_nrepl(const char *path);
 
 /* Starts a server at a TCP port of 127.0.0.1, for this user alone. It fails where the system will
@@ -506,9 +511,9 @@ FOSTER_API foster_status foster_serve_nrepl_tcp(unsigned port, unsigned *chosen)
 FOSTER_API foster_status foster_poll(void);
 
 /* The wake hook is called on one of the server's threads when an evaluation has begun to wait for
- * foster_poll. It must make the host's loop call that soon, as uv_async_send would. While the hook
- * is set, clients' evaluations wait for foster_poll unless they ask not to. The rules under "Hooks"
- * below apply to it. */
+ * foster_poll. The hook must make the host's loop call foster_poll soon, as uv_async_send would.
+ * While the hook is set, clients' evaluations wait for foster_poll unless they ask not to. The
+ * rules under "Hooks" below apply to it. */
 typedef void foster_wake_hook(void *data);
 FOSTER_API foster_status foster_set_wake_hook(foster_wake_hook *function, void *data);
 

@@ -6,9 +6,9 @@
  * frees after destroy_thread.
  *
  * "A safepoint" below means that a collection may run during the call. Heap pointers in the
- * runtime's C frames and registers survive it, as do those that the embedder's hooks push; a
- * pointer to any byte of an object keeps all of it. Objects never move. No function here is a
- * cancellation point or changes errno. */
+ * runtime's C frames and registers survive it, and so do the pointers that the embedder's hooks
+ * push. A pointer to any byte of an object keeps the whole object alive. Objects never move. No
+ * function here is a cancellation point or changes errno. */
 #ifndef FOSTER_THREADS_INLINE_H
 #define FOSTER_THREADS_INLINE_H
 
@@ -48,13 +48,13 @@ typedef struct {
 
     /* Builds thread->object. Runs on the new thread, which is managed and binds GC-inhibit, and may
      * allocate. Any status but FOSTER_OK undoes the adoption. The thread is also registered with
-     * bdwgc, with one exception: the process's first thread and the one that started the library
-     * are not, while nobody else uses bdwgc. */
+     * bdwgc, with one exception: while bdwgc has no other user, the process's first thread and the
+     * thread that started the library run this hook unregistered. */
     foster_status (*create_thread)(foster_thread *thread);
 
-    /* Frees thread->object. Runs managed as the thread exits; it must not allocate, poll or wait.
-     * For a thread that vanished, in a fork or after its last round of key destructors, the hook
-     * runs on another thread. */
+    /* Frees thread->object. Runs managed as the thread exits; it must not allocate, poll or wait. A
+     * thread can also vanish without notice: the child of a fork lacks it, or it was adopted in its
+     * last round of key destructors. The hook then runs on another thread. */
     void (*destroy_thread)(foster_thread *thread);
 
     /* The two hooks that report roots, with foster_push_roots. They run on the collecting thread
@@ -67,24 +67,26 @@ typedef struct {
      * free. */
     void (*after_fork)(void);
 
-    /* Optional, for stress. Returns a hash of the innermost `frames` of the calling thread's
-     * backtrace in the runtime's language. Runs managed, within an allocation; it must not
-     * allocate, poll or wait. */
+    /* Optional, for stress mode (foster_threads_set_stress). Returns a hash of the innermost
+     * `frames` of the calling thread's backtrace in the runtime's language. Runs managed, within an
+     * allocation; it must not allocate, poll or wait. */
     uint64_t (*hash_trace)(foster_thread *thread, unsigned frames);
 
-    /* Optional, for verify. Checks the roots that push_thread_roots is meant to report, under the
-     * same rules, using foster_verify_object and foster_verify_log. Returns how many are bad. */
+    /* Optional, for verify mode (foster_threads_set_verify). Runs under the same rules as
+     * push_thread_roots, and checks the roots which that hook is meant to report, using
+     * foster_verify_object and foster_verify_log. Returns how many are bad. */
     size_t (*verify_thread_roots)(foster_thread *thread);
 
-    /* Optional. Request bits of the embedder's that a thread sets for itself whenever it has
-     * fetched memory from bdwgc. They are a cue to clear stale words, which count as roots, from
-     * long-lived C frames. */
+    /* Optional. The library sets these embedder's request bits on a thread whenever that thread has
+     * fetched memory from bdwgc. They are a cue for the runtime to clear its long-lived C frames of
+     * stale words, which would count as roots. */
     uint32_t request_after_fetch;
 
-    /* Optional. Request bits of the embedder's that make a thread give up a long wait, within a few
-     * milliseconds of being set. The waits are for other threads' GC-inhibit, for its turn to
-     * collect, and for a very large object. A collection or an allocation then fails, and a binding
-     * of GC-inhibit goes ahead. As after EINTR, serve the request and try again. */
+    /* Optional. When one of these embedder's request bits is set, the thread gives up a long wait
+     * within a few milliseconds. That applies to a wait for other threads to unbind GC-inhibit, for
+     * the thread's turn to collect, or for a very large object to be allocated. A collection or an
+     * allocation that gives up fails; a binding of GC-inhibit goes ahead without waiting. As after
+     * EINTR, serve the request and try again. */
     uint32_t requests_to_give_up;
 } foster_embedder;
 
@@ -97,24 +99,26 @@ FOSTER_API foster_status foster_threads_embed(const foster_embedder *embedder);
  * push_global_roots. */
 FOSTER_API void foster_push_roots(const void *low, const void *high);
 
-/* For verify_thread_roots: the usable size of the object from foster_allocate or its kin that
- * begins at `address`. Zero if none does, or if a collection has freed it. */
+/* For verify_thread_roots: the usable size of the object that begins at `address`, and that came
+ * from one of the foster_allocate functions. Zero if no object begins there, or if a collection has
+ * freed it. */
 FOSTER_API size_t foster_verify_object(const void *address);
 
-/* For verify_thread_roots: logs a line about a bad root. A line that names the thread is logged
- * before the first. */
+/* For verify_thread_roots: logs a line about a bad root. Before a thread's first such line, the
+ * library logs a line that names the thread. */
 FOSTER_API void foster_verify_log(const char *line);
 
-/* Gives the calling thread's record, with its object built, adopting the thread if need be. Call
- * it outside. It refuses a thread with less than FOSTER_STACK_RESERVE left, on every call, and one
- * that is managed, as under a signal handler (FOSTER_CONFLICT). An adopted thread pays a few ns. */
+/* Gives the calling thread's record, with its object built, adopting the thread if need be. Call it
+ * outside. Every call refuses a thread that has less than FOSTER_STACK_RESERVE of stack left. It
+ * also refuses a thread that is managed, as when a signal handler has interrupted the runtime
+ * (FOSTER_CONFLICT). Once the thread is adopted, a call takes a few nanoseconds. */
 FOSTER_API foster_status foster_thread_adopt(foster_thread **out);
 
 /* The calling thread's record, or NULL if it has not been adopted. Unlike a thread-local variable,
  * which some systems free early, it is still right in a thread-key destructor. */
 FOSTER_API foster_thread *foster_thread_current(void);
 
-/* The slow path of foster_thread_enter, and for no other caller. */
+/* The slow path of foster_thread_enter. Do not call it directly. */
 FOSTER_API void foster_thread_enter_slowly(foster_thread *thread);
 
 /* Takes the thread from outside to managed, waiting for any collection or hold. Every heap pointer
@@ -152,7 +156,8 @@ FOSTER_API uint32_t foster_thread_safepoint(foster_thread *thread);
 FOSTER_API void foster_thread_request(foster_thread *thread, uint32_t bits);
 
 /* For a profiler's clock, which calls it outside. Adds `ticks` to the count of each thread that is
- * not FOSTER_THREAD_WAITING, and requests `bits` of it. No thread is stopped or signalled. */
+ * not FOSTER_THREAD_WAITING, and sets `bits` in that thread's request word. No thread is stopped or
+ * signalled. */
 FOSTER_API void foster_threads_tick(uint32_t ticks, uint32_t bits);
 
 /* Clears the request `bits`, and returns and zeroes the count of ticks. `thread` is the caller, or
@@ -177,15 +182,16 @@ enum { FOSTER_ASSUMED_ROOM = 64 * 1024 };
 /* The bytes of C stack that are left below the caller, or are assumed to be. */
 FOSTER_API size_t foster_thread_room(const foster_thread *thread);
 
-/* The slow path of the next two functions, and for no other caller. */
+/* The slow path of the next two functions. Do not call it directly. */
 FOSTER_API void *foster_allocate_slowly(foster_thread *thread, size_t size, bool scanned);
 
 /* Allocates a zeroed object whose every word is scanned, or returns NULL when the heap is full.
  * `size` is not zero. The thread is managed, or in create_thread. The call may be a safepoint, but
  * it leaves the embedder's request bits alone.
  *
- * A request past the heap limit fails at once; any other, only after a full collection. A thread
- * that has been refused may then go a little past the limit, so that it can handle the failure. */
+ * A request that is larger than the whole heap limit fails at once. Any other request that finds no
+ * room tries a full collection, if one can run, before it fails. A thread that has been refused may
+ * then go a little past the limit, so that it can handle the failure. */
 static inline void *foster_allocate(foster_thread *thread, size_t size) {
     if (size <= (size_t)(FOSTER_BATCH_CLASSES - 1) * FOSTER_GRANULE) {
         void **batch = &thread->scanned[(size + FOSTER_GRANULE - 1) / FOSTER_GRANULE];
@@ -216,7 +222,8 @@ static inline void *foster_allocate_pointer_free(foster_thread *thread, size_t s
  * False, and nothing is counted, when an allocation of that size would fail. A safepoint. */
 FOSTER_API bool foster_thread_charge(foster_thread *thread, size_t bytes);
 
-/* Stops counting bytes that any thread was charged. Call it in any state; it never waits. */
+/* Undoes foster_thread_charge for that many bytes, whichever thread was charged. Call it in any
+ * state; it never waits. */
 FOSTER_API void foster_threads_refund(size_t bytes);
 
 /* Runs a full collection, from managed code. It waits for other threads to unbind GC-inhibit.
@@ -225,10 +232,13 @@ FOSTER_API void foster_threads_refund(size_t bytes);
  * then explains. */
 FOSTER_API bool foster_thread_collect(foster_thread *thread);
 
-/* Binds and unbinds GC-inhibit, from managed code. Bindings nest, and end with their thread. No
- * collection starts while any thread has one; allocation grows the heap instead. Once a collection
- * is due, a thread's first binding waits for it, for two seconds at most, and so does the last
- * unbinding. So both are safepoints. */
+/* Bind and unbind GC-inhibit, from managed code. Bindings nest, and end when their thread exits. No
+ * collection starts while any thread has a binding; allocation grows the heap instead.
+ *
+ * Both functions are safepoints. If a collection is due, a thread's outermost foster_thread_inhibit
+ * first waits for that collection to run, but waits at most two seconds for other threads to
+ * unbind. The outermost foster_thread_uninhibit also waits for a collection that is due, unless
+ * another thread still binds GC-inhibit. */
 FOSTER_API void foster_thread_inhibit(foster_thread *thread);
 FOSTER_API void foster_thread_uninhibit(foster_thread *thread);
 
@@ -239,8 +249,9 @@ FOSTER_API void foster_thread_uninhibit(foster_thread *thread);
 FOSTER_API void foster_thread_hold_others(foster_thread *thread);
 FOSTER_API void foster_thread_release_others(foster_thread *thread);
 
-/* During the caller's hold: the first thread whose object is built, given NULL, or else the one
- * after `previous`. NULL after the last. The caller is among them. */
+/* Iterates over the threads whose objects are built, the caller included. Call it only during the
+ * caller's own hold. Returns the first thread if `previous` is NULL, and otherwise the thread after
+ * `previous`, or NULL after the last. */
 FOSTER_API foster_thread *foster_thread_next(const foster_thread *previous);
 
 /* Describes any thread whose record the caller keeps alive, as by a hold. The caller sets
@@ -250,9 +261,10 @@ FOSTER_API foster_status foster_thread_describe(const foster_thread *thread,
 
 /* Has the collector store NULL in `*link` once the object that `target` points into is unreachable.
  * The link is an aligned word of a pointer-free object, and the caller stores what it likes there,
- * such as a tagged `target`. Managed code reads it with a plain load. A link has one target, the
- * latest, and ends with the object that contains it. A `target` outside the heap never dies, so
- * NULL just unlinks. False if there is no memory. A safepoint. */
+ * such as a tagged `target`. Managed code reads it with a plain load. Linking the same word again
+ * replaces its target. The link ends when the object that contains it dies. A `target` outside the
+ * heap never dies, so a NULL `target` just removes the link. False if there is no memory. A
+ * safepoint. */
 FOSTER_API bool foster_weak_link(foster_thread *thread, void **link, const void *target);
 
 /* Like foster_weak_link, for a link in malloc'd memory, by which the runtime learns that it may
@@ -262,22 +274,24 @@ FOSTER_API bool foster_weak_link(foster_thread *thread, void **link, const void 
 FOSTER_API bool foster_phantom_link(foster_thread *thread, void **link, const void *target);
 
 /* An entry for a weak table. It does not keep its key alive, and keeps its value alive only while
- * something other than that value leads to the key. The collector *breaks* it as it clears weak
- * links to the key: both words then read as NULL. A key outside the heap never dies. */
+ * something other than that value leads to the key. When the collector clears weak links to the
+ * key, it also *breaks* the ephemeron: the key and the value then read as NULL. A key outside the
+ * heap never dies. */
 typedef struct {
     uintptr_t header;             /* the embedder's, and zero at first */
-    _Atomic uintptr_t key, value; /* disguised: use the two functions below */
+    _Atomic uintptr_t key, value; /* hidden from bdwgc: use the two functions below */
     uintptr_t link;               /* the library's */
 } foster_ephemeron;
 
 /* Allocates an ephemeron with that key, and `item` as its value. It costs little more than
- * foster_allocate, and fails as that does. A *phantom* ephemeron, as for interning, keeps neither
- * word alive, and is broken when a phantom link to either would be cleared. */
+ * foster_allocate, and fails as that does. A *phantom* ephemeron, which suits a table of interned
+ * objects, keeps neither its key nor its value alive. It is broken when a phantom link to either of
+ * them would be cleared. */
 FOSTER_API foster_ephemeron *foster_allocate_ephemeron(foster_thread *thread, void *key, void *item,
                                                        bool is_phantom);
 
 /* An ephemeron's key or value, for managed code. The volatile stops the compiler from keeping only
- * the disguised word across a safepoint. */
+ * the hidden form of the pointer across a safepoint. */
 static inline void *foster_ephemeron_read(const _Atomic uintptr_t *word) {
     void *volatile plain = (void *)~atomic_load_explicit(word, memory_order_acquire);
     return plain;
@@ -293,11 +307,12 @@ static inline bool foster_ephemeron_replace(foster_ephemeron *ephemeron, void *o
 /* How many ephemerons have been broken so far: a cheap cue to sweep a table of them. */
 FOSTER_API size_t foster_ephemeron_breakages(void);
 
-/* Has the pair of `object` and `data` queued, once, when the object that `object` points into is
- * unreachable and its weak links are cleared. Pairs are queued in no particular order, and one
- * object may be added many times. `data` is a root until then, so it must not lead to the object.
- * The library runs no finalizer: a thread of the embedder's takes the pairs. False if there is no
- * memory, or if `object` is outside the heap. A safepoint. */
+/* Asks for finalization of the object that `object` points into. When that object is unreachable
+ * and its weak links have been cleared, the pair of `object` and `data` is put on a queue, once.
+ * Pairs are queued in no particular order, and one object may be added many times. `data` is a root
+ * while the pair waits to be queued, so it must not lead to the object. The library runs no
+ * finalizer: a thread of the embedder's takes the pairs. False if there is no memory, or if
+ * `object` is outside the heap. A safepoint. */
 FOSTER_API bool foster_finalizer_add(foster_thread *thread, void *object, void *data);
 
 /* Takes a pair from the queue of finalizers, from managed code. False if the queue is empty. */

@@ -82,12 +82,12 @@ typedef struct {
  * race to call it, and may exit afterwards.
  *
  * The caller is not left registered with bdwgc, as GC_INIT would leave it, unless it sets
- * `stay_registered` or another user of bdwgc appears that expects it to be. Such a user has the
- * process's first thread registered too.
+ * `stay_registered` or another user of bdwgc appears that expects the caller to be registered. When
+ * such a user appears, the process's first thread is registered too.
  *
  * A later call may repeat the running max_heap_size and marker_threads or leave them zero; other
- * values are FOSTER_CONFLICT, as is bdwgc's incremental mode. A later call without
- * `private_collector` has static data scanned again. */
+ * values are FOSTER_CONFLICT, as is bdwgc's incremental mode. If a later call leaves
+ * `private_collector` zero, bdwgc scans static data from then on. */
 FOSTER_API foster_status foster_threads_init(const foster_threads_options *options);
 
 /* Limits the heap in use, as foster_allocate sees it; a host's own GC_malloc counts toward the
@@ -108,13 +108,14 @@ FOSTER_API foster_status foster_thread_call(void (*body)(void *), void *data);
 /* Keeps the calling thread registered until the matching detach, or its exit. Pairs nest, and a
  * registration that the host made through gc.h is left alone. Attach is FOSTER_CONFLICT where the
  * stack's bottom is unknown, as on a fiber; a detach without an attach is FOSTER_NOT_ATTACHED. A
- * thread-key destructor that attaches must detach, since its round may be the last. */
+ * thread-key destructor that attaches must detach, since it may be running in the last round of
+ * destructors, after which the library cannot clean up. */
 FOSTER_API foster_status foster_thread_attach(void);
 FOSTER_API foster_status foster_thread_detach(void);
 
 /* Nonzero for the two signals by which bdwgc stops and restarts threads. A host that uses bdwgc
- * must not change their handlers during a collection, nor once it has started bdwgc itself. Any
- * thread may ask, after init. */
+ * must not change their handlers during a collection. A host that has started bdwgc itself must not
+ * change them at all. Any thread may ask, after init. */
 FOSTER_API int foster_threads_use_signal(int number);
 
 /* Runs `body`, in which a write to a broken pipe, or past the limit on a file's size, fails with
@@ -127,13 +128,13 @@ FOSTER_API int foster_threads_use_signal(int number);
 FOSTER_API int foster_write_without_signals(int (*body)(void *), void *data);
 
 /* Whether the process has more privilege than whoever chose its environment, as a set-user-ID
- * program has, whatever it has since done with its ids. Such a process should obey no environment
- * variable. The function needs no init. */
+ * program has. Changing the process's ids later does not hide that. Such a process should obey no
+ * environment variable. The function needs no init. */
 FOSTER_API int foster_threads_is_secure(void);
 
-/* Starts a detached thread that runs `body` with every deferrable signal blocked. `name` may be
- * NULL; it is copied, and cut to what the system takes. A `stack_size` of zero is 2 MiB. It needs
- * no init. */
+/* Starts a detached thread that runs `body` with all signals blocked, except the faults, bdwgc's
+ * two, and real-time signals that have handlers. `name` may be NULL; it is copied, and cut to what
+ * the system takes. A `stack_size` of zero is 2 MiB. It needs no init. */
 FOSTER_API foster_status foster_thread_spawn(const char *name, size_t stack_size,
                                              void (*body)(void *), void *data);
 
@@ -149,7 +150,8 @@ typedef struct {
     uint64_t live_threads;           /* adopted, and not yet gone */
     uint64_t pause_total, pause_max; /* from asking threads to stop, to letting them go */
     uint64_t time_to_safepoint_total, time_to_safepoint_max; /* the part until all had stopped */
-    uint64_t unique_traces, repeated_traces; /* allocations under stress that collected, or not */
+    /* Allocations under stress: those that collected, and those whose backtrace was not new. */
+    uint64_t unique_traces, repeated_traces;
     uint64_t verified_collections, bad_roots;
 } foster_threads_statistics;
 
@@ -159,10 +161,11 @@ FOSTER_API foster_status foster_threads_get_statistics(foster_threads_statistics
 /* Stress and verify are two modes that find a runtime's missing roots. Set them after init, in any
  * state. */
 
-/* Stress: foster_allocate collects first whenever its backtrace is new. The backtrace is the
- * innermost `frames` of the runtime's C frames, and as many of the runtime's own language. Zero
- * turns stress off, and more than FOSTER_STRESS_MOST_FRAMES is FOSTER_INVALID_ARGUMENT. It takes
- * effect on each thread when that thread's free lists run out, or at the next collection. */
+/* Stress: foster_allocate collects first whenever its backtrace is new. The backtrace consists of
+ * the runtime's innermost `frames` C frames, and the same number of frames of the runtime's own
+ * language. Zero turns stress off, and more than FOSTER_STRESS_MOST_FRAMES is
+ * FOSTER_INVALID_ARGUMENT. It takes effect on each thread when that thread's free lists run out, or
+ * at the next collection. */
 enum { FOSTER_STRESS_MOST_FRAMES = 16 };
 FOSTER_API foster_status foster_threads_set_stress(unsigned frames);
 
@@ -180,7 +183,8 @@ FOSTER_API foster_status foster_threads_set_verify(foster_verify_mode mode);
  * must neither call Foster or bdwgc nor wait for a thread that does. */
 
 /* The log hook is given one line, with no newline. Without a hook, lines go to standard error; but
- * bdwgc's warnings go where they went before, or nowhere if the collector is private. */
+ * bdwgc's warnings go to bdwgc's previous warning procedure, or are dropped while
+ * `private_collector` is in effect. */
 typedef void foster_log_hook(const char *line, void *data);
 FOSTER_API foster_status foster_set_log_hook(foster_log_hook *hook, void *data);
 
