@@ -129,7 +129,7 @@ __attribute__((used)) static fact layout[] = {
     FIELD(activation, run.saved.window),
     FIELD(activation, state.continuation.below),
     FIELD(activation, state.nesting.parent),
-    FIELD(activation, run.foreign.call),
+    FIELD(activation, state.foreign.call),
     FIELD(resume_point, segment),
     FIELD(resume_point, top),
     FIELD(segment, below),

@@ -51,7 +51,7 @@ class Activation:
 
     def foreign_callee(self) -> str | None:
         """The name of the foreign function that the activation is calling, if any."""
-        if self["run.foreign.call"] == 0 or self["run.saved.window"] == 0:
+        if self["state.foreign.call"] == 0 or self["run.saved.window"] == 0:
             return None
         callee = self.slot(self["run.saved.window"], "SLOT_PROCEDURE")
         return self.heap.label_of(callee) if self.heap.kind_of(callee) is not None else None

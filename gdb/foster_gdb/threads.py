@@ -205,7 +205,7 @@ def backtrace(record: Record) -> Iterator[Step]:
             inner.append(frame)
             frame = next(remaining, None)
         yield from hosts(inner)
-        if index == 0 and record.managed and activation["run.foreign.call"] == 0:
+        if index == 0 and record.managed and activation["state.foreign.call"] == 0:
             yield from running_steps(activation, inner)
         else:
             yield from stopped_steps(activation)

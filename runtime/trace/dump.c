@@ -17,7 +17,7 @@ static void measure_stacks(thread_report *report, const vm_thread *thread) {
     const activation *innermost = innermost_activation(thread);
     if (innermost != NULL) {
         const void *deepest = is_in_foreign_call(innermost)
-                                  ? (const void *)innermost->run.foreign.call
+                                  ? (const void *)innermost->state.foreign.call
                                   : (const void *)innermost->entry->span_base;
         if (on_own_stack(thread, deepest)) {
             report->c_stack_used = (uintptr_t)report->info.stack.high - (uintptr_t)deepest;

@@ -39,7 +39,7 @@ void report_refusal_to_caller(foster_status status, entry_kind kind) {
         (status == FOSTER_STACK_OVERFLOW || status == FOSTER_OUT_OF_MEMORY)) {
         foster_thread_enter(thread->record, __builtin_frame_address(0));
         activation *caller = find_calling_activation(thread, __builtin_frame_address(0));
-        if (caller != NULL && !caller->run.foreign.is_event_loop) {
+        if (caller != NULL && !caller->state.foreign.is_event_loop) {
             modify(caller)->failure.refusal = status;
         }
         foster_thread_leave(thread->record);
@@ -82,7 +82,7 @@ static foster_status join_world(vm_thread *thread, activation *caller, const cha
     if (caller != NULL && exhausts_fiber(caller, span_base)) {
         return FOSTER_STACK_OVERFLOW;
     }
-    activation *parent = caller != NULL && !caller->run.foreign.is_event_loop ? caller : NULL;
+    activation *parent = caller != NULL && !caller->state.foreign.is_event_loop ? caller : NULL;
     vm_entry *entry = open_entry(thread, parent, kind, span_base);
     if (entry == NULL) {
         return FOSTER_OUT_OF_MEMORY;

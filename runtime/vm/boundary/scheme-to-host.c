@@ -20,7 +20,7 @@ __attribute__((noinline)) void foreign_call_begin(context *cx, foreign_call *cal
     const vm_entry *entry = entry_of(cx);
     activation *self = entry->current;
     call->caller = self;
-    outgoing_call *outgoing = &self->run.foreign;
+    outgoing_call *outgoing = &modify(self)->foreign;
     outgoing->call = call;
     outgoing->return_address = __builtin_return_address(0);
     outgoing->kept = kept;
@@ -57,8 +57,8 @@ static void take_callback_failure(context *cx, activation *self) {
 }
 
 static inline void forget_call(activation *self) {
-    self->run.foreign.call = NULL;
-    self->run.foreign.kept = FALSE_VALUE;
+    modify(self)->foreign.call = NULL;
+    modify(self)->foreign.kept = FALSE_VALUE;
 }
 
 /* The slow path of foreign_call_end. `managed` means that the calling thread began the call, and is

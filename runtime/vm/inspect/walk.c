@@ -18,7 +18,7 @@ const vm_entry *innermost_entry(const vm_thread *thread) {
 static const activation *event_loop_around(const vm_entry *entry) {
     for (const vm_entry *each = entry->on_fiber ? NULL : entry->next; each != NULL;
          each = each->next) {
-        if (each->current->run.foreign.is_event_loop &&
+        if (each->current->state.foreign.is_event_loop &&
             foreign_call_address(each->current) > (uintptr_t)entry->span_base) {
             return each->current;
         }

@@ -8,6 +8,7 @@
 #include "runtime/vm/state/fiber-table.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEEPEST_NESTING = 10000, MOST_SPARES = 4 };
 
@@ -239,7 +240,7 @@ activation *open_nested(vm_entry *entry) {
         out_of_memory(&entry->cx);
         return NULL;
     }
-    parent->run.foreign.parameters = entry->cx.parameters;
+    modify(parent)->foreign.parameters = entry->cx.parameters;
     entry->current = self;
     self->entry = entry;
     self->run.origin.kind = ENTRY_CALLBACK;
@@ -260,7 +261,7 @@ void close_nested(vm_entry *entry) {
     end_activation(self);
     recycle_activation(entry->thread, self);
     entry->current = parent;
-    entry->cx.parameters = parent->run.foreign.parameters;
+    entry->cx.parameters = parent->state.foreign.parameters;
     set_alarm(entry->thread, parent->state.deadline.time);
     drop_inhibitions(entry, inhibitions);
 }

@@ -5,22 +5,14 @@
 
 #include "runtime/vm/state/vm-thread.h"
 
-#include <string.h>
-
 /* Restores the floating-point environment if need_floating has saved it, and zeroes the
- * activation's `run`. The parts of `run` are zeroed one by one, because GCC would zero the whole
- * struct with `rep stos`, which takes 12 ns to start. */
+ * activation's `run`. */
 static inline void reset_run(activation *self) {
     if (self->floating) {
         self->floating = false;
         floating_leave(&self->outer_floating);
     }
-    activation_run *run = &self->run;
-    _Static_assert(sizeof *run == sizeof run->saved + sizeof run->origin + sizeof run->foreign,
-                   "every part is reset");
-    memset(&run->saved, 0, sizeof run->saved);
-    memset(&run->origin, 0, sizeof run->origin);
-    memset(&run->foreign, 0, sizeof run->foreign);
+    self->run = (activation_run){0};
 }
 
 /* ---- Entries ---- */
@@ -113,7 +105,7 @@ static inline void start_dynamic_state(activation *self) {
     const bool inherits = parent != NULL && self->run.origin.kind == ENTRY_CALLBACK &&
                           parent->state.dynamic.handlers != NIL;
     modify(self)->dynamic.handlers = inherits ? handler_mark(self) : NIL;
-    self->entry->cx.parameters = parent != NULL ? parent->run.foreign.parameters : NIL;
+    self->entry->cx.parameters = parent != NULL ? parent->state.foreign.parameters : NIL;
 }
 
 #endif

@@ -15,7 +15,7 @@ static uintptr_t distance_below(const char *base, const char *address) {
  * dead, though it is still on this thread's stack. */
 __attribute__((no_sanitize("address", "thread"))) static bool
 is_overwritten(const activation *self) {
-    return self->run.foreign.call->caller != self;
+    return self->state.foreign.call->caller != self;
 }
 
 /* Whether a C frame at `here` shows that the foreign call was left without returning. */
@@ -63,8 +63,9 @@ typedef struct {
 static void ask_outside(void *data) {
     frame_query *query = data;
     const activation *caller = query->caller;
-    query->is_live = os_frame_is_live(caller->run.foreign.call, caller->run.foreign.return_address,
-                                      query->here, !caller->entry->dormant);
+    query->is_live =
+        os_frame_is_live(caller->state.foreign.call, caller->state.foreign.return_address,
+                         query->here, !caller->entry->dormant);
 }
 
 bool confirm_caller(vm_thread *thread, const activation *caller, const char *here) {
@@ -92,8 +93,8 @@ static bool next_call(void *data, const void **local, void **call_site) {
     const activation *child = first_unconfirmed(self->rest);
     if (child != NULL) {
         self->rest = parent_of(child);
-        *local = parent_of(child)->run.foreign.call;
-        *call_site = parent_of(child)->run.foreign.return_address;
+        *local = parent_of(child)->state.foreign.call;
+        *call_site = parent_of(child)->state.foreign.return_address;
     }
     return child != NULL;
 }
@@ -135,7 +136,7 @@ static void set_dormant(vm_entry *entry, bool dormant) {
 /* Closes an entry whose foreign call will never return. */
 static void reclaim(vm_thread *thread, vm_entry *entry) {
     context *cx = &thread->current->cx;
-    outgoing_call *abandoned = &entry->current->run.foreign;
+    outgoing_call *abandoned = &modify(entry->current)->foreign;
     const value kept = entry->cx.world == cx->world ? abandoned->kept : FALSE_VALUE;
     abandoned->call = NULL;
     for (activation *each = entry->current; each != NULL; each = outer_in_entry(each)) {

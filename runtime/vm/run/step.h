@@ -30,8 +30,12 @@ static inline void open_window(activation *self, value *fp, const unit *return_a
                                value callee, bool tail) {
     value *window = call_window_of(fp, return_address);
     window[SLOT_PROCEDURE] = callee;
-    self->run.saved =
-        (saved_registers){fp, return_address, window, call_argument_count(return_address), tail};
+    saved_registers *saved = &self->run.saved;
+    saved->fp = fp;
+    saved->pc = return_address;
+    saved->window = window;
+    saved->count = call_argument_count(return_address);
+    saved->tail = tail;
 }
 
 /* Turns the call in the window into a call of `procedure`, whose `count` arguments the caller then

@@ -145,7 +145,7 @@ static void check_entry(inspection *self, const vm_entry *entry) {
     for (const activation *each = entry->current; each != NULL; each = outer_in_entry(each)) {
         check_field(self, "an activation's list of handlers", each->state.dynamic.handlers);
         check_field(self, "an activation's list of winds", each->state.dynamic.winds);
-        check_field(self, "an activation's parameters", each->run.foreign.parameters);
+        check_field(self, "an activation's parameters", each->state.foreign.parameters);
         check_field(self, "an activation's host frames", each->state.trace.host_frames);
         if (each->run.saved.fp != NULL) {
             check_frames(self, each);

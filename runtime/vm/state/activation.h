@@ -36,6 +36,22 @@ typedef struct {
     const void *c_caller; /* for a callback: its C arguments, as an incoming_call */
 } activation_origin;
 
+typedef struct {
+    saved_registers saved;
+    activation_origin origin;
+} activation_run;
+
+/* ---- The parts that a simple callback leaves alone ---- */
+
+typedef struct {
+    /* The enclosing activation of the same entry. For an entry's first activation, it is instead
+     * the activation whose foreign call led to the entry, or NULL if there is none. */
+    activation *parent;
+    uint32_t children; /* how many open activations have this activation as their parent */
+    uint32_t depth;    /* how many ancestors it had when it was opened */
+    bool confirmed;    /* the C unwinder has shown that it is under its parent's foreign call */
+} nesting_state;
+
 /* Marks a foreign call's place on the C stack. This struct lies in the C frame that makes the
  * call. */
 typedef struct {
@@ -53,23 +69,6 @@ typedef struct {
      * child starts with them. While the activation itself runs, its bindings are in the context. */
     value parameters;
 } outgoing_call;
-
-typedef struct {
-    saved_registers saved;
-    activation_origin origin;
-    outgoing_call foreign;
-} activation_run;
-
-/* ---- The parts that a simple callback leaves alone ---- */
-
-typedef struct {
-    /* The enclosing activation of the same entry. For an entry's first activation, it is instead
-     * the activation whose foreign call led to the entry, or NULL if there is none. */
-    activation *parent;
-    uint32_t children; /* how many open activations have this activation as their parent */
-    uint32_t depth;    /* how many ancestors it had when it was opened */
-    bool confirmed;    /* the C unwinder has shown that it is under its parent's foreign call */
-} nesting_state;
 
 /* The dynamic environment: two lists, innermost first, that (foster private control) maintains. */
 typedef struct {
@@ -161,6 +160,7 @@ typedef struct {
 
 typedef struct {
     nesting_state nesting;
+    outgoing_call foreign;
     dynamic_state dynamic;
     continuation_state continuation;
     stack_usage stack;
@@ -190,7 +190,8 @@ struct activation {
     bool floating;
     floating_state outer_floating;
 
-    /* `run` is zeroed at every close, so it must stay small. */
+    /* `run` is zeroed at every close, so it must stay small. Past 64 bytes GCC would use `rep
+     * stos`, which takes 12 ns to start. */
     activation_run run;
 
     /* `state` is too large to reset after every callback. So it is read-only, and the only way to
@@ -213,12 +214,12 @@ static inline activation *parent_of(const activation *self) {
 }
 
 static inline bool is_in_foreign_call(const activation *self) {
-    return self->run.foreign.call != NULL;
+    return self->state.foreign.call != NULL;
 }
 
 /* Where the activation's foreign call lies on the C stack; 0 if it is making none. */
 static inline uintptr_t foreign_call_address(const activation *self) {
-    return (uintptr_t)self->run.foreign.call;
+    return (uintptr_t)self->state.foreign.call;
 }
 
 /* Ends the link between an activation and its parent, which it must have. */
