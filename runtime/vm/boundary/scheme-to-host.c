@@ -34,8 +34,8 @@ __attribute__((noinline)) void foreign_call_begin(context *cx, foreign_call *cal
 }
 
 static inline bool has_callback_failure(const activation *self) {
-    return self->state.failure.pending.kind != TRANSFER_NONE ||
-           self->state.failure.refusal != FOSTER_OK;
+    return UNLIKELY(self->state.failure.pending.kind != TRANSFER_NONE) ||
+           UNLIKELY(self->state.failure.refusal != FOSTER_OK);
 }
 
 /* Stores in the context the failure that a callback left for the foreign call that has just

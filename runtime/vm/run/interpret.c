@@ -169,13 +169,6 @@ static inline bool has_values(value v, size_t count) {
     return is_values(v) ? vector_length(v) == count : count == 1;
 }
 
-/* Like cell_value, but tests for a closure first, since the call that follows makes the same
- * test. */
-static inline value global_callee(value variable) {
-    const value contents = slot_get(&as_cell(variable)->contents);
-    return LIKELY(is_closure(contents)) ? contents : slot_get(&resolve_cell(variable)->contents);
-}
-
 static inline value close_over(context *cx, const value *fp, const unit *pc) {
     const unit count = pc[2 + K];
     const value made = make_closure(cx, as_code(constant_at(&pc[2])), count);
@@ -317,7 +310,7 @@ OP(VALUE)
                                             call_argument_count(pc));                       \
     polled = cx->thread;                                                                    \
     if (UNLIKELY(result == FAILED || result == CONTROLLING)) {                              \
-        open_window(self, fp, pc, callee, is_tail);                                         \
+        open_window(self, callee, is_tail);                                                 \
         next = after_primitive(entry, result);                                              \
         goto take_steps;                                                                    \
     }
@@ -335,7 +328,7 @@ OP(CALL)
     CALL(5);
 OP(CALL_GLOBAL)
     POLL();
-    callee = global_callee(constant_at(&pc[1]));
+    callee = slot_get(&as_cell(constant_at(&pc[1]))->contents);
     CALL(4 + K);
 OP(TAIL_CALL)
     POLL();
@@ -348,7 +341,7 @@ OP(TAIL_CALL_BUILTIN)
     /* fall through */
 OP(TAIL_CALL_GLOBAL)
     POLL();
-    callee = global_callee(constant_at(&pc[1]));
+    callee = slot_get(&as_cell(constant_at(&pc[1]))->contents);
     TAIL_CALL(4 + K);
 OP(CALL_PRIMITIVE)
     POLL();
@@ -508,7 +501,7 @@ call_slowly:
         goto called;
     } else if (is_kind(callee, KIND_NATIVE)) {
         need_floating(self);
-        open_window(self, fp, pc, callee, tail);
+        open_window(self, callee, tail);
         const native *callee_object = object_of(callee);
         result = callee_object->call(cx, callee_object, arguments_of(call_window_of(fp, pc)),
                                      call_argument_count(pc));
@@ -519,11 +512,19 @@ call_slowly:
         }
         self->run.saved.window = NULL;
         goto called;
-    } else if (UNLIKELY(callee == ABSENT)) {
-        next = fail_unbound(entry, as_cell(called_cell(pc))->name);
-        goto take_steps;
+    } else if (callee == ABSENT) {
+        /* The call names a cell that a reload has forwarded, or a variable that is unbound. */
+        callee = slot_get(&resolve_cell(called_cell(pc))->contents);
+        if (UNLIKELY(callee == ABSENT)) {
+            next = fail_unbound(entry, as_cell(called_cell(pc))->name);
+            goto take_steps;
+        }
+        if (tail) {
+            TAIL_CALL(0);
+        }
+        CALL(0);
     }
-    open_window(self, fp, pc, callee, tail);
+    open_window(self, callee, tail);
     next = call_saved_window(entry);
     goto take_steps;
 

@@ -25,17 +25,14 @@ static inline step return_from(activation *self, value *fp, value result) {
     return STEP_RUN;
 }
 
-/* Saves the call that the frame at `fp` is making, for a slow path to complete. */
-static inline void open_window(activation *self, value *fp, const unit *return_address,
-                               value callee, bool tail) {
-    value *window = call_window_of(fp, return_address);
-    window[SLOT_PROCEDURE] = callee;
+/* Saves the call that the top frame is making, for a slow path to complete. The saved pc must be
+ * that call's return address. */
+static inline void open_window(activation *self, value callee, bool tail) {
     saved_registers *saved = &self->run.saved;
-    saved->fp = fp;
-    saved->pc = return_address;
-    saved->window = window;
-    saved->count = call_argument_count(return_address);
+    saved->window = call_window_of(saved->fp, saved->pc);
+    saved->count = call_argument_count(saved->pc);
     saved->tail = tail;
+    saved->window[SLOT_PROCEDURE] = callee;
 }
 
 /* Turns the call in the window into a call of `procedure`, whose `count` arguments the caller then
