@@ -66,7 +66,8 @@ static bool map_twice(int descriptor) {
 }
 
 /* The limit on a file's size applies to this one too. */
-static int grow_to_block(void *file) {
+static int grow_to_block(void *data) {
+    FILE *file = data; /* fileno may be a macro */
     return ftruncate(fileno(file), BLOCK_SIZE) == 0 ? 0 : errno;
 }
 
