@@ -153,8 +153,7 @@ void redefine_macro(value old, value fresh) {
     target->uses_definitions = source->uses_definitions;
 }
 
-/* A variable that the draft uses but never defines keeps its old value. */
-static void copy_contents(value to, value from) {
+void copy_definition(value to, value from) {
     if (is_macro(to)) {
         redefine_macro(to, from);
     } else if (cell_value(from) != ABSENT) {
@@ -164,7 +163,7 @@ static void copy_contents(value to, value from) {
 
 static void apply_plan(const reload_plan *self) {
     for (size_t i = 0; i < self->copies.count; i++) {
-        copy_contents(car(self->copies.items[i]), cdr(self->copies.items[i]));
+        copy_definition(car(self->copies.items[i]), cdr(self->copies.items[i]));
     }
     for (size_t i = 0; i < self->forwarded.count; i++) {
         forward_cell(self->forwarded.items[i], counterpart(self, self->forwarded.items[i]));

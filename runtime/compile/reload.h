@@ -19,4 +19,9 @@ bool supersede_library(context *cx, value which, value draft);
  * the new transformer. */
 void redefine_macro(value old, value fresh);
 
+/* Gives the cell or macro `to` the value or the transformer of `from`, which is of the same kind.
+ * If `from` is an unbound cell, as for a variable that is used but never defined, `to` keeps its
+ * value. */
+void copy_definition(value to, value from);
+
 #endif

@@ -100,10 +100,8 @@ static void move_contents(const image_reader *in) {
     foster_thread_hold_others(in->cx->thread);
     for (size_t i = 0; i < in->counterparts.capacity; i++) {
         const map_entry each = in->counterparts.entries[i];
-        if (is_cell(each.key) && cell_value(each.key) != ABSENT) {
-            set_cell_value(each.item, cell_value(each.key));
-        } else if (is_macro(each.key)) {
-            redefine_macro(each.item, each.key);
+        if (is_cell(each.key) || is_macro(each.key)) {
+            copy_definition(each.item, each.key);
         }
     }
     foster_thread_release_others(in->cx->thread);
