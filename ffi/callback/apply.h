@@ -17,9 +17,7 @@ static inline bool start_time_limit(context *cx, const c_callback *self) {
     if (LIKELY(self->time_limit == 0)) {
         return true;
     }
-    const int64_t now = foster_clock();
-    return set_deadline(cx, self->time_limit < FOSTER_NEVER - now ? now + self->time_limit
-                                                                  : FOSTER_NEVER);
+    return set_deadline(cx, time_after(foster_clock(), self->time_limit));
 }
 
 /* Stores `v`, which may be FAILED, as the result of a callback of that function type. */

@@ -47,9 +47,8 @@ bool check_deadline(context *cx) {
 }
 
 void postpone_deadline(activation *self, int64_t delay) {
-    const int64_t time = self->state.deadline.time;
     if (!self->state.deadline.interrupted) {
-        modify(self)->deadline.time = time < FOSTER_NEVER - delay ? time + delay : FOSTER_NEVER;
+        modify(self)->deadline.time = time_after(self->state.deadline.time, delay);
     }
 }
 

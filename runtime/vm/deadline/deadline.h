@@ -6,6 +6,11 @@
 
 #include "runtime/vm/state/vm-thread.h"
 
+/* The time that is `delay` nanoseconds after `time`, or FOSTER_NEVER if that would overflow. */
+static inline int64_t time_after(int64_t time, int64_t delay) {
+    return time < FOSTER_NEVER - delay ? time + delay : FOSTER_NEVER;
+}
+
 /* Brings the current activation's deadline forward to `time`, on foster_clock, unless the deadline
  * is already earlier. False, with a condition stored, if the timer could not be started. */
 bool set_deadline(context *cx, int64_t time);
