@@ -63,10 +63,8 @@ static bool pools_are_unused(const vm_thread *thread, const activation_state *un
 
 static long (*callback_of(const char *body))(long) {
     char source[200];
-    foster_fn function = NULL;
     (void)snprintf(source, sizeof source, "(lambda (x) %s)", body);
-    MUST(foster_function(source, "long(long)", &function));
-    return (long (*)(long))function;
+    return (long (*)(long))function_of(source, "long(long)");
 }
 
 int main(void) {
