@@ -117,7 +117,7 @@ void yield_to_collector_slowly(context *cx);
  * interrupt pending until the next call of `safepoint`. */
 static inline void yield_to_collector(context *cx) {
     const uint32_t requests = atomic_load_explicit(&cx->thread->request, memory_order_relaxed);
-    if (UNLIKELY(requests % FOSTER_REQUEST_USER > FOSTER_REQUEST_FENCE)) {
+    if (UNLIKELY(requests % FOSTER_REQUEST_USER >= FOSTER_REQUEST_POLLED)) {
         yield_to_collector_slowly(cx);
     }
 }

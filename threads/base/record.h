@@ -7,12 +7,14 @@
 
 #include <foster/threads-inline.h>
 
-/* The library's private bits of the request word. Its one public bit is FOSTER_REQUEST_FENCE. */
+/* The library's private bits of the request word. A poll sees each of them. */
 enum {
-    REQUEST_COLLECT = 2,
-    REQUEST_HOLD = 4,
-    REQUEST_STOP = REQUEST_COLLECT | REQUEST_HOLD,
-    REQUEST_REGISTER = 8 /* another user of bdwgc expects this thread to be registered */
+    REQUEST_COLLECT = FOSTER_REQUEST_POLLED,
+    REQUEST_HOLD = FOSTER_REQUEST_POLLED << 1,
+    REQUEST_LOG_FULL = FOSTER_REQUEST_POLLED << 2, /* stop until marking ends; see heap/barrier.h */
+    REQUEST_STOP = REQUEST_COLLECT | REQUEST_HOLD | REQUEST_LOG_FULL,
+    /* Another user of bdwgc expects this thread to be registered. */
+    REQUEST_REGISTER = FOSTER_REQUEST_POLLED << 3
 };
 #define EMBEDDER_REQUESTS (~(uint32_t)(FOSTER_REQUEST_USER - 1))
 

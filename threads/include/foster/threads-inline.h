@@ -8,7 +8,10 @@
  * "A safepoint" below means that a collection may run during the call. Heap pointers in the
  * runtime's C frames and registers survive it, and so do the pointers that the embedder's hooks
  * push. A pointer to any byte of an object keeps the whole object alive. Objects never move. No
- * function here is a cancellation point or changes errno. */
+ * function here is a cancellation point or changes errno.
+ *
+ * Managed code waits while a collection runs, unless it is *light*. Light code runs on while bdwgc
+ * marks, and in return uses the barrier: see "Light code" below. */
 #ifndef FOSTER_THREADS_INLINE_H
 #define FOSTER_THREADS_INLINE_H
 
@@ -26,9 +29,14 @@ enum {
 
 /* Bits of a record's request word. The bits below FOSTER_REQUEST_USER are the library's. */
 enum {
-    FOSTER_REQUEST_FENCE = 1, /* always set where the system has no process-wide barrier */
+    FOSTER_REQUEST_FENCE = 1,      /* always set where the system has no process-wide fence */
+    FOSTER_REQUEST_ONLY_LIGHT = 2, /* a collection is under way, so only light code may run */
+    FOSTER_REQUEST_POLLED = 4,     /* the lowest of the bits that a poll looks at */
     FOSTER_REQUEST_USER = 1 << 8
 };
+
+/* The values of a record's `managed` word, which is zero while the thread is outside. */
+enum { FOSTER_MANAGED = 1, FOSTER_MANAGED_LIGHT = 2 };
 
 /* The first fields of a thread's record, whose layout never changes. The library's private fields
  * follow them. The two arrays are the thread's *batches*: free lists, by size in granules. */
@@ -41,6 +49,12 @@ typedef struct foster_thread {
     void *scanned[FOSTER_BATCH_CLASSES];
     void *pointer_free[FOSTER_BATCH_CLASSES];
 } foster_thread;
+
+/* The switch of the barrier. A runtime with light code defines one, as a static variable that it
+ * never writes. The library makes `phase` nonzero for the length of a collection. */
+typedef struct {
+    _Atomic uint32_t phase;
+} foster_barrier;
 
 /* What a runtime gives the library. A process has one embedder, which must outlive it. */
 typedef struct {
@@ -88,6 +102,9 @@ typedef struct {
      * allocation that gives up fails; a binding of GC-inhibit goes ahead without waiting. As after
      * EINTR, serve the request and try again. */
     uint32_t requests_to_give_up;
+
+    /* Optional. Without it all code waits for collections, even if it says that it is light. */
+    foster_barrier *barrier;
 } foster_embedder;
 
 /* Gives the library the runtime's hooks. Call it outside, after foster_threads_init. Repeating it
@@ -118,22 +135,32 @@ FOSTER_API foster_status foster_thread_adopt(foster_thread **out);
  * which some systems free early, it is still right in a thread-key destructor. */
 FOSTER_API foster_thread *foster_thread_current(void);
 
-/* The slow path of foster_thread_enter. Do not call it directly. */
+/* The slow path of foster_thread_enter_as. Do not call it directly. */
 FOSTER_API void foster_thread_enter_slowly(foster_thread *thread);
 
-/* Takes the thread from outside to managed, waiting for any collection or hold. Every heap pointer
- * that the runtime keeps in C frames must lie below `span_base`, or in a register. Returns whether
- * any request bit was set. */
-static inline bool foster_thread_enter(foster_thread *thread, const void *span_base) {
-    atomic_store_explicit(&thread->managed, 1, memory_order_relaxed);
-    /* The collector's process-wide barrier orders this store before the load. */
+/* Takes the thread from outside to managed, to run light code or other code. It waits for any hold,
+ * and other code also waits for any collection. Every heap pointer that the runtime keeps in C
+ * frames must lie below `span_base`, or in a register. Returns true if one of the embedder's
+ * request bits may be set. */
+static inline bool foster_thread_enter_as(foster_thread *thread, const void *span_base,
+                                          bool is_light) {
+    atomic_store_explicit(&thread->managed, is_light ? FOSTER_MANAGED_LIGHT : FOSTER_MANAGED,
+                          memory_order_relaxed);
+    /* The collector's process-wide fence orders this store before the load. */
     atomic_signal_fence(memory_order_seq_cst);
-    const bool requested = atomic_load_explicit(&thread->request, memory_order_acquire) != 0;
+    const uint32_t ignored = is_light ? FOSTER_REQUEST_ONLY_LIGHT : 0;
+    const bool requested =
+        (atomic_load_explicit(&thread->request, memory_order_acquire) & ~ignored) != 0;
     if (requested) {
         foster_thread_enter_slowly(thread);
     }
     thread->span_base = span_base;
     return requested;
+}
+
+/* The same, for code that is not light. */
+static inline bool foster_thread_enter(foster_thread *thread, const void *span_base) {
+    return foster_thread_enter_as(thread, span_base, false);
 }
 
 /* Takes the thread from managed to outside, for a return or a foreign call. No C frame is scanned
@@ -144,7 +171,7 @@ static inline void foster_thread_leave(foster_thread *thread) {
 
 /* The poll: whether any request is pending. When it is true, call foster_thread_safepoint. */
 static inline bool foster_thread_requested(const foster_thread *thread) {
-    return atomic_load_explicit(&thread->request, memory_order_relaxed) > FOSTER_REQUEST_FENCE;
+    return atomic_load_explicit(&thread->request, memory_order_relaxed) >= FOSTER_REQUEST_POLLED;
 }
 
 /* Stops for any collection or hold, then clears and returns the embedder's request bits. */
@@ -261,7 +288,7 @@ FOSTER_API foster_status foster_thread_describe(const foster_thread *thread,
 
 /* Has the collector store NULL in `*link` once the object that `target` points into is unreachable.
  * The link is an aligned word of a pointer-free object, and the caller stores what it likes there,
- * such as a tagged `target`. Managed code reads it with a plain load. Linking the same word again
+ * such as a tagged `target`. Code that is not light reads it with a plain load. Linking it again
  * replaces its target. The link ends when the object that contains it dies. A `target` outside the
  * heap never dies, so a NULL `target` just removes the link. False if there is no memory. A
  * safepoint. */
@@ -290,15 +317,15 @@ typedef struct {
 FOSTER_API foster_ephemeron *foster_allocate_ephemeron(foster_thread *thread, void *key, void *item,
                                                        bool is_phantom);
 
-/* An ephemeron's key or value, for managed code. The volatile stops the compiler from keeping only
- * the hidden form of the pointer across a safepoint. */
+/* An ephemeron's key or value, for managed code that is not light. The volatile stops the compiler
+ * from keeping only the hidden form of the pointer across a safepoint. */
 static inline void *foster_ephemeron_read(const _Atomic uintptr_t *word) {
     void *volatile plain = (void *)~atomic_load_explicit(word, memory_order_acquire);
     return plain;
 }
 
 /* Stores `fresh` as the value if that is still `old`, and says whether it did. The ephemeron must
- * not be broken. */
+ * not be broken. Light code must have read it since the latest safepoint. */
 static inline bool foster_ephemeron_replace(foster_ephemeron *ephemeron, void *old, void *fresh) {
     uintptr_t expected = ~(uintptr_t)old;
     return atomic_compare_exchange_strong(&ephemeron->value, &expected, ~(uintptr_t)fresh);
@@ -352,5 +379,88 @@ typedef struct {
 
 FOSTER_API void foster_lock_acquire(foster_thread *thread, foster_lock *lock);
 FOSTER_API void foster_lock_release(foster_lock *lock);
+
+/* ---- Light code ----
+ *
+ * A collection takes a snapshot of the roots, and keeps all that was reachable then, and all that
+ * is allocated afterwards. So light code may run while bdwgc marks, if it hides nothing:
+ *
+ * - Before it overwrites a pointer in a scanned heap object, it passes the old pointer to
+ *   foster_barrier_log, with no safepoint in between. Roots need no barrier, nor does the first
+ *   store to a word of a new object.
+ * - It reads weak links and ephemerons only with the two functions at the end of this section.
+ * - It takes heap pointers from no memory that the snapshot leaves out.
+ *
+ * Light code may call every function in this header, and stays light across the call. Those that
+ * use bdwgc wait for the collection to end: inhibiting, holding, collecting, making links and
+ * finalizers, and allocating more than FOSTER_LARGEST_LIGHT_OBJECT bytes at once. */
+
+enum { FOSTER_LARGEST_LIGHT_OBJECT = 128 * FOSTER_GRANULE };
+
+static inline bool foster_thread_is_light(const foster_thread *thread) {
+    return atomic_load_explicit(&thread->managed, memory_order_relaxed) == FOSTER_MANAGED_LIGHT;
+}
+
+/* Makes a managed thread's code light from here on. */
+static inline void foster_thread_begin_light(foster_thread *thread) {
+    atomic_store_explicit(&thread->managed, FOSTER_MANAGED_LIGHT, memory_order_relaxed);
+}
+
+/* The slow path of foster_thread_end_light. Do not call it directly. */
+FOSTER_API void foster_thread_end_light_slowly(foster_thread *thread);
+
+/* Makes a managed thread's code not light from here on, and so waits for any collection that is
+ * under way. A safepoint, which leaves the embedder's request bits alone. */
+static inline void foster_thread_end_light(foster_thread *thread) {
+    atomic_store_explicit(&thread->managed, FOSTER_MANAGED, memory_order_relaxed);
+    if ((atomic_load_explicit(&thread->request, memory_order_acquire) &
+         FOSTER_REQUEST_ONLY_LIGHT) != 0) {
+        foster_thread_end_light_slowly(thread);
+    }
+}
+
+/* Whether a collection needs the barrier just now. It may turn on at any safepoint, and at no other
+ * time. */
+static inline bool foster_barrier_is_on(const foster_barrier *barrier) {
+    return atomic_load_explicit(&barrier->phase, memory_order_acquire) != 0;
+}
+
+/* The slow path of foster_barrier_log. Do not call it directly. */
+FOSTER_API void foster_barrier_log_slowly(const void *old);
+
+/* Has the collection that is under way, if any, keep the object that `old` points into. Any other
+ * word is ignored. For managed code; it never waits. */
+static inline void foster_barrier_log(const foster_barrier *barrier, const void *old) {
+    if (foster_barrier_is_on(barrier)) {
+        foster_barrier_log_slowly(old);
+    }
+}
+
+/* The slow path of foster_barrier_log_range. Do not call it directly. */
+FOSTER_API void foster_barrier_log_range_slowly(const void *start, size_t size);
+
+/* Logs every aligned word that overlaps those bytes, which are about to be overwritten. */
+static inline void foster_barrier_log_range(const foster_barrier *barrier, const void *start,
+                                            size_t size) {
+    if (foster_barrier_is_on(barrier)) {
+        foster_barrier_log_range_slowly(start, size);
+    }
+}
+
+/* The slow paths of the next two functions. Do not call them directly. */
+FOSTER_API void *foster_barrier_read_link_slowly(void *const *link);
+FOSTER_API void *foster_barrier_read_ephemeron_slowly(const _Atomic uintptr_t *word);
+
+/* Read a weak link, and an ephemeron's key or value, for any managed code. They wait while a
+ * collection clears dead links, which is brief, but they are not safepoints. */
+static inline void *foster_barrier_read_link(const foster_barrier *barrier, void *const *link) {
+    return foster_barrier_is_on(barrier) ? foster_barrier_read_link_slowly(link) : *link;
+}
+
+static inline void *foster_barrier_read_ephemeron(const foster_barrier *barrier,
+                                                  const _Atomic uintptr_t *word) {
+    return foster_barrier_is_on(barrier) ? foster_barrier_read_ephemeron_slowly(word)
+                                         : foster_ephemeron_read(word);
+}
 
 #endif

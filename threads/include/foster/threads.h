@@ -96,6 +96,11 @@ FOSTER_API foster_status foster_threads_init(const foster_threads_options *optio
  * state. */
 FOSTER_API foster_status foster_threads_set_max_heap_size(size_t bytes);
 
+/* Says that much of the heap may have just become garbage. Unless the heap is small, or the host
+ * started bdwgc, the library soon collects and returns the free memory to the system. It does that
+ * unasked too, though less promptly. Call it in any state; it does not wait for the collection. */
+FOSTER_API void foster_threads_trim(void);
+
 /* Runs `body` with the calling thread registered with bdwgc, so that it may use all of gc.h. Calls
  * nest, and work on a fiber or a signal stack, where only the frames of `body` are scanned. A
  * `body` that is left by longjmp or an exception leaves the thread registered until it exits.
@@ -153,10 +158,26 @@ typedef struct {
     /* Allocations under stress: those that collected, and those whose backtrace was not new. */
     uint64_t unique_traces, repeated_traces;
     uint64_t verified_collections, bad_roots;
+    /* How often any thread has waited for a collection, by foster_wait_cause. */
+    uint64_t waits_for_memory, waits_for_large_object, waits_for_stores, waits_for_weak_read,
+        waits_for_other_code;
 } foster_threads_statistics;
 
 /* Fills `out`, whose size the caller has set. Call it after init, in any state. */
 FOSTER_API foster_status foster_threads_get_statistics(foster_threads_statistics *out);
+
+/* Why a thread waited for a collection, beyond the two brief stops that each one makes. */
+typedef enum {
+    FOSTER_WAITED_FOR_MEMORY,       /* it allocated more than its share, or the heap was full */
+    FOSTER_WAITED_FOR_LARGE_OBJECT, /* it allocated an object that is too large for light code */
+    FOSTER_WAITED_FOR_STORES,       /* it overwrote more pointers than the barrier's log takes */
+    FOSTER_WAITED_FOR_WEAK_READ,    /* it used a weak link or table while dead ones were cleared */
+    FOSTER_WAITED_FOR_OTHER_CODE    /* it ran code that is not light */
+} foster_wait_cause;
+
+/* How often the calling thread has waited for a collection for that cause. It needs no init, and
+ * never waits itself. */
+FOSTER_API uint64_t foster_thread_waits(foster_wait_cause cause);
 
 /* Stress and verify are two modes that find a runtime's missing roots. Set them after init, in any
  * state. */
