@@ -7,6 +7,7 @@
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
 #include "threads/bdwgc/access.h"
+#include "threads/bdwgc/gate.h"
 #include "threads/bdwgc/sharing.h"
 #include "threads/collector/schedule.h"
 #include "threads/safepoint/handshake.h"
@@ -69,6 +70,7 @@ static void in_child(void) {
     fetch_after_fork();
     record_after_fork();
     access_after_fork();
+    gate_after_fork();
     sharing_after_fork();
     schedule_after_fork_in_child();
     handshake_resume(REQUEST_HOLD);

@@ -3,7 +3,6 @@
 #include "common/sized-struct.h"
 #include "threads/adopt/fork.h"
 #include "threads/adopt/thread-exit.h"
-#include "threads/allocate/slow-path.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
 #include "threads/base/status.h"
@@ -15,6 +14,7 @@
 #include "threads/collector/phases.h"
 #include "threads/heap/limit.h"
 #include "threads/heap/pace.h"
+#include "threads/heap/size-class.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/handshake.h"
 #include "threads/safepoint/lock.h"
@@ -182,7 +182,7 @@ static foster_status take_embedder(const foster_embedder *embedder) {
         return status;
     }
     embedder_as_given = embedder;
-    allocate_prepare();
+    bdwgc_kind_prepare();
     atomic_store(&the_embedder, &embedder_in_full);
     return FOSTER_OK;
 }

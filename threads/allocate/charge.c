@@ -1,4 +1,6 @@
 /* Counts a runtime's memory outside the heap, such as its stacks, toward the heap limit. */
+#include "threads/base/wait-counts.h"
+#include "threads/bdwgc/gate.h"
 #include "threads/collector/request.h"
 #include "threads/heap/limit.h"
 #include "threads/heap/usage.h"
@@ -9,8 +11,18 @@ typedef struct {
     bool granted;
 } charge_request;
 
+/* Measuring takes bdwgc's lock, so during a collection an earlier figure has to do. */
+static size_t heap_in_use(void) {
+    if (!gate_enter()) {
+        return heap_in_use_when_measured();
+    }
+    const size_t in_use = heap_measure().in_use;
+    gate_leave();
+    return in_use;
+}
+
 static bool try_charge(thread_record *r, size_t bytes) {
-    const size_t in_use = heap_charge(bytes) + heap_measure().in_use;
+    const size_t in_use = heap_charge(bytes) + heap_in_use();
     if (limit_fits(in_use, bytes, heap_limit())) {
         return true;
     }
@@ -24,9 +36,16 @@ static bool try_charge(thread_record *r, size_t bytes) {
 
 static void charge_outside(void *data) {
     charge_request *request = data;
-    request->granted = try_charge(this_record, request->size) ||
-                       (collector_collect(this_record, COLLECT_FOR_ROOM) &&
-                        try_charge(this_record, request->size));
+    request->granted = try_charge(this_record, request->size);
+    for (collection_reason reason = collector_first_reason_for_room();
+         !request->granted && collector_collect(this_record, reason);
+         reason = COLLECT_AS_LAST_RESORT) {
+        wait_counts_add(FOSTER_WAITED_FOR_MEMORY);
+        request->granted = try_charge(this_record, request->size);
+        if (reason == COLLECT_AS_LAST_RESORT) {
+            break;
+        }
+    }
 }
 
 bool foster_thread_charge(foster_thread *thread, size_t bytes) {

@@ -6,6 +6,11 @@
 atomic_bool library_running;
 const foster_embedder *_Atomic the_embedder;
 
+foster_barrier *library_barrier(void) {
+    const foster_embedder *embedder = atomic_load(&the_embedder);
+    return embedder != NULL ? embedder->barrier : NULL;
+}
+
 foster_status library_check(void) {
     if (!atomic_load_explicit(&library_running, memory_order_acquire)) {
         return refuse_with(FOSTER_NOT_RUNNING, "foster_threads_init has not been called");

@@ -10,6 +10,9 @@ extern atomic_bool library_running;
 /* The runtime's hooks. NULL until foster_threads_embed has succeeded. */
 extern const foster_embedder *_Atomic the_embedder;
 
+/* The embedder's barrier. NULL if there is none, so that no code can run during a collection. */
+foster_barrier *library_barrier(void);
+
 /* FOSTER_OK once the library is running, and FOSTER_NOT_RUNNING before. */
 foster_status library_check(void);
 

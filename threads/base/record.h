@@ -9,12 +9,12 @@
 
 /* The library's private bits of the request word. A poll sees each of them. */
 enum {
-    REQUEST_COLLECT = FOSTER_REQUEST_POLLED,
-    REQUEST_HOLD = FOSTER_REQUEST_POLLED << 1,
-    REQUEST_LOG_FULL = FOSTER_REQUEST_POLLED << 2, /* stop until marking ends; see heap/barrier.h */
-    REQUEST_STOP = REQUEST_COLLECT | REQUEST_HOLD | REQUEST_LOG_FULL,
-    /* Another user of bdwgc expects this thread to be registered. */
-    REQUEST_REGISTER = FOSTER_REQUEST_POLLED << 3
+    REQUEST_PAUSE = FOSTER_REQUEST_POLLED,         /* stop for one of a collection's brief steps */
+    REQUEST_HOLD = FOSTER_REQUEST_POLLED << 1,     /* stop for a hold or a fork */
+    REQUEST_COLLECT = FOSTER_REQUEST_POLLED << 2,  /* stop for the whole of a collection */
+    REQUEST_LOG_FULL = FOSTER_REQUEST_POLLED << 3, /* stop for the rest of it; see heap/barrier.c */
+    REQUEST_STOP = REQUEST_PAUSE | REQUEST_HOLD | REQUEST_COLLECT | REQUEST_LOG_FULL,
+    REQUEST_REGISTER = FOSTER_REQUEST_POLLED << 4 /* another user of bdwgc expects that */
 };
 #define EMBEDDER_REQUESTS (~(uint32_t)(FOSTER_REQUEST_USER - 1))
 
@@ -25,7 +25,8 @@ typedef struct span {
     const struct span *outer;
 } span;
 
-/* The size classes: those that the inline allocator serves, followed by some wider ones. */
+/* The size classes: those that the inline allocator serves, followed by some wider ones. See
+ * heap/size-class.h. */
 enum { WIDE_CLASSES = 8, SIZE_CLASSES = FOSTER_BATCH_CLASSES + WIDE_CLASSES };
 
 /* A thread's free objects of one size class and kind; see heap/batches.h. */
@@ -33,9 +34,33 @@ typedef struct {
     /* The batch in use, for a wide class or under gc-stress. Otherwise the batch in use is in
      * foster_thread, where the inline allocator finds it. */
     void *batch;
-    void *spares; /* more batches, linked through the second word of each one's first object */
+    void *spares;            /* a list of more batches */
     unsigned batches_wanted; /* how many the latest refill asked for */
 } batch_cache;
+
+/* A thread's claim on one size class of the reserve, in batches; see heap/reserve.h. */
+typedef struct {
+    _Atomic uint16_t recent; /* how many it has taken, from anywhere, since the shares were set */
+    uint16_t share[2];       /* how many are set aside for it: before the snapshot, and after */
+    uint16_t beyond_share;   /* how many more it has taken in this collection */
+} class_claim;
+
+/* The reserve's lock guards all but the two `recent` counts, which the thread itself raises. */
+typedef struct {
+    class_claim classes[2][SIZE_CLASSES]; /* pointer-free objects first, then scanned ones */
+    atomic_size_t recent;                 /* the sum over all classes */
+    bool has_shares;
+    bool is_excluded; /* it allocates too fast for any share to last through the collection */
+} reserve_claim;
+
+/* Where a thread logs the pointers that it overwrites; see heap/barrier.c. */
+typedef struct {
+    struct log_chunk *chunk;
+    unsigned chunk_count;
+    uint64_t collection; /* the other two fields are stale unless this one is still marking */
+} barrier_log;
+
+enum { WAIT_CAUSES = FOSTER_WAITED_FOR_OTHER_CODE + 1 };
 
 /* How far the runtime's create_thread hook has got with the thread's object. */
 typedef enum { STAGE_UNADOPTED, STAGE_BUILDING, STAGE_BUILT } adoption_stage;
@@ -49,6 +74,8 @@ typedef struct thread_record {
     bool has_batches;                          /* if false, every batch and every cache is empty */
     batch_cache batch_caches[2][SIZE_CLASSES]; /* pointer-free objects first, then scanned ones */
 
+    reserve_claim claim;
+
     /* Used only by the thread itself. */
     size_t headroom; /* the bytes that it may still take beyond the heap limit */
     unsigned inhibits, holds, attachments; /* how deeply each is nested */
@@ -59,6 +86,8 @@ typedef struct thread_record {
     bool has_unblocked;         /* the current registration has unblocked bdwgc's signals */
     sys_stop_signals unblocked; /* which of those signals were blocked before */
     struct known_chain *chains; /* malloc'd; see check/backtrace-hash.c */
+    barrier_log log;
+    uint64_t waits[WAIT_CAUSES]; /* see base/wait-counts.h */
 
     /* Any thread may read these fields. */
     uint64_t os_id;

@@ -32,6 +32,10 @@ bool sharing_has_begun(void) {
     return atomic_load_explicit(&begun, memory_order_acquire);
 }
 
+bool sharing_is_ruled_out(void) {
+    return !sharing_has_begun() && !detected;
+}
+
 static bool lost_interior_pointers(void) {
     static atomic_bool said;
     const bool lost = atomic_load(&the_embedder) != NULL && !GC_get_all_interior_pointers();
@@ -181,22 +185,27 @@ void sharing_after_fork(void) {
 
 /* bdwgc would run the host's finalizers on the collector thread, where one that blocked would delay
  * every later collection. */
-static void collect_without_finalizing(void) {
-    const int on_demand = GC_get_finalize_on_demand();
-    if (!on_demand) {
+void sharing_run_without_finalizers(void (*body)(void *), void *data) {
+    const bool must_defer = sharing_has_begun() && !GC_get_finalize_on_demand();
+    if (must_defer) {
         GC_set_finalize_on_demand(1);
     }
-    GC_gcollect();
-    if (!on_demand) {
+    body(data);
+    if (must_defer) {
         GC_set_finalize_on_demand(0);
     }
+}
+
+static void collect_shared(void *data) {
+    (void)data;
+    GC_gcollect();
 }
 
 /* `never_stop` is bdwgc's own stop function. With any other, bdwgc would mark on one thread and
  * sweep eagerly. */
 void sharing_collect(void) {
     if (sharing_has_begun()) {
-        collect_without_finalizing();
+        sharing_run_without_finalizers(collect_shared, NULL);
     } else if (detected) {
         log_deferral();
     } else {

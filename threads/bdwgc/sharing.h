@@ -16,6 +16,10 @@
  * this stays true. */
 bool sharing_has_begun(void);
 
+/* Whether bdwgc has shown no sign of another user. No thread but the collecting one is then
+ * registered during a collection. */
+bool sharing_is_ruled_out(void);
+
 /* ---- The caller owns the access lock, or the library is not yet running ---- */
 
 /* Call one of these two before any other function here. sharing_start_shared is for a bdwgc that
@@ -48,6 +52,9 @@ void sharing_note_exit(const thread_record *r);
 
 /* In the child of a fork: makes the caller the only primary thread. */
 void sharing_after_fork(void);
+
+/* For the collecting thread: runs `body`, in which bdwgc runs none of the host's finalizers. */
+void sharing_run_without_finalizers(void (*body)(void *), void *data);
 
 /* Runs a collection on the calling thread, which is registered, unless collection is deferred. */
 void sharing_collect(void);

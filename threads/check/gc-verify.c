@@ -7,10 +7,11 @@
 #include "threads/base/status.h"
 #include "threads/heap/batches.h"
 #include "threads/heap/limit.h"
+#include "threads/heap/pause.h"
+#include "threads/heap/reserve.h"
 #include "threads/heap/statistics.h"
 #include "threads/heap/usage.h"
 #include "threads/os/bdwgc.h"
-#include "threads/safepoint/handshake.h"
 #include "threads/safepoint/span.h"
 #include "threads/safepoint/thread-list.h"
 
@@ -148,6 +149,13 @@ void foster_verify_log(const char *line) {
     hooks_log(indented);
 }
 
+void verify_report(size_t count) {
+    statistics_count_bad_roots(count);
+    if (count > 0 && atomic_load(&mode) == FOSTER_VERIFY_TRAP) {
+        __builtin_trap();
+    }
+}
+
 /* The caller must wipe the stack afterwards, or a stale copy of a missing root would keep its
  * object alive. The function is not inlined, so that its frame lies in the part that is wiped. */
 __attribute__((noinline)) static void verify_roots(void) {
@@ -162,11 +170,8 @@ __attribute__((noinline)) static void verify_roots(void) {
         total += bad;
     }
     unnamed = NULL;
-    statistics_count_bad_roots(total);
     found_bad_root = total > 0;
-    if (total > 0 && atomic_load(&mode) == FOSTER_VERIFY_TRAP) {
-        __builtin_trap();
-    }
+    verify_report(total);
 }
 
 /* The check stops and resumes the threads itself. It cannot leave them stopped for the collection,
@@ -176,9 +181,9 @@ void verify_before_collection(void) {
         return;
     }
     marks_are_valid = false;
-    const int64_t start = sys_clock();
-    handshake_stop(REQUEST_COLLECT, NULL);
+    pause_begin(REQUEST_PAUSE);
     batches_for_each(mark_batch_as_free);
+    reserve_for_each(mark_batch_as_free);
     verify_roots();
     memset(recent, 0, sizeof recent);
     GC_enumerate_reachable_objects_inner(note_as_recent, NULL);
@@ -186,8 +191,7 @@ void verify_before_collection(void) {
     quarantined_bytes = 0;
     sys_wipe_stack();
     batches_drop_all();
-    statistics_count_pause(sys_clock() - start);
-    handshake_resume(REQUEST_COLLECT);
+    pause_end(REQUEST_PAUSE);
 }
 
 void verify_after_collection(void) {
@@ -197,6 +201,7 @@ void verify_after_collection(void) {
         statistics_count_verification();
     }
     if (marks_are_valid && !found_bad_root) {
+        pause_begin(REQUEST_PAUSE);
         verify_roots();
         sys_wipe_stack();
     }

@@ -5,6 +5,7 @@
 #define THREADS_CHECK_GC_VERIFY_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 bool verify_is_on(void);
 
@@ -24,8 +25,11 @@ void **verify_admit_batch(void **batch);
  * been on since the previous collection. */
 void verify_before_collection(void);
 
-/* As a collection ends, with the threads still stopped: has the embedder check their roots for
- * objects that this collection freed. */
+/* As a collection ends: has the embedder check the threads' roots for objects that this collection
+ * freed. It stops the threads if they are running, and leaves them stopped. */
 void verify_after_collection(void);
+
+/* Counts so many faults, which have been logged, and traps if there is one and the mode says so. */
+void verify_report(size_t count);
 
 #endif

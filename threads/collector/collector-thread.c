@@ -4,13 +4,20 @@
 
 #include "common/os/wipe-stack.h"
 #include "threads/base/event-count.h"
+#include "threads/base/library.h"
 #include "threads/base/spawn.h"
 #include "threads/bdwgc/access.h"
+#include "threads/bdwgc/gate.h"
 #include "threads/bdwgc/registration.h"
 #include "threads/bdwgc/sharing.h"
 #include "threads/bdwgc/static-data.h"
 #include "threads/collector/loader-thread.h"
+#include "threads/collector/phases.h"
+#include "threads/collector/restock.h"
 #include "threads/collector/schedule.h"
+#include "threads/collector/trim.h"
+#include "threads/heap/reserve.h"
+#include "threads/heap/shares.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/handshake.h"
 #include "threads/safepoint/lock.h"
@@ -31,8 +38,10 @@ __attribute__((noinline)) static collection_outcome collect_now(thread_record *r
     const GC_word before = collection_count();
     const bool may_collect = static_data_add_roots();
     if (may_collect) {
+        trim_before_collection();
         sys_wipe_stack(); /* the last collection and its finalizers left stale pointers there */
         sharing_collect();
+        trim_after_collection();
     }
     const bool ran = collection_count() != before; /* a collection by the host counts too */
     static_data_remove_roots();
@@ -41,20 +50,44 @@ __attribute__((noinline)) static collection_outcome collect_now(thread_record *r
     return ran ? COLLECTED : may_collect ? REFUSED : LEASE_EXPIRED;
 }
 
+/* The reserve opens before the gate closes, and closes after the gate opens. So light code can
+ * always get memory from one of the two. */
+static collection_outcome collect_behind_gate(thread_record *r, bool is_concurrent,
+                                              bool *had_waiters) {
+    if (is_concurrent) {
+        restock_reserve(r);
+        reserve_open();
+    }
+    gate_close();
+    phases_set_concurrent(is_concurrent);
+    const collection_outcome outcome = collect_now(r);
+    phases_set_concurrent(false);
+    *had_waiters = gate_open();
+    reserve_close();
+    return outcome;
+}
+
 /* The collection stays pending, to be tried again, in two cases. One is that the lease on static
  * data expired. The other is that bdwgc refused to collect, and a thread bound GC-inhibit while
  * schedule.lock was released: that binding may be why bdwgc refused. */
 void collector_run_collection(thread_record *r) {
     const uint64_t number = ++schedule.begun;
     const uint64_t bindings = schedule.bindings;
+    const bool is_concurrent =
+        library_barrier() != NULL && schedule.finished >= schedule.last_resort;
     schedule.running = true;
     foster_lock_release(&schedule.lock);
 
     const uint32_t stops = handshake_stop_count();
     const int64_t start = sys_clock();
-    const collection_outcome outcome = collect_now(r);
+    bool had_waiters = false;
+    const collection_outcome outcome = collect_behind_gate(r, is_concurrent, &had_waiters);
     const int64_t end = sys_clock();
-    const bool delayed_others = handshake_stop_count() != stops || access_is_in_demand();
+    const bool delayed_others =
+        had_waiters || handshake_stop_count() != stops || access_is_in_demand();
+    if (outcome == COLLECTED) {
+        shares_note_duration(end - start);
+    }
 
     lock_acquire_outside(&schedule.lock);
     schedule.running = false;
@@ -91,6 +124,7 @@ static void run_thread(sys_start *unused) {
     for (;;) {
         /* The count is read first, since a lease is granted without the schedule's lock. */
         const uint32_t seen = atomic_load(&schedule.wanted.count);
+        const int64_t next_trim = trim_schedule();
         if (schedule_may_begin()) {
             loader_thread_start_if_needed(); /* releases the lock, so the test is repeated */
         }
@@ -98,7 +132,7 @@ static void run_thread(sys_start *unused) {
             (!loader_thread_will_grant_lease() || static_data_take_lease())) {
             collector_run_collection(&own);
         } else {
-            schedule_await_work(seen);
+            schedule_await_work(seen, next_trim);
         }
     }
 }

@@ -31,7 +31,7 @@ static void run_loader_thread(sys_start *start) {
             loader_grant_lease();
             schedule.loader_asked_at = FOSTER_NEVER;
         } else {
-            schedule_await_work(seen);
+            schedule_await_work(seen, FOSTER_NEVER);
         }
     }
 }

@@ -2,10 +2,9 @@
  * roots, resolve ephemerons, and resume the threads. on_event gives their order. The hooks run
  * under bdwgc's lock on whichever thread collects, which may be one of the host's.
  *
- * Managed threads stay stopped until the sweep has been set up, a little longer than bdwgc stops
- * registered ones. That costs little, since they could not refill a batch any sooner. It also
- * ensures that no managed thread can read a weak link between the end of marking and the clearing
- * of that link. */
+ * The library's own collections are normally concurrent (concurrent.h). In any other, managed
+ * threads stay stopped until the sweep has been set up, a little longer than bdwgc stops registered
+ * ones. So none can read a weak link between the end of marking and the clearing of that link. */
 #include "threads/collector/phases.h"
 
 #include "threads/base/event-count.h"
@@ -15,9 +14,12 @@
 #include "threads/bdwgc/static-data.h"
 #include "threads/bdwgc/warnings.h"
 #include "threads/check/gc-verify.h"
+#include "threads/collector/concurrent.h"
 #include "threads/collector/roots.h"
 #include "threads/heap/batches.h"
 #include "threads/heap/ephemeron.h"
+#include "threads/heap/pause.h"
+#include "threads/heap/reserve.h"
 #include "threads/heap/statistics.h"
 #include "threads/heap/usage.h"
 #include "threads/os/bdwgc.h"
@@ -31,12 +33,14 @@ static struct {
 
 /* The collection that is under way. */
 static struct {
-    bool stopped, pushed, marked;
+    bool begun, is_concurrent, pushed, marked;
     bool has_events; /* bdwgc's events reach on_event, so ephemerons will be resolved */
-    int64_t start, time_to_safepoint;
     GC_push_other_roots_proc hosts_push; /* the hook that was set as the collection began */
     bool push_was_lost;                  /* the host's hook has failed to chain to the library's */
 } current;
+
+/* Thread-local, since a collection of the host's may get bdwgc's lock first. */
+static SYS_THREAD_LOCAL bool wants_concurrent;
 
 static event_count collections_ended;
 
@@ -47,23 +51,30 @@ static void log_once(bool *said, const char *line) {
     }
 }
 
-static void stop_threads(void) {
-    current.start = sys_clock();
-    handshake_stop(REQUEST_COLLECT, NULL);
-    current.time_to_safepoint = sys_clock() - current.start;
-    current.stopped = true;
-    current.marked = false;
-    batches_drop_all();
+void phases_set_concurrent(bool is_concurrent) {
+    wants_concurrent = is_concurrent;
 }
 
-static void resume_threads(void) {
-    current.stopped = current.has_events = false;
-    statistics_count_collection(current.time_to_safepoint);
-    statistics_count_pause(sys_clock() - current.start);
-    foster_threads_statistics now = statistics_read();
-    heap_note_collection((size_t)now.heap_in_use);
+static void begin_collection(bool is_concurrent) {
+    current.begun = true;
+    current.is_concurrent = is_concurrent;
+    current.marked = false;
+    if (is_concurrent) {
+        concurrent_prepare();
+    } else {
+        pause_begin(REQUEST_COLLECT);
+        batches_drop_all();
+        reserve_drop();
+    }
+}
+
+static void end_collection(void) {
+    current.begun = current.is_concurrent = current.has_events = false;
+    statistics_count_collection();
+    heap_note_collection((size_t)statistics_read().heap_in_use);
     event_count_signal(&collections_ended);
-    handshake_resume(REQUEST_COLLECT);
+    pause_end(REQUEST_PAUSE | REQUEST_COLLECT | REQUEST_LOG_FULL | FOSTER_REQUEST_ONLY_LIGHT);
+    const foster_threads_statistics now = statistics_read();
     hooks_report_collection(FOSTER_COLLECTION_ENDED, &now);
 }
 
@@ -79,9 +90,9 @@ uint32_t foster_collections_ended(uint32_t seen, int64_t deadline) {
 static void *GC_CALLBACK end_eventless_collection(void *data) {
     static bool said;
     handshake_set_recovery(NULL);
-    if (current.stopped) {
+    if (current.begun) {
         log_once(&said, "the host replaced bdwgc's collection-event hook without chaining it");
-        resume_threads();
+        end_collection();
     }
     return data;
 }
@@ -97,12 +108,16 @@ static void recover(void) {
 /* bdwgc's hook for other roots. The host may have installed its own hook since, which should then
  * call this one. */
 static void GC_CALLBACK on_push_roots(void) {
-    if (!current.stopped) { /* the host has replaced the event hook without chaining */
-        stop_threads();
+    if (!current.begun) { /* the host has replaced the event hook without chaining */
+        begin_collection(false);
         handshake_set_recovery(recover);
     }
     current.pushed = true;
-    roots_push(!current.has_events);
+    if (current.is_concurrent) {
+        concurrent_take_snapshot();
+    } else {
+        roots_push(!current.has_events);
+    }
     if (chained.push_roots != NULL) {
         chained.push_roots();
     }
@@ -138,7 +153,7 @@ static void before_marking(void) {
     }
     foster_threads_statistics now = statistics_read();
     hooks_report_collection(FOSTER_COLLECTION_STARTED, &now);
-    stop_threads();
+    begin_collection(wants_concurrent);
     current.has_events = true;
     current.hosts_push = GC_get_push_other_roots();
     if (current.hosts_push != on_push_roots) {
@@ -155,8 +170,29 @@ static void after_marking(void) {
         log_once(&said, "the host replaced bdwgc's push-other-roots hook without chaining it");
     }
     if (!current.marked) { /* the host's stop function ended marking, so no sweep follows */
-        resume_threads();
+        if (current.is_concurrent) {
+            concurrent_end();
+        }
+        end_collection();
     }
+}
+
+static void before_sweep(void) {
+    if (current.is_concurrent) {
+        concurrent_finish_marking();
+    }
+    ephemerons_resolve();
+}
+
+static void after_sweep(void) {
+    if (current.has_events) {
+        ephemerons_finish();
+    }
+    if (current.is_concurrent) {
+        concurrent_end();
+    }
+    verify_after_collection();
+    end_collection();
 }
 
 /* Tells the signal relay (os/handlers-posix.c) which signal bdwgc is about to send, if any. */
@@ -178,16 +214,12 @@ static void GC_CALLBACK on_event(GC_EventType event) {
         before_marking();
     } else if (event == GC_EVENT_MARK_END) {
         current.marked = true;
-    } else if (event == GC_EVENT_POST_START_WORLD && current.stopped) {
+    } else if (event == GC_EVENT_POST_START_WORLD && current.begun) {
         after_marking();
     } else if (event == GC_EVENT_RECLAIM_START && current.has_events) {
-        ephemerons_resolve();
-    } else if (event == GC_EVENT_RECLAIM_END && current.stopped) {
-        if (current.has_events) {
-            ephemerons_finish();
-        }
-        verify_after_collection();
-        resume_threads();
+        before_sweep();
+    } else if (event == GC_EVENT_RECLAIM_END && current.begun) {
+        after_sweep();
     }
     if (chained.on_event != NULL) {
         chained.on_event(event);

@@ -2,24 +2,48 @@
 #include "threads/collector/request.h"
 
 #include "threads/base/clock.h"
+#include "threads/base/library.h"
 #include "threads/bdwgc/access.h"
+#include "threads/bdwgc/gate.h"
+#include "threads/check/gc-verify.h"
 #include "threads/collector/await.h"
+#include "threads/collector/collector-thread.h"
 #include "threads/collector/schedule.h"
+#include "threads/safepoint/lock.h"
 #include "threads/safepoint/span.h"
 
-void collector_keep_pace(thread_record *r) {
+bool collector_keep_pace(thread_record *r) {
     collection_wait wait = await_begin(r, 0);
     schedule_if_due();
+    bool has_waited = false;
     while (await_is_pending(&wait) && schedule.inhibitors == 0 && await_step(&wait)) {
+        has_waited = true;
     }
     await_end();
     access_run_host_finalizers(r);
+    return has_waited;
+}
+
+/* Wakes the collector thread if a collection may begin, and says whether it did. */
+static bool wake_collector(void) {
+    const bool may_begin = schedule_may_begin() && collector_thread_ensure();
+    if (may_begin) {
+        event_count_signal(&schedule.wanted);
+    }
+    return may_begin;
+}
+
+void collector_start_if_due(void) {
+    lock_acquire_outside(&schedule.lock);
+    schedule_if_due();
+    wake_collector();
+    foster_lock_release(&schedule.lock);
 }
 
 static int64_t deadline_for_inhibitors(collection_reason reason) {
-    return reason == COLLECT_ON_REQUEST ? FOSTER_NEVER
-           : reason == COLLECT_FOR_ROOM ? sys_clock() + STALL_TIME
-                                        : 0;
+    return reason == COLLECT_ON_REQUEST         ? FOSTER_NEVER
+           : reason == COLLECT_UNLESS_INHIBITED ? 0
+                                                : sys_clock() + STALL_TIME;
 }
 
 static bool gives_up_on_inhibitors(const thread_record *r, int64_t deadline) {
@@ -48,6 +72,9 @@ bool collector_collect(thread_record *r, collection_reason reason) {
     const int64_t deadline = deadline_for_inhibitors(reason);
     collection_wait wait = await_begin(r, reason == COLLECT_UNLESS_INHIBITED ? 0 : STALL_TIME);
     const uint64_t wanted = schedule.begun + 1;
+    if (reason == COLLECT_AS_LAST_RESORT) {
+        schedule.last_resort = wanted;
+    }
     bool goes_on = true;
     while (goes_on && schedule.finished < wanted && !gives_up_on_inhibitors(r, deadline)) {
         if (schedule.pending) {
@@ -64,14 +91,40 @@ bool collector_collect(thread_record *r, collection_reason reason) {
     return ran;
 }
 
-static void try_outside(void *ran) {
-    *(bool *)ran = collector_collect(this_record, COLLECT_UNLESS_INHIBITED);
+collection_reason collector_first_reason_for_room(void) {
+    return library_barrier() != NULL ? COLLECT_FOR_ROOM : COLLECT_AS_LAST_RESORT;
 }
 
-bool collector_try_from_managed(thread_record *r) {
-    bool ran = false;
-    span_outside(r, try_outside, &ran);
-    return ran;
+/* Starts a collection, and waits briefly for its snapshot, so that the caller's next stores come
+ * during marking. */
+static void run_into_marking(void) {
+    lock_acquire_outside(&schedule.lock);
+    schedule.pending = schedule.pending || schedule.inhibitors == 0;
+    const uint32_t seen = gate_changes();
+    const bool has_started = wake_collector();
+    foster_lock_release(&schedule.lock);
+    if (has_started) {
+        gate_await_change(seen, sys_clock() + POLL_TIME);
+    }
+}
+
+typedef struct {
+    bool tests_barrier, ran;
+} stress_call;
+
+static void stress_outside(void *data) {
+    stress_call *call = data;
+    call->ran = collector_collect(this_record, COLLECT_UNLESS_INHIBITED);
+    if (call->ran && call->tests_barrier) {
+        run_into_marking();
+    }
+}
+
+bool collector_stress(thread_record *r) {
+    stress_call call = {.tests_barrier = foster_thread_is_light(&r->head) && verify_is_on() &&
+                                         library_barrier() != NULL};
+    span_outside(r, stress_outside, &call);
+    return call.ran;
 }
 
 static void collect_outside(void *ran) {

@@ -6,8 +6,12 @@
 #include "threads/base/record.h"
 
 /* If enough has been allocated, has a collection run, and waits for it. It does not wait while the
- * collection is inhibited, or blocked by the loader's lock. */
-void collector_keep_pace(thread_record *r);
+ * collection is inhibited, or blocked by the loader's lock. Returns whether it waited. */
+bool collector_keep_pace(thread_record *r);
+
+/* If enough has been allocated, has the collector thread start a collection. It does not wait for
+ * that, and runs no finalizers. */
+void collector_start_if_due(void);
 
 typedef enum {
     /* Waits without limit for inhibitors (threads that bind GC-inhibit), and gives other threads
@@ -15,6 +19,9 @@ typedef enum {
     COLLECT_ON_REQUEST,
     /* Waits for inhibitors for two seconds at most. */
     COLLECT_FOR_ROOM,
+    /* The same, but stops every thread throughout, so that the reserve is freed too. No request is
+     * refused before such a collection has been tried. */
+    COLLECT_AS_LAST_RESORT,
     /* Does not wait for inhibitors, and waits only briefly for the loader's lock. */
     COLLECT_UNLESS_INHIBITED
 } collection_reason;
@@ -24,7 +31,13 @@ typedef enum {
  * disabled, or the caller gave up. */
 bool collector_collect(thread_record *r, collection_reason reason);
 
-/* Calls collector_collect with COLLECT_UNLESS_INHIBITED, for a managed caller. A safepoint. */
-bool collector_try_from_managed(thread_record *r);
+/* The first thing to try when the heap is full: COLLECT_FOR_ROOM, unless every collection stops all
+ * threads anyway. */
+collection_reason collector_first_reason_for_room(void);
+
+/* For gc-stress, from managed code: collects unless that is inhibited, and says whether it did.
+ * Under gc-verify, light code then goes on into a second collection's marking, where a missed
+ * barrier can show. A safepoint. */
+bool collector_stress(thread_record *r);
 
 #endif

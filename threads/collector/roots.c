@@ -8,8 +8,23 @@
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/thread-list.h"
 
+/* During roots_mark, the marker that takes the roots in place of bdwgc's. */
+static marker *late_marker;
+
+/* Sanitizers are off, since a span includes its frames' red zones. */
+__attribute__((no_sanitize("address", "thread"))) static void add_words(const void *low,
+                                                                        const void *high) {
+    const uintptr_t first = ((uintptr_t)low + sizeof(void *) - 1) & ~(sizeof(void *) - 1);
+    for (uintptr_t at = first; at + sizeof(void *) <= (uintptr_t)high; at += sizeof(void *)) {
+        marker_add(late_marker, *(void *const volatile *)at);
+    }
+}
+
+/* The push is eager, since light code may change the words as soon as it resumes. */
 void foster_push_roots(const void *low, const void *high) {
-    if ((uintptr_t)low < (uintptr_t)high) {
+    if (late_marker != NULL) {
+        add_words(low, high);
+    } else if ((uintptr_t)low < (uintptr_t)high) {
         GC_push_all_eager((void *)low, (void *)high);
     }
 }
@@ -23,20 +38,30 @@ static void push_thread(thread_record *r, const foster_embedder *embedder) {
     }
 }
 
-void roots_push(bool includes_ephemerons) {
-    static_data_push_roots();
-    const foster_embedder *embedder = atomic_load(&the_embedder);
-    if (embedder == NULL) {
-        return;
-    }
+static void push_runtime_roots(const foster_embedder *embedder) {
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
         push_thread(r, embedder);
     }
     if (embedder->push_global_roots != NULL) {
         embedder->push_global_roots();
     }
+}
+
+void roots_push(bool includes_ephemerons) {
+    static_data_push_roots();
+    const foster_embedder *embedder = atomic_load(&the_embedder);
+    if (embedder == NULL) {
+        return;
+    }
+    push_runtime_roots(embedder);
     finalizers_push_roots();
     if (includes_ephemerons) {
         ephemerons_push_roots();
     }
+}
+
+void roots_mark(marker *tracer) {
+    late_marker = tracer;
+    push_runtime_roots(atomic_load(&the_embedder));
+    late_marker = NULL;
 }

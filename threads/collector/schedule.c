@@ -35,9 +35,9 @@ void schedule_await_change(int64_t deadline) {
     lock_acquire_outside(&schedule.lock);
 }
 
-void schedule_await_work(uint32_t seen) {
+void schedule_await_work(uint32_t seen, int64_t deadline) {
     foster_lock_release(&schedule.lock);
-    event_count_wait(&schedule.wanted, seen, FOSTER_NEVER);
+    event_count_wait(&schedule.wanted, seen, deadline);
     lock_acquire_outside(&schedule.lock);
 }
 

@@ -35,6 +35,9 @@ typedef struct {
     bool succeeded;           /* the latest collection to finish really ran */
     int64_t finished_at;
 
+    /* Until `finished` reaches this count, collections stop every thread and keep no reserve. */
+    uint64_t last_resort;
+
     /* The earliest time at which a COLLECT_ON_REQUEST collection is made pending. The pause gives
      * other threads time to run between collections. */
     int64_t rest_until;
@@ -58,8 +61,9 @@ void schedule_if_due(void);
  * again. */
 void schedule_await_change(int64_t deadline);
 
-/* Releases the lock, sleeps while the count of `wanted` is `seen`, and takes the lock again. */
-void schedule_await_work(uint32_t seen);
+/* Releases the lock, sleeps while the count of `wanted` is `seen` but until `deadline` at most, and
+ * takes the lock again. */
+void schedule_await_work(uint32_t seen, int64_t deadline);
 
 /* ---- The steps of a fork, in order ---- */
 

@@ -1,9 +1,9 @@
 /* Batches: a thread's private free lists, from which it allocates without a lock. A batch is a list
  * of free objects of one size and kind, linked through their first words.
  *
- * Batches are not roots: each collection drops them all. So an idle thread keeps no memory and
- * costs the marker nothing, and it does not matter that the links of pointer-free objects cannot be
- * traced. */
+ * Batches are not roots: each collection drops all that threads have. So an idle thread keeps no
+ * memory and costs the marker nothing, and it does not matter that the links of pointer-free
+ * objects cannot be traced. */
 #ifndef THREADS_HEAP_BATCHES_H
 #define THREADS_HEAP_BATCHES_H
 
@@ -12,16 +12,17 @@
 /* How many times all batches have been dropped. It changes only while no thread is managed. */
 extern _Atomic uint32_t batch_drops;
 
-/* Keeps a batch for later. */
-static inline void batches_add_spare(batch_cache *cache, void **batch) {
-    batch[1] = cache->spares;
-    cache->spares = batch;
+/* Adds a batch to a list of batches, which is linked through the second word of each one's first
+ * object. */
+static inline void batches_push(void **list, void **batch) {
+    batch[1] = *list;
+    *list = batch;
 }
 
-/* Takes a spare batch, of which the cache must have one. */
-static inline void **batches_take_spare(batch_cache *cache) {
-    void **batch = cache->spares;
-    cache->spares = batch[1];
+/* Takes a batch from such a list, which must not be empty. */
+static inline void **batches_pop(void **list) {
+    void **batch = *list;
+    *list = batch[1];
     batch[1] = NULL;
     return batch;
 }

@@ -11,6 +11,7 @@
  * value alive, and is broken if either dies. */
 #include "threads/heap/ephemeron.h"
 
+#include "threads/heap/barrier.h"
 #include "threads/heap/marker.h"
 #include "threads/os/bdwgc.h"
 
@@ -68,11 +69,13 @@ static void store(_Atomic uintptr_t *word, uintptr_t bits) {
     atomic_store_explicit(word, bits, memory_order_relaxed);
 }
 
-/* Nothing is taken off the list while a thread is managed, so there is no ABA problem. */
+/* Only a collection takes anything off the list. No thread gets this far meanwhile, so there is no
+ * ABA problem. */
 foster_ephemeron *foster_allocate_ephemeron(foster_thread *thread, void *key, void *item,
                                             bool is_phantom) {
     foster_ephemeron *made = foster_allocate(thread, sizeof *made);
     if (made != NULL) {
+        barrier_await_clearing();
         store(&made->key, ~(uintptr_t)key);
         store(&made->value, ~(uintptr_t)item);
         made->link = is_phantom ? IS_PHANTOM : 0;

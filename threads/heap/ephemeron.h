@@ -1,5 +1,5 @@
-/* What a collection does for ephemerons. Each function is called under bdwgc's lock, with managed
- * threads stopped. */
+/* What a collection does for ephemerons. Each function is called under bdwgc's lock, while no
+ * thread can use an ephemeron: they are all stopped, or the barrier is in its clearing phase. */
 #ifndef THREADS_HEAP_EPHEMERON_H
 #define THREADS_HEAP_EPHEMERON_H
 

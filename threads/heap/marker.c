@@ -29,7 +29,9 @@ void marker_add(marker *self, const void *pointer) {
         return;
     }
     GC_set_mark_bit(object);
-    self->on_marked(object);
+    if (self->on_marked != NULL) {
+        self->on_marked(object);
+    }
     if (self->count < self->capacity || grow(self)) {
         self->unscanned[self->count++] = object;
     } else {
@@ -37,12 +39,14 @@ void marker_add(marker *self, const void *pointer) {
     }
 }
 
-static void scan(marker *self, const void *object) {
+/* Like bdwgc's own markers, this reads words that light code may be writing. Either value will do,
+ * since the barrier logs the old one. */
+__attribute__((no_sanitize("thread"))) static void scan(marker *self, const void *object) {
     size_t size;
     if (GC_get_kind_and_size(object, &size) != GC_I_PTRFREE) {
         /* From last to first, so that a list's element is scanned before its tail. */
         for (size_t i = size / sizeof(void *); i > 0; i--) {
-            marker_add(self, ((void *const *)object)[i - 1]);
+            marker_add(self, ((void *const volatile *)object)[i - 1]);
         }
     }
 }
@@ -64,6 +68,11 @@ void marker_drain(marker *self) {
         self->overflowed = false;
         GC_enumerate_reachable_objects_inner(scan_again, self);
     }
+}
+
+void marker_rescan(marker *self) {
+    self->overflowed = true;
+    marker_drain(self);
 }
 
 void marker_free(marker *self) {

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* To initialise a marker, set `on_marked` and zero the other fields. */
+/* To initialise a marker, zero it, and then set `on_marked` if that is wanted. */
 typedef struct {
     void (*on_marked)(const void *object); /* called for each object that is newly marked */
     const void **unscanned;                /* a stack of marked objects, in malloc memory */
@@ -22,6 +22,9 @@ void marker_add(marker *self, const void *pointer);
 
 /* Marks everything that the added objects lead to, conservatively. */
 void marker_drain(marker *self);
+
+/* Marks everything that any marked object leads to. That takes as long as a collection. */
+void marker_rescan(marker *self);
 
 /* Frees the marker's stack. */
 void marker_free(marker *self);

@@ -24,6 +24,10 @@ void pace_note_limit(size_t limit) {
     }
 }
 
+bool pace_is_ours(void) {
+    return controls_pace;
+}
+
 /* A heap near its limit is collected early. Otherwise the rule is bdwgc's own, except that bdwgc
  * would also wait until the heap was exhausted. */
 bool pace_collection_is_due(heap_usage usage, size_t limit) {
@@ -33,4 +37,9 @@ bool pace_collection_is_due(heap_usage usage, size_t limit) {
     }
     return recent >= LEAST_HOST_CYCLE && recent >= GC_get_min_bytes_allocd() &&
            recent / 2 >= heap_in_use_after_collection() / GC_get_free_space_divisor();
+}
+
+bool pace_collection_is_overdue(heap_usage usage, size_t limit) {
+    usage.allocated_since_collection -= usage.allocated_since_collection / 3;
+    return pace_collection_is_due(usage, limit);
 }

@@ -8,10 +8,16 @@
  * starts. */
 void pace_take_control(void);
 
+/* Whether pace_take_control has been called. */
+bool pace_is_ours(void);
+
 /* Adapts the pace to a new heap limit. Call it under bdwgc's lock. */
 void pace_note_limit(size_t limit);
 
 /* Whether enough has been allocated for a collection to be due, in a heap with that limit. */
 bool pace_collection_is_due(heap_usage usage, size_t limit);
+
+/* Whether half as much again has been allocated, so that every thread should wait for it. */
+bool pace_collection_is_overdue(heap_usage usage, size_t limit);
 
 #endif

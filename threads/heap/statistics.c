@@ -4,6 +4,7 @@
 #include "common/sized-struct.h"
 #include "threads/base/library.h"
 #include "threads/base/status.h"
+#include "threads/base/wait-counts.h"
 #include "threads/heap/limit.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/span.h"
@@ -19,12 +20,12 @@ static void add_time(uint64_t *total, uint64_t *most, int64_t time) {
     }
 }
 
-void statistics_count_collection(int64_t time_to_safepoint) {
+void statistics_count_collection(void) {
     totals.collections++;
-    add_time(&totals.time_to_safepoint_total, &totals.time_to_safepoint_max, time_to_safepoint);
 }
 
-void statistics_count_pause(int64_t pause) {
+void statistics_count_pause(int64_t time_to_safepoint, int64_t pause) {
+    add_time(&totals.time_to_safepoint_total, &totals.time_to_safepoint_max, time_to_safepoint);
     add_time(&totals.pause_total, &totals.pause_max, pause);
 }
 
@@ -62,6 +63,11 @@ foster_threads_statistics statistics_read(void) {
     now.adoptions = atomic_load(&adoptions);
     now.unique_traces = atomic_load(&unique_traces);
     now.repeated_traces = atomic_load(&repeated_traces);
+    now.waits_for_memory = wait_counts_total(FOSTER_WAITED_FOR_MEMORY);
+    now.waits_for_large_object = wait_counts_total(FOSTER_WAITED_FOR_LARGE_OBJECT);
+    now.waits_for_stores = wait_counts_total(FOSTER_WAITED_FOR_STORES);
+    now.waits_for_weak_read = wait_counts_total(FOSTER_WAITED_FOR_WEAK_READ);
+    now.waits_for_other_code = wait_counts_total(FOSTER_WAITED_FOR_OTHER_CODE);
     return now;
 }
 

@@ -9,8 +9,8 @@
 /* ---- Called under bdwgc's lock ---- */
 
 /* Each adds to the totals. Times are in nanoseconds. */
-void statistics_count_collection(int64_t time_to_safepoint);
-void statistics_count_pause(int64_t pause);
+void statistics_count_collection(void);
+void statistics_count_pause(int64_t time_to_safepoint, int64_t pause);
 void statistics_count_verification(void);
 void statistics_count_bad_roots(size_t count);
 

@@ -8,6 +8,7 @@
 enum { LARGEST_STEP = 16 << 20 }; /* bdwgc grows its heap by no more than this at a time */
 
 static atomic_size_t survived; /* the bytes in use when the latest collection ended */
+static atomic_size_t measured; /* those at the latest heap_measure */
 
 /* The heap's size when the system last proved to have spare memory. Each collection zeroes it. */
 static atomic_size_t probed_at;
@@ -18,7 +19,12 @@ heap_usage heap_measure(void) {
     GC_word recent = 0;
     GC_word unmapped = 0;
     GC_get_heap_usage_safe(&size, &free_bytes, &unmapped, &recent, NULL);
-    return (heap_usage){size + unmapped, size - free_bytes, recent};
+    atomic_store_explicit(&measured, size - free_bytes, memory_order_relaxed);
+    return (heap_usage){size + unmapped, size - free_bytes, recent, free_bytes};
+}
+
+size_t heap_in_use_when_measured(void) {
+    return atomic_load_explicit(&measured, memory_order_relaxed);
 }
 
 /* Runs under bdwgc's lock, since the probe briefly maps memory that bdwgc might need at that same

@@ -8,10 +8,14 @@
 /* All in bytes. */
 typedef struct {
     size_t size, in_use, allocated_since_collection;
+    size_t free_and_mapped; /* the part of `size` that is free, but not yet back with the system */
 } heap_usage;
 
 /* Reads bdwgc's current figures. It takes bdwgc's lock. */
 heap_usage heap_measure(void);
+
+/* The bytes in use when any thread last measured the heap. It takes no lock. */
+size_t heap_in_use_when_measured(void);
 
 /* Whether `cost` bytes can be allocated and still leave `spare` bytes, in the heap or in the
  * system. Some must be left, since bdwgc aborts if it runs out while it registers a thread. */

@@ -11,6 +11,7 @@
 #include "threads/base/event-count.h"
 #include "threads/base/hooks.h"
 #include "threads/base/host-state.h"
+#include "threads/base/wait-counts.h"
 #include "threads/safepoint/thread-list.h"
 
 #include <inttypes.h>
@@ -23,7 +24,12 @@ enum {
     STORE_DRAIN_TIME = 20 * MILLISECOND
 };
 
-static event_count stopped, resumed;
+/* The bits that last until a collection ends. */
+enum { UNTIL_COLLECTED = REQUEST_COLLECT | REQUEST_LOG_FULL | FOSTER_REQUEST_ONLY_LIGHT };
+
+/* Threads that wait for a collection to end sleep on `collected`, and so are not woken each time
+ * that light threads resume. */
+static event_count stopped, resumed, collected;
 static void (*_Atomic pending_recovery)(void);
 static void (*registrar)(thread_record *);
 
@@ -45,26 +51,45 @@ void handshake_set_registrar(void (*function)(thread_record *)) {
 
 void handshake_set_recovery(void (*recover)(void)) {
     atomic_store(&pending_recovery, recover);
-    event_count_signal(&resumed);
+    event_count_signal(&collected);
 }
 
-/* ---- The entering thread's side. Its fast path is foster_thread_enter. ---- */
+/* ---- The entering thread's side. Its fast path is foster_thread_enter_as. ---- */
 
-static bool must_stop(const thread_record *r) {
-    return (atomic_load(&r->head.request) & REQUEST_STOP) != 0;
+/* The bits of the request word that keep the thread from entering with that `managed` value. */
+static uint32_t obstacles(const thread_record *r, uint32_t managed) {
+    const uint32_t only_light = managed == FOSTER_MANAGED_LIGHT ? 0 : FOSTER_REQUEST_ONLY_LIGHT;
+    return atomic_load(&r->head.request) & (REQUEST_STOP | only_light);
 }
 
-static void await_resumption(thread_record *r) {
-    foster_thread_state before = record_set_state(r, FOSTER_THREAD_STOPPED);
-    foster_thread_leave(&r->head);
-    event_count_signal(&stopped);
-    for (uint32_t seen = atomic_load(&resumed.count); must_stop(r);
-         seen = atomic_load(&resumed.count)) {
+static void await_collection_end(const thread_record *r, uint32_t managed) {
+    wait_counts_add((obstacles(r, managed) & REQUEST_LOG_FULL) != 0 ? FOSTER_WAITED_FOR_STORES
+                                                                    : FOSTER_WAITED_FOR_OTHER_CODE);
+    for (uint32_t seen = atomic_load(&collected.count);
+         (obstacles(r, managed) & UNTIL_COLLECTED) != 0; seen = atomic_load(&collected.count)) {
         void (*recover)(void) = atomic_load(&pending_recovery);
         if (recover != NULL) {
             recover();
         }
-        event_count_wait(&resumed, seen, FOSTER_NEVER);
+        event_count_wait(&collected, seen, FOSTER_NEVER);
+    }
+}
+
+static void await_resumption(thread_record *r, uint32_t managed) {
+    foster_thread_state before = record_set_state(r, FOSTER_THREAD_STOPPED);
+    foster_thread_leave(&r->head);
+    event_count_signal(&stopped);
+    for (;;) {
+        const uint32_t seen = atomic_load(&resumed.count);
+        const uint32_t bits = obstacles(r, managed);
+        if (bits == 0) {
+            break;
+        }
+        if ((bits & UNTIL_COLLECTED) != 0) {
+            await_collection_end(r, managed);
+        } else {
+            event_count_wait(&resumed, seen, FOSTER_NEVER);
+        }
     }
     record_set_state(r, before);
 }
@@ -84,13 +109,14 @@ static void serve_register_request(thread_record *r) {
 /* The stores to `managed` here are sequentially consistent, so they need no process-wide
  * barrier. */
 void foster_thread_enter_slowly(foster_thread *thread) {
+    const uint32_t managed = atomic_load_explicit(&thread->managed, memory_order_relaxed);
     if ((atomic_load_explicit(&thread->request, memory_order_relaxed) & REQUEST_REGISTER) != 0) {
         serve_register_request(record_of(thread));
     }
-    atomic_store(&thread->managed, 1);
-    while (must_stop(record_of(thread))) {
-        await_resumption(record_of(thread));
-        atomic_store(&thread->managed, 1);
+    atomic_store(&thread->managed, managed);
+    while (obstacles(record_of(thread), managed) != 0) {
+        await_resumption(record_of(thread), managed);
+        atomic_store(&thread->managed, managed);
     }
 }
 
@@ -158,6 +184,9 @@ void handshake_resume(uint32_t reason) {
         atomic_fetch_and(&r->head.request, ~reason);
     }
     event_count_signal(&resumed);
+    if ((reason & UNTIL_COLLECTED) != 0) {
+        event_count_signal(&collected);
+    }
 }
 
 uint32_t handshake_stop_count(void) {

@@ -8,9 +8,10 @@
  * is far cheaper while the process has few threads. */
 void handshake_prepare(void);
 
-/* Sets `reason`, which is REQUEST_COLLECT or REQUEST_HOLD, in every listed record but `spared`, and
- * waits until none of those threads is managed. They cannot enter until handshake_resume clears the
- * same reason. The caller must own a lock that lets it walk the thread list (see thread-list.h). */
+/* Sets the bits of `reason`, among them one of REQUEST_STOP, in every listed record but `spared`,
+ * and waits until none of those threads is managed. They cannot enter until handshake_resume clears
+ * that bit; and while FOSTER_REQUEST_ONLY_LIGHT stays set, only light code can. The caller must own
+ * a lock that lets it walk the thread list (see thread-list.h). */
 void handshake_stop(uint32_t reason, const thread_record *spared);
 void handshake_resume(uint32_t reason);
 

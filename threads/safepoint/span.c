@@ -34,11 +34,12 @@ static void step_outside(const char *low, void *data) {
     const outside_call *call = data;
     thread_record *r = call->record;
     const char *base = r->head.span_base;
+    const bool is_light = foster_thread_is_light(&r->head);
     span outer = r->span;
     r->span = (span){low, base, outer.low != NULL ? &outer : NULL};
     foster_thread_leave(&r->head);
     call->body(call->data);
-    foster_thread_enter(&r->head, base);
+    foster_thread_enter_as(&r->head, base, is_light);
     r->span = outer;
 }
 

@@ -7,8 +7,9 @@
 /* The list changes only under both thread_list_lock and bdwgc's lock, so the owner of either may
  * walk it. A hold owns thread_list_lock from start to end.
  *
- * The library's locks are taken only outside, and in this order: thread_list_lock, the access lock
- * (bdwgc/access.h), the schedule's lock (collector/schedule.h), bdwgc's own lock. */
+ * The library's locks are taken outside, and in this order: thread_list_lock, the access lock
+ * (bdwgc/access.h), the schedule's lock (collector/schedule.h), bdwgc's own lock, the reserve's
+ * lock (heap/reserve.c). Managed code too may take that last one. */
 extern foster_lock thread_list_lock;
 extern thread_record *thread_list_first;
 extern size_t thread_list_length;

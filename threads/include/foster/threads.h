@@ -172,7 +172,7 @@ typedef enum {
     FOSTER_WAITED_FOR_LARGE_OBJECT, /* it allocated an object that is too large for light code */
     FOSTER_WAITED_FOR_STORES,       /* it overwrote more pointers than the barrier's log takes */
     FOSTER_WAITED_FOR_WEAK_READ,    /* it used a weak link or table while dead ones were cleared */
-    FOSTER_WAITED_FOR_OTHER_CODE    /* it ran code that is not light */
+    FOSTER_WAITED_FOR_OTHER_CODE    /* its code was not light, or the collection stopped all */
 } foster_wait_cause;
 
 /* How often the calling thread has waited for a collection for that cause. It needs no init, and
