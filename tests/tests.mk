@@ -34,7 +34,9 @@ programs = $(call programs_of,$(program_sources))
 fixtures = $(patsubst %.c,%$(MODULE_SUFFIX),$(filter-out $(unbuildable),$(fixture_sources)))
 program_objects = $(addsuffix .o,$(basename $(program_sources)))
 support_objects = tests/support/tap.o tests/support/system-$(if $(windows),windows,posix).o
-test_objects = $(program_objects) $(support_objects) tests/bench/measure.o
+measure_sources := tests/bench/instruments.c $(call find,tests/bench/measure*.c)
+measure_objects = $(measure_sources:.c=.o)
+test_objects = $(program_objects) $(support_objects) $(measure_objects)
 test_products = $(programs) $(fixtures)
 
 $(program_objects): own_cflags = $(call asked_cflags,$(basename $@))
@@ -47,7 +49,7 @@ vpath %.cc $(srcdir)
 # A peer links no Foster, and a test of the thread library links that alone.
 peers = $(call programs_of,$(peer_sources))
 other_lisps = $(filter-out %/foster-peer$(EXE),$(peers))
-$(peers): tests/bench/measure.o
+$(peers): $(measure_objects)
 $(call programs_of,$(all_tests)): $(support_objects)
 $(filter-out $(other_lisps),$(programs)): libfoster-threads.la
 $(filter-out $(other_lisps) tests/threads/%,$(programs)): libfoster.la
@@ -88,11 +90,12 @@ check-ports: $(if $(scheme),build-aux/make-boot$(EXE))
 	    $(SHELL) $(srcdir)/tests/ports/run.sh $(PORTS)
 
 # A Lisp that cannot be embedded loads the measuring code instead.
-bench_helpers = tests/bench/measure.so tests/bench/start-up$(EXE)
+bench_helpers = tests/bench/measure.so tests/bench/start-up$(EXE) tests/bench/peak-memory$(EXE)
 test_products += $(bench_helpers)
-tests/bench/measure.so: $(srcdir)/tests/bench/measure.c $(srcdir)/tests/bench/measure.h
+tests/bench/measure.so: $(addprefix $(srcdir)/,$(measure_sources) $(call find,tests/bench/*.h))
 tests/bench/measure.so: own_cflags = $(PIC_CFLAGS) -shared
 tests/bench/start-up$(EXE): $(srcdir)/tests/bench/start-up.c
+tests/bench/peak-memory$(EXE): $(srcdir)/tests/bench/peak-memory.c
 $(bench_helpers):
 	$(call say,CC) $(CC) $(FOSTER_CFLAGS) $(source_flags) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.c,$^)
 

@@ -1,6 +1,6 @@
 ;; Chez Scheme, for the benchmarks: a __collect_safe foreign-callable, which activates its thread
 ;; for each call, or a plain one on a thread that Sactivate_thread has attached.
-;; chezscheme --script chez-peer.ss MEASURE-LIBRARY WORK THREADS
+;; chezscheme --script chez-peer.ss MEASURE-LIBRARY WORK SIZE
 (define work (cadr (command-line-arguments)))
 (load-shared-object (car (command-line-arguments)))
 (load-shared-object #f)
@@ -23,9 +23,10 @@
       (function x))))
 
 (define callable
-  (if (string=? work "attached")
-      (foreign-callable function (long) long)
-      (foreign-callable __collect_safe collecting (long) long)))
+  (cond ((string=? work "attached") (foreign-callable function (long) long))
+        ;; The thread that churns stays known to Chez, so it sees when a collection is due.
+        ((string=? work "churn") (foreign-callable __collect_safe function (long) long))
+        (else (foreign-callable __collect_safe collecting (long) long))))
 (lock-object callable)
 
 (exit ((foreign-procedure __collect_safe "measure" (uptr uptr uptr uptr uptr) int)

@@ -3,6 +3,7 @@
 BEGIN {
     split("foster guile guile-jit chez sbcl ecl", peers)
     split("Foster|Guile|Guile, JIT|Chez|SBCL|ECL", titles, "|")
+    # The label of each work's row. A work that prints several figures has a label for each.
     words["callback"] = "callback, unprepared, %d thread(s) (ns)"
     words["scaling"] = words["callback"]
     words["attached"] = "callback, peers attached beforehand (ns)"
@@ -12,29 +13,49 @@ BEGIN {
     words["pause"] = "collection with %d idle threads (µs)"
     words["idle-memory"] = "an idle thread's memory (KiB)"
     words["start-up"] = "start-up (µs)"
-    words["latency"] = "latency under allocation, %s percentile (ns)"
+    words["latency"] = "latency under allocation, 50th percentile (ns)|" \
+                       "latency under allocation, 99th percentile (ns)|" \
+                       "latency under allocation, 99.9th percentile (ns)"
+    words["many-threads"] = "%d threads that make 200 allocating calls each, for each call (ns)"
+    words["churn"] = "a callback each millisecond, %d MB churned: 99th percentile (µs)|" \
+                     "a callback each millisecond, %d MB churned: 99.9th percentile (µs)|" \
+                     "a callback each millisecond, %d MB churned: longest (µs)|" \
+                     "a whole collection of those %d MB (µs)|" \
+                     "peak memory while %d MB are churned (MB)"
+    words["spike"] = "memory at the peak of a spike of %d MB (MB)|" \
+                     "memory 5 seconds after a spike of %d MB (MB)"
     words["raise"] = "a caught error, %d frames deep (ns)"
     words["profiled"] = "time under the profiler at %d Hz (%% of that without)"
     words["save"] = "saving an image of %d MB of heap (ms)"
     words["load"] = "loading an image of %d MB of heap (ms)"
-    words["program"] = "%s (ms)"
-    split("50th 99th 99.9th", percentiles)
+    words["program"] = "%s (ms)|%s (MB)"
+    headings["calls"] = headings["alone"] = "work"
+    headings["programs"] = "program"
+    headings["memory"] = "program's peak memory"
 }
 
-function note(work, argument, figure,    row) {
-    row = sprintf(words[work], argument)
+# The table that shows a work's nth figure.
+function table_for(work, nth) {
+    if (work == "program") return nth == 1 ? "programs" : "memory"
+    return work ~ /raise|profiled|save|load|spike/ ? "alone" : "calls"
+}
+
+function note(work, row, table, figure) {
     if (!(row in table_of)) {
         rows[++row_count] = row
-        table_of[row] = work == "program" ? "programs" : work ~ /raise|profiled|save|load/ ? "alone" : "calls"
-        charted[row] = table_of[row] == "calls" && work !~ /scaling|latency/
+        table_of[row] = table
+        charted[row] = table_of[row] == "calls" && work !~ /scaling|latency|many-threads|churn/
     }
     present[table_of[row], $3] = 1
     figures[row, $3, $4] = figure
     rounds[row, $3] = $4
 }
 
-$1 == "latency" { for (i = 1; i <= 3; i++) note($1, percentiles[i], $5 == "failed" ? $5 : $(4 + i)); next }
-{ note($1, $2, $5) }
+{
+    label_count = split(words[$1], labels, "|")
+    for (n = 1; n <= label_count; n++)
+        note($1, sprintf(labels[n], $2), table_for($1, n), $5 == "failed" ? $5 : $(4 + n))
+}
 
 function sort(numbers, count,    i, j, held) {
     for (i = 2; i <= count; i++) {
@@ -58,16 +79,18 @@ function cell(row, peer,    count, i, own, ratios) {
     }
     sort(own, count)
     sort(ratios, count)
-    if (peer == "foster") return short(median(own, count))
+    if (peer == "foster") return short(foster_median[row] = median(own, count))
     ratio[row, peer] = median(ratios, count)
     return sprintf("%s, ×%s (%s–%s)", short(median(own, count)), short(ratio[row, peer]),
                    short(ratios[1]), short(ratios[count]))
 }
 
-function geometric_mean(peer,    r, sum, count) {
+# The mean of a peer's ratios to Foster, or of Foster's own figures.
+function geometric_mean(table, peer,    r, figure, sum, count) {
     for (r = 1; r <= row_count; r++) {
-        if (table_of[rows[r]] == "programs" && ratio[rows[r], peer] > 0) {
-            sum += log(ratio[rows[r], peer])
+        figure = peer == "foster" ? foster_median[rows[r]] : ratio[rows[r], peer]
+        if (table_of[rows[r]] == table && figure > 0) {
+            sum += log(figure)
             count++
         }
     }
@@ -80,7 +103,7 @@ function print_line(table, first, kind, row,    p, line) {
         if (!((table, peers[p]) in present)) continue
         if (kind == "title") line = line " " titles[p] " |"
         else if (kind == "rule") line = line " --- |"
-        else if (kind == "mean") line = line (p > 1 ? " ×" short(geometric_mean(peers[p])) : "") " |"
+        else if (kind == "mean") line = line (p > 1 ? " ×" : " ") short(geometric_mean(table, peers[p])) " |"
         else line = line " " cell(row, peers[p]) " |"
     }
     print line
@@ -88,10 +111,10 @@ function print_line(table, first, kind, row,    p, line) {
 
 function print_table(table,    r) {
     if (!((table, "foster") in present)) return
-    print_line(table, table == "programs" ? "program" : "work", "title")
+    print_line(table, headings[table], "title")
     print_line(table, "---", "rule")
     for (r = 1; r <= row_count; r++) if (table_of[rows[r]] == table) print_line(table, rows[r], "row", rows[r])
-    if (table == "programs") print_line(table, "geometric mean", "mean")
+    if (table ~ /programs|memory/) print_line(table, "geometric mean", "mean")
     print ""
 }
 
@@ -102,7 +125,7 @@ function draw_row(name, row, y,    p, times) {
     sub(/ \([^(]*\)$/, "", name)
     printf "<text x='270' y='%d' text-anchor='end'>%s</text>\n", y + 4, name >chart
     for (p = 2; p in peers; p++) {
-        times = row == "" ? geometric_mean(peers[p]) : ratio[row, peers[p]]
+        times = row == "" ? geometric_mean("programs", peers[p]) : ratio[row, peers[p]]
         if (times > 0) printf "<circle cx='%.0f' cy='%d' r='5' fill='%s'/>\n", x_of(times), y, colours[p] >chart
     }
 }
@@ -130,6 +153,7 @@ END {
     print "Medians of the rounds. A peer's cell has its figure, and that as a multiple of Foster's, with its range.\n"
     print_table("calls")
     print_table("programs")
+    print_table("memory")
     print_table("alone")
     draw()
 }

@@ -1,0 +1,99 @@
+/* Measures calls that are made back to back. */
+#include "tests/bench/measurements.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    WARM_UP_MS = 30,
+    MEASURE_MS = 150,
+    BATCH = 50,
+    TIMED_CALLS = 300000,
+    FOREIGN_CALLS = 1000000 /* in one call of that work, beside which an entry costs nothing */
+};
+
+typedef enum { WARMING_UP, MEASURING, OVER } phase;
+static _Atomic phase now;
+static _Atomic size_t started;
+
+static double calls_during(const subject *s, phase current) {
+    double calls = 0;
+    while (now == current) {
+        for (long i = 0; i < BATCH; i++) {
+            call(s, i);
+        }
+        calls += BATCH;
+    }
+    return calls;
+}
+
+static void *keep_calling(void *data) {
+    worker *self = data;
+    if (self->subject->attach != NULL) {
+        self->subject->attach();
+    }
+    call(self->subject, 0);
+    started++;
+    calls_during(self->subject, WARMING_UP);
+    self->result = calls_during(self->subject, MEASURING);
+    if (self->subject->detach != NULL) {
+        self->subject->detach();
+    }
+    return NULL;
+}
+
+/* The time that passes for each call that any of the threads completes. */
+static double ns_a_call(const subject *s) {
+    start_workers(s, s->size, NULL, keep_calling);
+    sleep_ms(WARM_UP_MS);
+    while (started < s->size) {
+        sleep_ms(1);
+    }
+    const double start = clock_ns();
+    now = MEASURING;
+    sleep_ms(MEASURE_MS);
+    now = OVER;
+    const double calls = join_workers(s->size);
+    if (calls == 0) {
+        fail("no batch of calls began in the time allowed");
+    }
+    return (clock_ns() - start) / calls;
+}
+
+void measure_calls(const subject *s) {
+    printf("%.2f\n", ns_a_call(s));
+}
+
+void measure_foreign_calls(const subject *s) {
+    printf("%.2f\n", ns_a_long_call(s, FOREIGN_CALLS) / FOREIGN_CALLS);
+}
+
+static void *time_each_call(void *data) {
+    const worker *self = data;
+    call(self->subject, 0);
+    for (long i = 0; i < TIMED_CALLS; i++) {
+        const double start = clock_ns();
+        call(self->subject, i);
+        self->samples[i] = clock_ns() - start;
+    }
+    return NULL;
+}
+
+/* Each figure includes one reading of the clock. */
+void measure_latency(const subject *s) {
+    const size_t count = s->size * TIMED_CALLS;
+    double *samples = calloc(count, sizeof *samples);
+    if (samples == NULL || s->size > MAX_THREADS) {
+        fail("too many threads");
+    }
+    for (size_t i = 0; i < s->size; i++) {
+        workers[i].samples = samples + i * TIMED_CALLS;
+    }
+    start_workers(s, s->size, NULL, time_each_call);
+    join_workers(s->size);
+    printf("%.0f", quantile(samples, count, 0.5));
+    printf(" %.0f", quantile(samples, count, 0.99));
+    printf(" %.0f\n", quantile(samples, count, 0.999));
+    free(samples);
+}
