@@ -1,10 +1,10 @@
-/* For a system with no process-wide barrier. Each entry then makes a fence of its own. */
+/* For a system with no process-wide memory barrier. Each entry then makes a fence of its own. */
 #include "threads/os/sys.h"
 
-bool sys_barrier_prepare(void) {
+bool sys_memory_barrier_prepare(void) {
     return false;
 }
 
-bool sys_barrier(void) {
+bool sys_memory_barrier(void) {
     return false;
 }

@@ -1,9 +1,9 @@
-/* The process-wide barrier of FreeBSD 14.1 and later. */
+/* The process-wide memory barrier of FreeBSD 14.1 and later. */
 #include "threads/os/sys.h"
 
 #include <sys/membarrier.h>
 
-bool sys_barrier_prepare(void) {
+bool sys_memory_barrier_prepare(void) {
     return membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
 }
 
@@ -12,6 +12,6 @@ static bool fence_all_threads(void) {
 }
 
 /* A fork's child may have to register again. */
-bool sys_barrier(void) {
-    return fence_all_threads() || (sys_barrier_prepare() && fence_all_threads());
+bool sys_memory_barrier(void) {
+    return fence_all_threads() || (sys_memory_barrier_prepare() && fence_all_threads());
 }

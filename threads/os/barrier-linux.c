@@ -1,4 +1,4 @@
-/* The process-wide barrier of Linux 4.14 and later.
+/* The process-wide memory barrier of Linux 4.14 and later.
  *
  * A seccomp filter may kill a process that calls membarrier, and a filter cannot be read. If the
  * process started under one, as in a container or on Android, the call is first tried in a child. A
@@ -57,11 +57,11 @@ static bool works_in_child(void) {
     return status == 0;
 }
 
-bool sys_barrier_prepare(void) {
+bool sys_memory_barrier_prepare(void) {
     return (started_filtered ? works_in_child() : !is_filtered()) &&
            request(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
 }
 
-bool sys_barrier(void) {
+bool sys_memory_barrier(void) {
     return (started_filtered || !is_filtered()) && request(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
 }

@@ -1,13 +1,13 @@
-/* The process-wide barrier of Windows. */
+/* The process-wide memory barrier of Windows. */
 #include "threads/os/sys.h"
 
 #include <windows.h>
 
-bool sys_barrier_prepare(void) {
+bool sys_memory_barrier_prepare(void) {
     return true;
 }
 
-bool sys_barrier(void) {
+bool sys_memory_barrier(void) {
     FlushProcessWriteBuffers();
     return true;
 }

@@ -24,11 +24,11 @@ bool sys_stack_bounds(foster_stack *out);
 
 /* barrier-*.c */
 
-/* Sets up the process-wide barrier. False if the system has none. */
-bool sys_barrier_prepare(void);
+/* Sets up the process-wide memory barrier. False if the system has none. */
+bool sys_memory_barrier_prepare(void);
 
 /* Has every running thread of the process make a full fence. False if the system refuses. */
-bool sys_barrier(void);
+bool sys_memory_barrier(void);
 
 /* wait-*.c. None is a cancellation point or changes errno. */
 

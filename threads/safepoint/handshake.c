@@ -2,8 +2,8 @@
  *
  * An entering thread stores `managed` and then loads `request`. The stopper stores `request` and
  * then loads `managed`. With a full fence inside each pair, at least one side sees the other's
- * store. The stopper's process-wide barrier stands in for the entering thread's fence. Where the
- * system has no such barrier, FOSTER_REQUEST_FENCE sends every entry down the slow path, which
+ * store. The stopper's process-wide memory barrier stands in for the entering thread's fence. Where
+ * the system has no such barrier, FOSTER_REQUEST_FENCE sends every entry down the slow path, which
  * makes a fence of its own. tests/threads/handshake.pml is a model of the protocol. */
 #include "threads/safepoint/handshake.h"
 
@@ -33,16 +33,16 @@ static event_count stopped, resumed, collected;
 static void (*_Atomic pending_recovery)(void);
 static void (*registrar)(thread_record *);
 
-static bool has_barrier(void) {
+static bool has_memory_barrier(void) {
     return atomic_load(&thread_list_initial_request) == 0;
 }
 
-static void set_has_barrier(bool has) {
+static void set_has_memory_barrier(bool has) {
     atomic_store(&thread_list_initial_request, has ? 0 : FOSTER_REQUEST_FENCE);
 }
 
 void handshake_prepare(void) {
-    set_has_barrier(sys_barrier_prepare());
+    set_has_memory_barrier(sys_memory_barrier_prepare());
 }
 
 void handshake_set_registrar(void (*function)(thread_record *)) {
@@ -107,7 +107,7 @@ static void serve_register_request(thread_record *r) {
 }
 
 /* The stores to `managed` here are sequentially consistent, so they need no process-wide
- * barrier. */
+ * memory barrier. */
 void foster_thread_enter_slowly(foster_thread *thread) {
     const uint32_t managed = atomic_load_explicit(&thread->managed, memory_order_relaxed);
     if ((atomic_load_explicit(&thread->request, memory_order_relaxed) & REQUEST_REGISTER) != 0) {
@@ -122,15 +122,15 @@ void foster_thread_enter_slowly(foster_thread *thread) {
 
 /* ---- The stopper's side ---- */
 
-/* The barrier has failed, as it does once a sandbox forbids it. From now on each entering thread
- * makes its own fence. A thread that is already entering has made none, so the sleep gives its
- * store to `managed` time to become visible. */
-static void do_without_barrier(void) {
+/* The memory barrier has failed, as it does once a sandbox forbids it. From now on each entering
+ * thread makes its own fence. A thread that is already entering has made none, so the sleep gives
+ * its store to `managed` time to become visible. */
+static void do_without_memory_barrier(void) {
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
         atomic_fetch_or(&r->head.request, FOSTER_REQUEST_FENCE);
     }
     sleep_until(sys_clock() + STORE_DRAIN_TIME);
-    set_has_barrier(false);
+    set_has_memory_barrier(false);
 }
 
 static void report_straggler(const thread_record *r, int64_t waited) {
@@ -169,8 +169,8 @@ void handshake_stop(uint32_t reason, const thread_record *spared) {
             others |= r != this_record;
         }
     }
-    if (others && has_barrier() && !sys_barrier()) {
-        do_without_barrier();
+    if (others && has_memory_barrier() && !sys_memory_barrier()) {
+        do_without_memory_barrier();
     }
     for (const thread_record *r = thread_list_first; r != NULL; r = r->next) {
         if (r != spared && atomic_load(&r->head.managed) != 0) {

@@ -4,8 +4,8 @@
 
 #include "threads/base/record.h"
 
-/* Sets up the process-wide barrier. Call it before bdwgc starts its marker threads, since the setup
- * is far cheaper while the process has few threads. */
+/* Sets up the process-wide memory barrier. Call it before bdwgc starts its marker threads, since
+ * the setup is far cheaper while the process has few threads. */
 void handshake_prepare(void);
 
 /* Sets the bits of `reason`, among them one of REQUEST_STOP, in every listed record but `spared`,

@@ -15,7 +15,7 @@ extern thread_record *thread_list_first;
 extern size_t thread_list_length;
 
 /* The request word with which a thread joins the list. The handshake sets it to
- * FOSTER_REQUEST_FENCE while there is no process-wide barrier, and otherwise to zero. */
+ * FOSTER_REQUEST_FENCE while there is no process-wide memory barrier, and otherwise to zero. */
 extern _Atomic uint32_t thread_list_initial_request;
 
 /* Call both outside, owning no lock. */

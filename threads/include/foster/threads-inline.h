@@ -29,7 +29,7 @@ enum {
 
 /* Bits of a record's request word. The bits below FOSTER_REQUEST_USER are the library's. */
 enum {
-    FOSTER_REQUEST_FENCE = 1,      /* always set where the system has no process-wide fence */
+    FOSTER_REQUEST_FENCE = 1,      /* always set if there is no process-wide memory barrier */
     FOSTER_REQUEST_ONLY_LIGHT = 2, /* a collection is under way, so only light code may run */
     FOSTER_REQUEST_POLLED = 4,     /* the lowest of the bits that a poll looks at */
     FOSTER_REQUEST_USER = 1 << 8
@@ -146,7 +146,7 @@ static inline bool foster_thread_enter_as(foster_thread *thread, const void *spa
                                           bool is_light) {
     atomic_store_explicit(&thread->managed, is_light ? FOSTER_MANAGED_LIGHT : FOSTER_MANAGED,
                           memory_order_relaxed);
-    /* The collector's process-wide fence orders this store before the load. */
+    /* The collector's process-wide memory barrier orders this store before the load. */
     atomic_signal_fence(memory_order_seq_cst);
     const uint32_t ignored = is_light ? FOSTER_REQUEST_ONLY_LIGHT : 0;
     const bool requested =
