@@ -13,7 +13,14 @@
 #include "threads/heap/limit.h"
 #include "threads/heap/statistics.h"
 #include "threads/os/bdwgc.h"
+#include "threads/safepoint/lock.h"
 #include "threads/safepoint/thread-list.h"
+
+/* Adoptions take turns, up to the point at which each has bound GC-inhibit. Otherwise a crowd of
+ * new threads would fill the queues of the library's other locks, and a thread that needed those
+ * locks to unbind would keep a collection waiting for seconds. This lock comes before all the
+ * others. */
+static foster_lock turn;
 
 /* The thread is managed while create_thread runs, so that a hold or a fork never sees an object
  * that is half built and still changing. */
@@ -46,6 +53,7 @@ static foster_status build_registered(thread_record *r, const foster_embedder *e
     }
     inhibit_bind(r);
     access_end(r);
+    foster_lock_release(&turn);
 
     const foster_status status = build_object(r, embedder);
 
@@ -62,6 +70,7 @@ static foster_status build_registered(thread_record *r, const foster_embedder *e
 static foster_status adopt(thread_record *r, const foster_embedder *embedder) {
     sys_signal_mask mask;
     sys_signals_defer(bdwgc_signals(), &mask);
+    lock_acquire_outside(&turn); /* build_registered releases it */
     thread_exit_reap_vanished();
     thread_list_add(r);
     foster_status status = build_registered(r, embedder);

@@ -25,14 +25,14 @@ bool await_is_pending(const collection_wait *wait) {
 
 static void await_progress(thread_record *r) {
     if (!schedule_may_begin()) {
-        schedule_await_change(schedule.running ? FOSTER_NEVER : sys_clock() + POLL_TIME);
+        schedule_await_change(schedule.running ? FOSTER_NEVER : schedule_next_poll());
     } else if (!collector_thread_ensure()) { /* the child of a fork may be unable to start it */
         collector_run_collection(r);
     } else if (static_data_needs_lease() && sys_owns_loader_lock()) {
         loader_grant_lease(); /* the loader thread cannot get the lock from this one */
     } else {
         event_count_signal(&schedule.wanted);
-        schedule_await_change(sys_clock() + POLL_TIME);
+        schedule_await_change(schedule_next_poll());
     }
 }
 

@@ -34,8 +34,8 @@ static void remove_inhibitor(void) {
         schedule_if_due();
     }
     if (schedule_may_begin()) {
-        event_count_signal(&schedule.wanted);
-        event_count_signal(&schedule.changed);
+        /* Without a collector thread, one of the waiting threads must start the collection. */
+        event_count_signal(schedule.has_thread ? &schedule.wanted : &schedule.changed);
     }
     foster_lock_release(&schedule.lock);
 }
@@ -52,12 +52,21 @@ void inhibit_unbind(thread_record *r) {
     }
 }
 
+/* The value of schedule.finished when a thread last gave up waiting for inhibitors. */
+static uint64_t stalled_after = UINT64_MAX;
+
+/* Whether some thread has already given up waiting for the pending collection. */
+static bool is_stalled(void) {
+    return stalled_after == schedule.finished;
+}
+
 /* Whether the thread should go on waiting for the pending collection before it binds. A thread that
  * is being adopted waits only while all the inhibitors could be other adoptions, which are brief.
  * It must not wait long, since the call that caused its adoption may have a deadline. */
 static bool should_wait(const thread_record *r) {
     return r->stage == STAGE_BUILT ? !record_should_give_up(r)
-                                   : schedule.inhibitors <= schedule.adoptions;
+                                   : schedule.inhibitors <= schedule.adoptions &&
+                                         !(is_stalled() && schedule.inhibitors > 0);
 }
 
 /* Lets a collection that is due run before the caller binds. The wait is bounded, since one of the
@@ -72,8 +81,10 @@ static void await_due_collection(thread_record *r) {
     while (await_is_pending(&wait) && !overdue && should_wait(r) && await_step(&wait)) {
         overdue = await_is_pending(&wait) && schedule.inhibitors > 0 && sys_clock() >= deadline;
     }
+    const bool is_news = overdue && !is_stalled();
+    stalled_after = overdue ? schedule.finished : stalled_after;
     await_end();
-    if (overdue) {
+    if (is_news) {
         hooks_log("a collection has been due for seconds, but a thread still binds GC-inhibit");
     }
 }

@@ -58,7 +58,7 @@ static bool rest(const thread_record *r) {
     if (record_should_give_up(r)) {
         return false;
     }
-    const int64_t next_poll = sys_clock() + POLL_TIME;
+    const int64_t next_poll = schedule_next_poll();
     schedule_await_change(next_poll < schedule.rest_until ? next_poll : schedule.rest_until);
     return true;
 }

@@ -30,9 +30,19 @@ void schedule_if_due(void) {
 
 void schedule_await_change(int64_t deadline) {
     const uint32_t seen = atomic_load(&schedule.changed.count);
+    schedule.sleepers++;
     foster_lock_release(&schedule.lock);
     event_count_wait(&schedule.changed, seen, deadline);
     lock_acquire_outside(&schedule.lock);
+    schedule.sleepers--;
+}
+
+/* Thousands of threads that each polled every POLL_TIME would take all the processors, and the lock
+ * too, from the threads that they are waiting for. So the polls of all together are limited. */
+int64_t schedule_next_poll(void) {
+    enum { TIME_PER_SLEEPER = 200 * MICROSECOND };
+    const int64_t interval = (int64_t)schedule.sleepers * TIME_PER_SLEEPER;
+    return sys_clock() + (interval > POLL_TIME ? interval : POLL_TIME);
 }
 
 void schedule_await_work(uint32_t seen, int64_t deadline) {
@@ -76,7 +86,7 @@ void schedule_after_fork_in_child(void) {
     }
     schedule.inhibitors = inhibits;
     schedule.adoptions = this_record != NULL && this_record->stage == STAGE_BUILDING;
-    schedule.lease_granters = 0;
+    schedule.lease_granters = schedule.sleepers = 0;
     schedule.loader_asked_at = FOSTER_NEVER;
     static_data_after_fork();
     schedule.may_not_spawn = sanitizer_watches_threads(); /* ThreadSanitizer would kill the child */

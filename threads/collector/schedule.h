@@ -29,6 +29,8 @@ typedef struct {
     unsigned adoptions;  /* adoptions under way; each inhibits for part of its time */
     uint64_t bindings;   /* how many times a thread has become an inhibitor */
 
+    unsigned sleepers; /* threads in schedule_await_change */
+
     bool pending; /* a collection is wanted, or is running */
     bool running;
     uint64_t begun, finished; /* how many collections have begun, and how many have finished */
@@ -60,6 +62,9 @@ void schedule_if_due(void);
 /* Releases the lock, sleeps until `changed` is signalled or `deadline` passes, and takes the lock
  * again. */
 void schedule_await_change(int64_t deadline);
+
+/* When a thread that is about to wait should next consider giving up. */
+int64_t schedule_next_poll(void);
 
 /* Releases the lock, sleeps while the count of `wanted` is `seen` but until `deadline` at most, and
  * takes the lock again. */

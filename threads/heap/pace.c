@@ -1,13 +1,16 @@
 /* Decides when a collection is due. */
 #include "threads/heap/pace.h"
 
+#include "threads/heap/statistics.h"
 #include "threads/os/bdwgc.h"
 
 enum {
     /* The fewest bytes to allocate between collections. By default bdwgc would collect a small heap
      * every few hundred KiB, though pages cost nothing until they are used. */
     LEAST_CYCLE = 16 << 20,
-    LEAST_HOST_CYCLE = 1 << 20 /* the fewest where the host has set the pace */
+    LEAST_HOST_CYCLE = 1 << 20, /* the fewest where the host has set the pace */
+    /* A collection also takes time for each thread, to scan it and perhaps to wake it. */
+    CYCLE_PER_THREAD = 16 << 10
 };
 
 static bool controls_pace;
@@ -35,7 +38,8 @@ bool pace_collection_is_due(heap_usage usage, size_t limit) {
     if (usage.in_use >= limit - limit / 8 && recent >= limit / 32) {
         return true;
     }
-    return recent >= LEAST_HOST_CYCLE && recent >= GC_get_min_bytes_allocd() &&
+    return recent >= LEAST_HOST_CYCLE && recent / CYCLE_PER_THREAD >= statistics_live_threads() &&
+           recent >= GC_get_min_bytes_allocd() &&
            recent / 2 >= heap_in_use_after_collection() / GC_get_free_space_divisor();
 }
 
