@@ -13,22 +13,37 @@
 
 enum { LIMIT_PER_RESERVE = 32 }; /* the reserve is at most this fraction of the heap limit */
 
+/* bdwgc may give as little as one object at a time: from a block that is nearly full, or when the
+ * heap is about to grow. Such pieces are joined, since the reserve is measured in batches. */
+enum { LEAST_BATCH_BYTES = BDWGC_BLOCK_SIZE / 2 };
+
 typedef struct {
     size_class which;
-    uint32_t drops; /* the value of batch_drops before the batch was fetched */
-    void *batch;
+    uint32_t drops;      /* the value of batch_drops before the first piece was fetched */
+    void *piece, *batch; /* what bdwgc has just given, and the pieces before it */
+    size_t bytes;        /* in `batch` */
     bool has_room;
 } order;
 
-/* Runs under bdwgc's lock. If the host has collected since the fetch, part of the batch may have
- * been freed, so none of it is used. */
-static void *GC_CALLBACK add_batch(void *data) {
-    const order *self = data;
-    if (self->drops == batch_drops) {
-        void **admitted = verify_is_on() ? verify_admit_batch(self->batch) : self->batch;
-        if (admitted != NULL) {
-            reserve_add(self->which, admitted);
-        }
+/* Runs under bdwgc's lock, and returns NULL if no more pieces are wanted. If the host has collected
+ * since the fetch, part of the batch may have been freed, so none of it is used. */
+static void *GC_CALLBACK add_piece(void *data) {
+    order *self = data;
+    if (self->drops != batch_drops) {
+        return NULL;
+    }
+    void **end = &self->piece;
+    for (; *end != NULL; end = (void **)*end) {
+        self->bytes += size_class_granules(self->which) * FOSTER_GRANULE;
+    }
+    *end = self->batch;
+    self->batch = self->piece;
+    if (self->bytes < LEAST_BATCH_BYTES) {
+        return self;
+    }
+    void **admitted = verify_is_on() ? verify_admit_batch(self->batch) : self->batch;
+    if (admitted != NULL) {
+        reserve_add(self->which, admitted);
     }
     return NULL;
 }
@@ -37,17 +52,15 @@ static void fetch_batch(void *data) {
     order *self = data;
     heap_usage usage = heap_measure();
     usage.in_use += heap_charged();
-    self->batch = NULL;
-    self->drops = batch_drops;
+    *self = (order){.which = self->which, .drops = batch_drops};
     if (reserve_size() < heap_limit() / LIMIT_PER_RESERVE / BDWGC_BLOCK_SIZE &&
         limit_has_room(usage, BDWGC_BLOCK_SIZE)) {
         const size_t size = size_class_granules(self->which) * FOSTER_GRANULE;
-        GC_generic_malloc_many(size, bdwgc_kind(self->which.scanned), &self->batch);
-        audit_note_batch(self->batch, size);
-    }
-    self->has_room = self->batch != NULL;
-    if (self->has_room) {
-        GC_call_with_alloc_lock(add_batch, self);
+        do {
+            GC_generic_malloc_many(size, bdwgc_kind(self->which.scanned), &self->piece);
+            audit_note_batch(self->piece, size);
+            self->has_room = self->piece != NULL;
+        } while (self->has_room && GC_call_with_alloc_lock(add_piece, self) != NULL);
     }
 }
 
