@@ -24,8 +24,15 @@ uint64_t callback_dropped(value object) {
     return self->queue != NULL ? queue_dropped(self->queue) : 0;
 }
 
+const callback_failure *callback_swap_failure(c_callback *self, const callback_failure *latest) {
+    const callback_failure *earlier =
+        __atomic_exchange_n(&self->last_failure, latest, __ATOMIC_ACQ_REL);
+    log_pointer(earlier);
+    return earlier;
+}
+
 const callback_failure *callback_last_failure(value object, bool clear) {
     c_callback *self = object_of(object);
-    return clear ? __atomic_exchange_n(&self->last_failure, NULL, __ATOMIC_ACQ_REL)
+    return clear ? callback_swap_failure(self, NULL)
                  : __atomic_load_n(&self->last_failure, __ATOMIC_ACQUIRE);
 }

@@ -69,6 +69,9 @@ value callback_procedure(value object);
 /* How many calls the callback's queue has dropped; 0 if it has no queue. */
 uint64_t callback_dropped(value object);
 
+/* Sets the callback's `last_failure`, and returns the one that it replaces. */
+const callback_failure *callback_swap_failure(c_callback *self, const callback_failure *latest);
+
 /* The callback's latest failure on any thread, or NULL. `clear` also forgets that failure. */
 const callback_failure *callback_last_failure(value object, bool clear);
 

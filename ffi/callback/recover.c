@@ -32,9 +32,7 @@ static const failed_call *record_failure(context *cx, c_callback *self, const fa
         *record = (failed_call){
             header_for(KIND_INTERNAL), {cause->status, message, raised}, *cause, self};
     }
-    __atomic_store_n(&self->last_failure,
-                     record != NULL ? &record->shown : &plain_failures[cause->status],
-                     __ATOMIC_RELEASE);
+    callback_swap_failure(self, record != NULL ? &record->shown : &plain_failures[cause->status]);
     return record;
 }
 
@@ -103,7 +101,7 @@ void skip_call_after_abort(const context *cx, c_callback *self, const incoming_c
         callback_activation(cx)->state.deadline.interrupted ? FOSTER_INTERRUPTED : FOSTER_TIMED_OUT;
     const callback_failure *known = __atomic_load_n(&self->last_failure, __ATOMIC_ACQUIRE);
     if (known == NULL || known->status != status) {
-        __atomic_store_n(&self->last_failure, &plain_failures[status], __ATOMIC_RELEASE);
+        callback_swap_failure(self, &plain_failures[status]);
     }
     give_fallback(self->fallback, &call->trampoline->signature->cif, call->result);
     status_fail_plainly(status);

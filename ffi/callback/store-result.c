@@ -67,6 +67,7 @@ static bool keep(context *cx, const void *memory, size_t size) {
     const size_t places = COUNT_OF(kept->results);
     while (kept->count == places || (kept->count > 1 && kept->bytes + size > MOST_KEPT_BYTES)) {
         kept->bytes -= kept->results[kept->oldest].size;
+        log_pointer(kept->results[kept->oldest].memory);
         kept->results[kept->oldest].memory = NULL;
         kept->oldest = (kept->oldest + 1) % places;
         kept->count--;
@@ -91,6 +92,7 @@ static bool keep_pointee(context *cx, value v) {
     if (is_bytevector(v)) {
         return keep(cx, as_bytevector(v), as_bytevector(v)->length);
     }
+    c_expose(cx, v);
     const c_extent *extent = is_c_pointer(v) ? &as_c_pointer(v)->extent : NULL;
     return extent == NULL || extent->kind == MEMORY_FOREIGN ||
            keep(cx, extent->low, (size_t)(extent->high - extent->low));

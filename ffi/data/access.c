@@ -135,15 +135,39 @@ PRIMITIVE(c_ref, "(c-ref pointer step ...)",
     return c_has_members(at.type) ? pointer_to(cx, &at) : c_load(cx, at.type, at.address);
 }
 
+/* The barrier, for bytes of the place that are about to be overwritten. Foreign memory needs it
+ * too: it may be memory from c-new that was reached through C, or the host's own that bdwgc scans.
+ */
+static inline void log_place(const place *at, size_t offset, size_t size) {
+    if (barrier_is_on() && at->extent.kind != MEMORY_BYTES) {
+        log_bytes(at->address + offset, size);
+    }
+}
+
+static bool overwrite(context *cx, const place *at, const char *bytes) {
+    slices each = slices_of(c_size(at->type));
+    while (next_slice(cx, &each)) {
+        log_place(at, each.start, each.end - each.start);
+        memcpy(at->address + each.start, bytes + each.start, each.end - each.start);
+    }
+    return !each.interrupted;
+}
+
 /* A struct or an array is built elsewhere and then copied. So a bad value changes nothing, and the
- * new contents may be made from the old. */
+ * new contents may be made from the old. A scalar is converted elsewhere only if that may allocate,
+ * since no safepoint may come between the barrier and the store. */
 static bool assign(context *cx, const place *at, value v) {
     const copy_keeper keeper = at->extent.kind == MEMORY_SCANNED ? KEPT_BY_CALLER : KEPT_BY_NOTHING;
-    if (!c_is_aggregate(at->type)) {
+    if (c_is_aggregate(at->type)) {
+        const void *built = c_build(cx, at->type, v, keeper);
+        return built != NULL && overwrite(cx, at, built);
+    }
+    if (c_is_integral(at->type) || is_immediate_flonum(v)) {
+        log_place(at, 0, at->type->size);
         return c_store(cx, at->type, v, at->address, keeper);
     }
-    const void *aside = c_build(cx, at->type, v, keeper);
-    return aside != NULL && move_bytes(cx, at->address, aside, c_size(at->type));
+    max_align_t scalar;
+    return c_store(cx, at->type, v, &scalar, keeper) && overwrite(cx, at, (const char *)&scalar);
 }
 
 PRIMITIVE(c_set, "(c-set! pointer step-or-value more ...)",

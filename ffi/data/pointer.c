@@ -1,6 +1,7 @@
 /* Makes pointers, and memory for them to point to. */
 #include "ffi/data/pointer.h"
 
+#include "runtime/value/light.h"
 #include "runtime/value/work.h"
 
 value make_c_pointer(context *cx, const c_type *type, void *address, c_extent extent) {
@@ -25,6 +26,22 @@ value c_allocate(context *cx, const c_type *element, size_t count) {
     }
     const c_extent extent = {memory, memory + size, scanned ? MEMORY_SCANNED : MEMORY_BYTES};
     return make_c_pointer(cx, c_pointer_to(cx, element, false), memory, extent);
+}
+
+/* To log more than this would take longer than a callback can spare. */
+enum { MOST_LOGGED_BYTES = 64 * 1024 };
+
+void c_expose_slowly(context *cx, value v) {
+    if (!is_c_pointer(v) || as_c_pointer(v)->extent.kind != MEMORY_SCANNED) {
+        return;
+    }
+    const c_extent *extent = &as_c_pointer(v)->extent;
+    const size_t size = (size_t)(extent->high - extent->low);
+    if (size <= MOST_LOGGED_BYTES) {
+        log_bytes(extent->low, size);
+    } else {
+        restore_light(cx, end_light(cx)); /* waits for the collection to end */
+    }
 }
 
 bool c_require_within(context *cx, const c_extent *extent, const char *address, size_t size) {

@@ -12,6 +12,14 @@ static _Atomic(value) *contents_of(value box) {
     return &((atomic_box *)object_of(box))->contents;
 }
 
+/* The same, for a caller that is about to overwrite the contents. */
+static _Atomic(value) *logged_contents_of(value box) {
+    if (barrier_is_on()) {
+        log_pointer(atomic_load(contents_of(box)));
+    }
+    return contents_of(box);
+}
+
 PRIMITIVE(make_atomic_box, "(make-atomic-box obj)", "A new atomic box that holds obj.") {
     atomic_box *made = allocate_object(cx, KIND_ATOMIC_BOX, sizeof(atomic_box));
     if (made != NULL) {
@@ -31,19 +39,19 @@ PRIMITIVE(atomic_box_ref, "(atomic-box-ref box)", "What it holds.") {
 
 PRIMITIVE(atomic_box_set, "(atomic-box-set! box obj)", "Stores obj.") {
     EXPECT(is_atomic_box, args[0], "an atomic box");
-    atomic_store(contents_of(args[0]), args[1]);
+    atomic_store(logged_contents_of(args[0]), args[1]);
     return UNSPECIFIED;
 }
 
 PRIMITIVE(atomic_box_swap, "(atomic-box-swap! box obj)", "Stores obj, and returns what it held.") {
     EXPECT(is_atomic_box, args[0], "an atomic box");
-    return atomic_exchange(contents_of(args[0]), args[1]);
+    return atomic_exchange(logged_contents_of(args[0]), args[1]);
 }
 
 PRIMITIVE(atomic_box_compare_and_swap, "(atomic-box-compare-and-swap! box expected obj)",
           "Stores obj if what it holds is eq? to expected. Either way, returns what it held.") {
     EXPECT(is_atomic_box, args[0], "an atomic box");
     value held = args[1];
-    atomic_compare_exchange_strong(contents_of(args[0]), &held, args[2]);
+    atomic_compare_exchange_strong(logged_contents_of(args[0]), &held, args[2]);
     return held;
 }

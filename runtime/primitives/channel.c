@@ -68,7 +68,7 @@ static value try_to_send(context *cx, const value *args) {
     const bool fits = !closed && self->length < self->capacity;
     if (fits) {
         slot_set(self->length++ == 0 ? &self->first : &as_pair(self->last)->cdr, args[1]);
-        self->last = args[1];
+        slot_set(&self->last, args[1]);
     }
     foster_lock_release(&self->lock);
     if (fits) {
@@ -91,8 +91,10 @@ static value try_to_receive(context *cx, const value *args) {
     value taken = self->closed ? EOF_VALUE : FALSE_VALUE;
     if (self->length > 0) {
         taken = self->first;
-        self->first = cdr(taken);
-        self->last = --self->length > 0 ? self->last : NIL;
+        slot_set(&self->first, cdr(taken));
+        if (--self->length == 0) {
+            slot_set(&self->last, NIL);
+        }
         set_cdr(taken, NIL); /* or a stale pointer to it would keep every later item alive */
     }
     foster_lock_release(&self->lock);

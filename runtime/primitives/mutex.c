@@ -75,7 +75,7 @@ static bool add_to_entry_mutexes(context *cx, value mutex) {
         if (as_mutex(car(*rest))->locking_entry == entry) {
             rest = &as_pair(*rest)->cdr;
         } else {
-            *rest = cdr(*rest);
+            slot_set(rest, cdr(*rest));
         }
     }
     const value longer = cons(cx, mutex, entry->fiber.mutexes);
@@ -116,8 +116,7 @@ PRIMITIVE(mutex_unlock, "(%mutex-unlock! mutex)", "Unlocks it, whoever owns it."
     EXPECT(is_mutex, args[0], "a mutex");
     scheme_mutex *self = as_mutex(args[0]);
     const vm_entry *locking_entry = self->locking_entry;
-    finish_unlocking(self, __atomic_exchange_n(&self->owner, MUTEX_UNLOCKED, __ATOMIC_SEQ_CST),
-                     locking_entry);
+    finish_unlocking(self, slot_swap(&self->owner, MUTEX_UNLOCKED), locking_entry);
     return TRUE_VALUE;
 }
 

@@ -233,7 +233,10 @@ PRIMITIVE(take_interrupt, "(%take-interrupt! thread)", "This thread's oldest thu
 
 PRIMITIVE(thread_locals, "(%thread-locals [table])", "This thread's table, or #f; or sets it.") {
     scheme_thread *self = current_thread(cx);
-    return self != NULL ? (self->locals = OPTIONAL(0, self->locals)) : FAILED;
+    if (self != NULL && count > 0) {
+        slot_set(&self->locals, args[0]);
+    }
+    return self != NULL ? self->locals : FAILED;
 }
 
 PRIMITIVE(call_with_deadline, "(%call-before deadline thunk)",

@@ -17,14 +17,17 @@ static bool vector_part(context *cx, const value *args, size_t count, range *par
 static inline bool move_items(context *cx, value to, size_t at, value from, range part) {
     const size_t size = range_size(part);
     slices each = slices_of(size);
+    value *target = &as_vector(to)->items[at];
     while (next_slice(cx, &each)) {
         if (to == from && at > part.start) {
+            log_slots(&target[size - each.end], each.end - each.start);
             for (size_t i = size - each.start; i > size - each.end; i--) {
-                vector_set(to, at + i - 1, vector_ref(from, part.start + i - 1));
+                slot_set_unlogged(&target[i - 1], vector_ref(from, part.start + i - 1));
             }
         } else {
+            log_slots(&target[each.start], each.end - each.start);
             for (size_t i = each.start; i < each.end; i++) {
-                vector_set(to, at + i, vector_ref(from, part.start + i));
+                slot_set_unlogged(&target[i], vector_ref(from, part.start + i));
             }
         }
     }
@@ -95,8 +98,8 @@ PRIMITIVE(reverse_list_to_vector, "(reverse-list->vector list)",
             return FAILED;
         }
         const value item = items[low];
-        items[low] = items[high - 1];
-        items[high - 1] = item;
+        slot_set(&items[low], items[high - 1]);
+        slot_set(&items[high - 1], item);
     }
     return result;
 }
@@ -130,7 +133,7 @@ PRIMITIVE(string_to_vector, "(string->vector string [start end])",
         if (!count_step(cx, i)) {
             return FAILED;
         }
-        vector_set(result, i, make_character(text->characters[part.start + i]));
+        as_vector(result)->items[i] = make_character(text->characters[part.start + i]);
     }
     return result;
 }
@@ -184,9 +187,11 @@ PRIMITIVE(vector_fill, "(vector-fill! vector fill [start end])",
         return FAILED;
     }
     slices each = slices_of(range_size(part));
+    value *target = &as_vector(args[0])->items[part.start];
     while (next_slice(cx, &each)) {
+        log_slots(&target[each.start], each.end - each.start);
         for (size_t i = each.start; i < each.end; i++) {
-            vector_set(args[0], part.start + i, args[1]);
+            slot_set_unlogged(&target[i], args[1]);
         }
     }
     return each.interrupted ? FAILED : UNSPECIFIED;

@@ -82,6 +82,7 @@ static bool enter(printer *self, value container, size_t depth) {
 }
 
 static void leave(printer *self) {
+    log_slots(&innermost(self)->container, 1); /* the next visit will overwrite it */
     self->stack.count -= VISIT_WORDS;
 }
 
@@ -182,6 +183,7 @@ static void continue_list(printer *self, visit *at) {
         leave(self);
     } else if (is_pair(rest) && !has_label(self, rest)) {
         put_text(&self->text, " ");
+        log_slots(&at->container, 1);
         *at = (visit){rest, 0, at->depth + 1};
         watch_for_cycle(self, rest, at->depth);
     } else {

@@ -14,8 +14,11 @@ typedef struct {
 /* False too if `item` is FAILED. */
 bool buffer_push(context *cx, value_buffer *buffer, value item);
 
+/* The item is logged now, so that the push that overwrites it need not be. */
 static inline value buffer_pop(value_buffer *buffer) {
-    return buffer->items[--buffer->count];
+    const value *top = &buffer->items[--buffer->count];
+    log_slots(top, 1);
+    return *top;
 }
 
 typedef struct {

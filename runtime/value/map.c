@@ -52,6 +52,7 @@ bool map_set(context *cx, map *self, value key, value item) {
     }
     map_entry *entry = probe(self, key);
     self->count += entry->key == FREE_KEY ? 1 : 0;
+    log_slots(&entry->item, 1);
     *entry = (map_entry){key, item};
     return true;
 }

@@ -53,7 +53,7 @@ bool list_add(context *cx, list_builder *builder, value item) {
     if (builder->head == NIL || last == FAILED) {
         builder->head = last;
     } else {
-        set_cdr(builder->last, last);
+        slot_set_unlogged(&as_pair(builder->last)->cdr, last);
     }
     builder->last = last;
     return last != FAILED;
@@ -64,7 +64,7 @@ value list_finish(list_builder *builder, value tail) {
         return tail;
     }
     if (builder->head != FAILED) {
-        set_cdr(builder->last, tail);
+        slot_set_unlogged(&as_pair(builder->last)->cdr, tail);
     }
     return builder->head;
 }

@@ -28,12 +28,18 @@ static inline foster_ephemeron *as_ephemeron(value entry) {
     return object_of(entry);
 }
 
+/* Whether the collector has broken a weak entry. Unlike entry_key, it does not make the collection
+ * that is under way keep the key, so it may miss an entry that is being broken. */
+static inline bool is_broken(value entry) {
+    return is_object(entry) && foster_ephemeron_read(&as_ephemeron(entry)->key) == NULL;
+}
+
 /* ABSENT if the entry is broken. */
 static inline value entry_key(value entry) {
     if (LIKELY(is_pair(entry))) {
         return car(entry);
     }
-    void *key = foster_ephemeron_read(&as_ephemeron(entry)->key);
+    void *key = foster_barrier_read_ephemeron(&heap_barrier, &as_ephemeron(entry)->key);
     return key != NULL ? (value)key : ABSENT;
 }
 
@@ -41,8 +47,9 @@ static inline value entry_item(value entry) {
     if (LIKELY(is_pair(entry))) {
         return cdr(entry);
     }
-    return entry_key(entry) != ABSENT ? (value)foster_ephemeron_read(&as_ephemeron(entry)->value)
-                                      : ABSENT;
+    return entry_key(entry) != ABSENT
+               ? (value)foster_barrier_read_ephemeron(&heap_barrier, &as_ephemeron(entry)->value)
+               : ABSENT;
 }
 
 /* Stores the item if the entry still has `old`, and says whether it did. */
@@ -50,7 +57,7 @@ static inline bool entry_replace(value entry, value old, value item) {
     if (LIKELY(is_pair(entry))) {
         return slot_replace(&as_pair(entry)->cdr, old, item);
     }
-    return entry_key(entry) != ABSENT && foster_ephemeron_replace(as_ephemeron(entry), old, item);
+    return entry_item(entry) == old && foster_ephemeron_replace(as_ephemeron(entry), old, item);
 }
 
 /* False if the entry has been removed or broken. */

@@ -70,7 +70,7 @@ static void vacate(hash_table *self, table_slot *slot) {
     table_slot *moved =
         self->successor != NULL ? slot_holding(self->successor, slot->hash, slot->entry) : NULL;
     if (moved != NULL) {
-        moved->entry = SLOT_VACATED;
+        slot_set(&moved->entry, SLOT_VACATED);
     }
     entry_set(slot->entry, ABSENT);
     slot_set(&slot->entry, SLOT_VACATED);
@@ -81,11 +81,22 @@ static bool is_full(const hash_table *self) {
     return self->slots->used >= (self->slots->mask + 1) / 4 * 3;
 }
 
-/* No key is added until the move has ended, so the new array cannot fill up. */
+/* Begins a move to a new array, unless another thread changes the table too much meanwhile: the
+ * lock is released for the allocation, which may wait for a collection. False if that fails.
+ *
+ * No key is added until the move has ended, so the new array cannot fill up. */
 static bool begin_move(context *cx, hash_table *self) {
-    self->successor = allocate_slots(cx, self->count);
-    self->unmoved = self->slots->mask + 1;
-    return self->successor != NULL;
+    const slot_array *current = self->slots;
+    const size_t count = self->count;
+    foster_lock_release(&self->lock);
+    slot_array *fresh = allocate_slots(cx, count);
+    foster_lock_acquire(cx->thread, &self->lock);
+    if (fresh != NULL && self->slots == current && self->successor == NULL &&
+        self->count <= (fresh->mask + 1) / 2) {
+        self->successor = fresh;
+        self->unmoved = current->mask + 1;
+    }
+    return fresh != NULL;
 }
 
 /* A table that was once large must not stay slow to walk. On a full heap it keeps its array. */
@@ -111,6 +122,8 @@ static void move_slice(hash_table *self) {
     }
     self->unmoved = start;
     if (start == 0) {
+        log_pointer(self->slots);
+        log_pointer(self->successor);
         __atomic_store_n(&self->slots, self->successor, __ATOMIC_RELEASE);
         self->successor = NULL;
         self->unswept = self->unswept != 0 ? self->slots->mask + 1 : 0;
@@ -121,7 +134,7 @@ static void sweep_slice(context *cx, hash_table *self) {
     const size_t start = slice_below(self->unswept);
     for (size_t i = start; i < self->unswept; i++) {
         table_slot *slot = &self->slots->at[i];
-        if (is_object(slot->entry) && entry_key(slot->entry) == ABSENT) {
+        if (is_broken(slot->entry)) {
             vacate(self, slot);
         }
     }
@@ -200,7 +213,7 @@ static void place(hash_table *self, uint32_t hash, value entry) {
     table_slot *slot = take_slot(self->slots, hash);
     slot->stamp = self->clock;
     __atomic_store_n(&slot->hash, hash, __ATOMIC_RELAXED);
-    slot_set(&slot->entry, entry);
+    slot_set_unlogged(&slot->entry, entry);
     __atomic_store_n(&self->count, self->count + 1, __ATOMIC_RELAXED);
     __atomic_store_n(&self->clock, (self->clock + 1) & CLOCK_MASK, __ATOMIC_RELEASE);
 }
@@ -312,9 +325,9 @@ static bool own_entries(context *cx, hash_table *self) {
         value *entry = &self->slots->at[i].entry;
         const value item = is_entry(*entry) ? entry_item(*entry) : ABSENT;
         if (item != ABSENT) {
-            *entry = make_entry(cx, self->strength, entry_key(*entry), item);
+            slot_set(entry, make_entry(cx, self->strength, entry_key(*entry), item));
         } else if (is_entry(*entry)) {
-            *entry = SLOT_VACATED;
+            slot_set(entry, SLOT_VACATED);
             self->count--;
         }
         if (*entry == FAILED || !count_step(cx, i)) {

@@ -1,8 +1,9 @@
-/* How a Scheme value fits a machine word, and the immediate values. */
+/* How a Scheme value fits a machine word, the immediate values, and the accessors of slots. */
 #ifndef RUNTIME_VALUE_VALUE_H
 #define RUNTIME_VALUE_VALUE_H
 
 #include "common/os/sanitizers.h"
+#include "runtime/value/barrier.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -121,12 +122,35 @@ static inline value slot_get(const value *slot) {
     return __atomic_load_n(slot, SLOT_READ_ORDER);
 }
 
-static inline void slot_set(value *slot, value v) {
+void log_slots_slowly(const value *slots, size_t count) __attribute__((cold));
+
+/* Logs the values in slots that are about to be overwritten; see barrier.h. It skips fixnums, so a
+ * C pointer that passes for one needs log_pointer. */
+static inline void log_slots(const value *slots, size_t count) {
+    if (barrier_is_on()) {
+        log_slots_slowly(slots, count);
+    }
+}
+
+/* For a slot that has no pointer in it, or that has been logged since the latest safepoint. */
+static inline void slot_set_unlogged(value *slot, value v) {
     __atomic_store_n(slot, v, __ATOMIC_RELEASE);
+}
+
+static inline void slot_set(value *slot, value v) {
+    log_slots(slot, 1);
+    slot_set_unlogged(slot, v);
+}
+
+/* Stores `v` with sequential consistency, and returns what the slot held. */
+static inline value slot_swap(value *slot, value v) {
+    log_slots(slot, 1);
+    return __atomic_exchange_n(slot, v, __ATOMIC_SEQ_CST);
 }
 
 /* Stores `v` if the slot still holds `expected`, and says whether it did. */
 static inline bool slot_replace(value *slot, value expected, value v) {
+    log_slots(slot, 1);
     return __atomic_compare_exchange_n(slot, &expected, v, false, __ATOMIC_SEQ_CST,
                                        __ATOMIC_SEQ_CST);
 }

@@ -4,7 +4,7 @@
 
 #include "runtime/value/heap.h"
 
-/* The collector does not scan it, and clears `target` while no thread is managed. */
+/* The collector does not scan it, and clears `target` once that is unreachable. */
 typedef struct {
     object_header header;
     void *target;
@@ -23,7 +23,11 @@ bool aim_weak(context *cx, value reference, value target);
 /* ABSENT once the target has been collected. */
 static inline value weak_target(value v) {
     const weak_reference *self = object_of(v);
-    return self->target == NULL && self->linked ? ABSENT : (value)self->target;
+    if (!self->linked) {
+        return self->target;
+    }
+    void *target = foster_barrier_read_link(&heap_barrier, &self->target);
+    return target != NULL ? target : ABSENT;
 }
 
 #endif

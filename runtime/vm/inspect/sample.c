@@ -24,6 +24,7 @@ static call_node *callee_of(context *cx, call_tree *tree, call_node *caller, tra
         callee->next = caller->first_callee;
         while (!atomic_compare_exchange_weak(&caller->first_callee, &callee->next, callee)) {
         }
+        log_pointer(callee->next);
         tree->node_count++;
     }
     return callee;

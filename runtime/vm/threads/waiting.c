@@ -47,7 +47,7 @@ const char *activity_name(thread_activity activity) {
 }
 
 static void show_wait(scheme_thread *self, wait_kind kind, value object) {
-    __atomic_store_n(&self->awaited, object, __ATOMIC_SEQ_CST);
+    slot_swap(&self->awaited, object);
     self->waiting = kind;
 }
 

@@ -102,4 +102,5 @@ const foster_embedder vm_embedder = {
     .verify_thread_roots = verify_roots_of,
     .request_after_fetch = REQUEST_WIPE_STACK,
     .requests_to_give_up = REQUEST_ALARM,
+    .barrier = &heap_barrier,
 };
