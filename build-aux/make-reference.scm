@@ -68,6 +68,7 @@
                                   (fact 'signatures facts)))
                     ", ")
        (if (eq? (fact 'kind facts) 'syntax) " (syntax)" "")
+       (if (fact 'light facts) " (light)" "")
        ": " (escaped (string-join (string-split (fact 'documentation facts) "\n")))))
 
 (define (print-library library . exports)
@@ -86,5 +87,7 @@
 (say "# Scheme reference\n")
 (say "Each export of each built-in library, from its docstring. An operand in square brackets is")
 (say "optional. In the [REPL](repl.md), `,describe` shows the same.\n")
+(say "A procedure marked *light* is written in C, and [runs on during a collection](latency.md). So")
+(say "does one that is written in Scheme, as far as what it calls is light.\n")
 (say (string-join (map link libraries) ",\n") ".")
 (for-each (lambda (entry) (apply print-library entry)) contents)

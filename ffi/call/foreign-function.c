@@ -357,7 +357,8 @@ value make_foreign_function(context *cx, value library, value name, const c_type
     if (self == NULL) {
         return FAILED;
     }
-    const native procedure = {header_for(KIND_NATIVE), name, invoke_foreign, true};
+    const native procedure = {header_for(KIND_NATIVE), name, invoke_foreign, .is_foreign = true,
+                              .is_light = true};
     *self = (foreign_function){.head = {procedure, type, address, find_code, invoke_fixed},
                                .signature = shape,
                                .frame_cells = cells_for(type->target),
@@ -380,16 +381,17 @@ uintptr_t foreign_address(value procedure) {
                : 0;
 }
 
-PRIMITIVE(c_typed, "(c-typed type value)",
-          "An argument for the ... of a variadic function, to be passed as that type.") {
+LIGHT_PRIMITIVE(c_typed, "(c-typed type value)",
+                "An argument for the ... of a variadic function, to be passed as that type.") {
     return cons(cx, object_value(c_type_argument(cx, args[0])), args[1]);
 }
 
-PRIMITIVE(c_errno, "(c-errno)", "errno, as this thread's latest foreign call left it.") {
+LIGHT_PRIMITIVE(c_errno, "(c-errno)", "errno, as this thread's latest foreign call left it.") {
     return make_fixnum(thread_of(cx)->foreign_errors.number);
 }
 
-PRIMITIVE(c_errno_set, "(c-errno-set! number)", "Sets errno for this thread's next foreign call.") {
+LIGHT_PRIMITIVE(c_errno_set, "(c-errno-set! number)",
+                "Sets errno for this thread's next foreign call.") {
     const c_type *type = c_scalar(cx, "int");
     return type != NULL && c_store(cx, type, args[0], &thread_of(cx)->foreign_errors.number,
                                    KEPT_BY_NOTHING)

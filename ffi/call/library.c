@@ -112,6 +112,6 @@ void *c_symbol_find(context *cx, value library, value name) {
     return query.address;
 }
 
-PRIMITIVE(is_c_library, "(c-library? object)", "Whether the object is a shared library.") {
+LIGHT_PRIMITIVE(is_c_library, "(c-library? object)", "Whether the object is a shared library.") {
     return make_boolean(is_c_library(args[0]));
 }

@@ -36,9 +36,10 @@ static bool describe_pointee(context *cx, value pointer, c_declaration *declared
     return true;
 }
 
-PRIMITIVE(c_function, "(c-function library-or-function more ...)",
-          "(c-function [library] prototype ['event-loop])\n(c-function pointer ['event-loop])\n"
-          "That C function, as a procedure. A declared name may stand for the prototype.") {
+LIGHT_PRIMITIVE(
+    c_function, "(c-function library-or-function more ...)",
+    "(c-function [library] prototype ['event-loop])\n(c-function pointer ['event-loop])\n"
+    "That C function, as a procedure. A declared name may stand for the prototype.") {
     c_declaration declared;
     void *code;
     const bool by_pointer = is_c_pointer(args[0]) || (count == 1 && args[0] == FALSE_VALUE);
@@ -56,7 +57,7 @@ PRIMITIVE(c_function, "(c-function library-or-function more ...)",
     return make_foreign_function(cx, library, declared.name, declared.type, code, used < count);
 }
 
-PRIMITIVE(
+LIGHT_PRIMITIVE(
     c_variable, "(c-variable library-or-variable [variable])",
     "(c-variable [library] \"declaration or declared name\") is a pointer to that C variable, or "
     "to its first element if it is an array.") {

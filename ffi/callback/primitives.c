@@ -55,9 +55,9 @@ static value read_option(context *cx, value name, value setting, callback_option
     return UNSPECIFIED;
 }
 
-PRIMITIVE(c_callback, "(c-callback type procedure option ...)",
-          "A C function pointer that any thread may call. Each option is a name and a value: "
-          "lifetime, fallback, fallback-procedure, timeout or queue-length.") {
+LIGHT_PRIMITIVE(c_callback, "(c-callback type procedure option ...)",
+                "A C function pointer that any thread may call. Each option is a name and a value: "
+                "lifetime, fallback, fallback-procedure, timeout or queue-length.") {
     callback_options options = CALLBACK_DEFAULTS;
     for (size_t i = 2; i < count; i += 2) {
         if (i + 1 == count) {
@@ -71,19 +71,20 @@ PRIMITIVE(c_callback, "(c-callback type procedure option ...)",
     return make_callback(cx, args[0], args[1], &options);
 }
 
-PRIMITIVE(c_callback_dropped, "(c-callback-dropped callback)",
-          "How many calls a queued callback has dropped.") {
+LIGHT_PRIMITIVE(c_callback_dropped, "(c-callback-dropped callback)",
+                "How many calls a queued callback has dropped.") {
     EXPECT(is_callback, args[0], "a callback");
     return integer_from_uint64(cx, callback_dropped(args[0]));
 }
 
-PRIMITIVE(is_c_callback, "(c-callback? object)", "Whether the object is a callback.") {
+LIGHT_PRIMITIVE(is_c_callback, "(c-callback? object)", "Whether the object is a callback.") {
     return make_boolean(is_callback(args[0]));
 }
 
-PRIMITIVE(c_callback_release, "(c-callback-release! callback)",
-          "Ends a callback, if it has not ended. Running calls finish, and later ones get its "
-          "fallback.") {
+LIGHT_PRIMITIVE(
+    c_callback_release, "(c-callback-release! callback)",
+    "Ends a callback, if it has not ended. Running calls finish, and later ones get its "
+    "fallback.") {
     EXPECT(is_callback, args[0], "a callback");
     callback_release(cx, args[0]);
     return UNSPECIFIED;
@@ -99,12 +100,12 @@ static value failure_of(context *cx, value object, bool clear) {
     return message != FAILED ? make_condition(cx, ERROR_FOREIGN, message, NIL) : FAILED;
 }
 
-PRIMITIVE(c_callback_failure, "(c-callback-failure callback)",
-          "What the callback's latest failed call raised, on any thread, or #f.") {
+LIGHT_PRIMITIVE(c_callback_failure, "(c-callback-failure callback)",
+                "What the callback's latest failed call raised, on any thread, or #f.") {
     return failure_of(cx, args[0], false);
 }
 
-PRIMITIVE(c_callback_clear, "(c-callback-clear! callback)",
-          "Forgets the callback's latest failure, and returns it.") {
+LIGHT_PRIMITIVE(c_callback_clear, "(c-callback-clear! callback)",
+                "Forgets the callback's latest failure, and returns it.") {
     return failure_of(cx, args[0], true);
 }

@@ -1,6 +1,7 @@
 /* Enters Scheme, runs a callback's procedure, and leaves. Read it from the bottom up. Once a thread
  * is adopted, these steps take no lock, call no malloc, and write nothing that threads share,
- * unless the call fails, is on a fiber, or returns a string.
+ * unless the call fails, is on a fiber, or returns a string. All of it is light code, which runs on
+ * during a collection.
  *
  * On a fiber, a call may end on another thread than it began on. So any code that uses a
  * thread-local after the procedure has run is kept in a function that is not inlined, where the

@@ -119,9 +119,10 @@ static value pointer_to(context *cx, const place *at) {
     return make_c_pointer(cx, c_pointer_to(cx, at->type, at->is_const), at->address, at->extent);
 }
 
-PRIMITIVE(c_ref, "(c-ref pointer step ...)",
-          "Reads C memory. Each step is an index or a member's name: (c-ref p 2 'x) is p[2].x. A "
-          "struct or an array gives a pointer into the same memory.") {
+LIGHT_PRIMITIVE(
+    c_ref, "(c-ref pointer step ...)",
+    "Reads C memory. Each step is an index or a member's name: (c-ref p 2 'x) is p[2].x. A "
+    "struct or an array gives a pointer into the same memory.") {
     place at;
     if (!locate(cx, args, count, &at)) {
         return FAILED;
@@ -170,8 +171,8 @@ static bool assign(context *cx, const place *at, value v) {
     return c_store(cx, at->type, v, &scalar, keeper) && overwrite(cx, at, (const char *)&scalar);
 }
 
-PRIMITIVE(c_set, "(c-set! pointer step-or-value more ...)",
-          "Writes its last argument to the place that c-ref would read, given the others.") {
+LIGHT_PRIMITIVE(c_set, "(c-set! pointer step-or-value more ...)",
+                "Writes its last argument to the place that c-ref would read, given the others.") {
     place at;
     if (!locate(cx, args, count - 1, &at) || !is_reachable(cx, &at)) {
         return FAILED;
@@ -182,15 +183,16 @@ PRIMITIVE(c_set, "(c-set! pointer step-or-value more ...)",
     return assign(cx, &at, args[count - 1]) ? UNSPECIFIED : FAILED;
 }
 
-PRIMITIVE(c_address_of, "(c-address-of pointer step ...)",
-          "A pointer to the place that c-ref would read: (c-address-of p 2) is &p[2].") {
+LIGHT_PRIMITIVE(c_address_of, "(c-address-of pointer step ...)",
+                "A pointer to the place that c-ref would read: (c-address-of p 2) is &p[2].") {
     place at;
     return locate(cx, args, count, &at) ? pointer_to(cx, &at) : FAILED;
 }
 
-PRIMITIVE(c_length, "(c-length pointer)",
-          "How many elements lie from the pointer to the end of its memory, or #f if that is not "
-          "known.") {
+LIGHT_PRIMITIVE(
+    c_length, "(c-length pointer)",
+    "How many elements lie from the pointer to the end of its memory, or #f if that is not "
+    "known.") {
     place at;
     if (!pointee_of(cx, args[0], &at)) {
         return FAILED;
@@ -218,9 +220,10 @@ static const char *bytes_at(context *cx, value pointer, value length, size_t *si
                : NULL;
 }
 
-PRIMITIVE(c_string, "(c-string pointer [size])",
-          "The UTF-8 at the pointer as a new string: so many bytes, or up to a NUL or the end of "
-          "its memory.") {
+LIGHT_PRIMITIVE(
+    c_string, "(c-string pointer [size])",
+    "The UTF-8 at the pointer as a new string: so many bytes, or up to a NUL or the end of "
+    "its memory.") {
     if (count == 2) {
         size_t size;
         const char *bytes = bytes_at(cx, args[0], args[1], &size);
@@ -236,8 +239,8 @@ PRIMITIVE(c_string, "(c-string pointer [size])",
                                                       : FAILED;
 }
 
-PRIMITIVE(c_bytes, "(c-bytes pointer size)",
-          "A new bytevector, copied from the memory at the pointer.") {
+LIGHT_PRIMITIVE(c_bytes, "(c-bytes pointer size)",
+                "A new bytevector, copied from the memory at the pointer.") {
     size_t size;
     const char *bytes = bytes_at(cx, args[0], args[1], &size);
     return bytes != NULL ? make_bytevector(cx, bytes, size) : FAILED;

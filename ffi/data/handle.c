@@ -17,8 +17,8 @@ static value key_for(uintptr_t address) {
                                            : NIL;
 }
 
-PRIMITIVE(c_handle, "(c-handle object)",
-          "A void * that stands for the object, and keeps it alive, until it is released.") {
+LIGHT_PRIMITIVE(c_handle, "(c-handle object)",
+                "A void * that stands for the object, and keeps it alive, until it is released.") {
     const value handles = root_table(cx, ROOT_C_HANDLES);
     const c_type *type = c_void_pointer(cx);
     const value entry = cons(cx, args[0], NIL);
@@ -54,11 +54,11 @@ static value look_up(context *cx, value pointer, bool release) {
     return car(entry);
 }
 
-PRIMITIVE(c_handle_ref, "(c-handle-ref handle)", "The object that a handle stands for.") {
+LIGHT_PRIMITIVE(c_handle_ref, "(c-handle-ref handle)", "The object that a handle stands for.") {
     return look_up(cx, args[0], false);
 }
 
-PRIMITIVE(c_handle_release, "(c-handle-release! handle)",
-          "Ends a handle, and returns the object that it stood for.") {
+LIGHT_PRIMITIVE(c_handle_release, "(c-handle-release! handle)",
+                "Ends a handle, and returns the object that it stood for.") {
     return look_up(cx, args[0], true);
 }

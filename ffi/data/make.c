@@ -48,7 +48,7 @@ static value new_open_array(context *cx, const c_type *element, value initialize
                : filled(cx, pointer, c_array_of(cx, element, length), initializer);
 }
 
-PRIMITIVE(
+LIGHT_PRIMITIVE(
     c_new, "(c-new type [initializer])",
     "A pointer to a new C object, zeroed or initialized, that is collected like any value. An "
     "array gives a pointer to its first element, and (c-new \"int[]\" n) has n of them.") {
@@ -113,7 +113,7 @@ static value cast_to_pointer(context *cx, const c_type *type, value v) {
                : FAILED;
 }
 
-PRIMITIVE(
+LIGHT_PRIMITIVE(
     c_cast, "(c-cast type object)",
     "Casts between pointers and integers as C does, wrapping if need be. A bytevector gives a "
     "pointer to its bytes, and a string a pointer to a copy.") {
@@ -143,18 +143,20 @@ static const void *address_or_null(value v) {
     return is_c_pointer(v) ? as_c_pointer(v)->address : NULL;
 }
 
-PRIMITIVE(is_c_pointer, "(c-pointer? object)",
-          "Whether the object is a C pointer. A null one is #f, and is not.") {
+LIGHT_PRIMITIVE(is_c_pointer, "(c-pointer? object)",
+                "Whether the object is a C pointer. A null one is #f, and is not.") {
     return make_boolean(is_c_pointer(args[0]));
 }
 
-PRIMITIVE(c_pointers_equal, "(c-pointer=? a b)", "Whether two pointers, or #f, have one address.") {
+LIGHT_PRIMITIVE(c_pointers_equal, "(c-pointer=? a b)",
+                "Whether two pointers, or #f, have one address.") {
     EXPECT(is_pointer_or_null, args[0], "a C pointer or #f");
     EXPECT(is_pointer_or_null, args[1], "a C pointer or #f");
     return make_boolean(address_or_null(args[0]) == address_or_null(args[1]));
 }
 
-PRIMITIVE(c_type_of, "(c-type-of object)", "The C type of a pointer, a C function or a callback.") {
+LIGHT_PRIMITIVE(c_type_of, "(c-type-of object)",
+                "The C type of a pointer, a C function or a callback.") {
     if (is_foreign_function(args[0])) {
         return object_value(((const foreign_head *)object_of(args[0]))->type);
     }

@@ -82,7 +82,7 @@ value home_of_host_procedure(value procedure) {
 static value make_awaited(context *cx, value home, value name) {
     host_procedure *made = allocate(cx, sizeof *made);
     if (made != NULL) {
-        *made = (host_procedure){{header_for(KIND_NATIVE), name, call_host_procedure, false},
+        *made = (host_procedure){{header_for(KIND_NATIVE), name, .call = call_host_procedure},
                                  .home = home};
     }
     return object_value(made);

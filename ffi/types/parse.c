@@ -3,6 +3,7 @@
 
 #include "ffi/types/constant.h"
 #include "ffi/types/declarator.h"
+#include "runtime/value/light.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
@@ -84,7 +85,19 @@ static bool read_lone_declarator(c_reader *in, c_declaration *out) {
     return false;
 }
 
-/* Only a literal's meaning is remembered, since any other string may change. */
+static bool parse_anew(context *cx, value text, bool literal, c_declaration *out) {
+    c_reader in = open_reader(cx, text);
+    if (at_declared_symbol(&in)) {
+        *out = in.token.meaning;
+        return !in.failed;
+    }
+    return read_lone_declarator(&in, out) &&
+           (!in.met_definition || scope_note_text(cx, text, true, true)) &&
+           (!literal || in.met_unknown || scope_remember(cx, text, out));
+}
+
+/* Only a literal's meaning is remembered, since any other string may change. Recalling it is light
+ * code, but the parser is not. */
 bool parse_c_declarator(context *cx, value text, c_declaration *out) {
     if (!is_string(text)) {
         wrong_type(cx, "a C type or declaration, as a string", text);
@@ -95,14 +108,10 @@ bool parse_c_declarator(context *cx, value text, c_declaration *out) {
     if (is_true(recalled)) {
         return recalled != FAILED;
     }
-    c_reader in = open_reader(cx, text);
-    if (at_declared_symbol(&in)) {
-        *out = in.token.meaning;
-        return !in.failed;
-    }
-    return read_lone_declarator(&in, out) &&
-           (!in.met_definition || scope_note_text(cx, text, true, true)) &&
-           (!literal || in.met_unknown || scope_remember(cx, text, out));
+    const bool was_light = end_light(cx);
+    const bool parsed = parse_anew(cx, text, literal, out);
+    restore_light(cx, was_light);
+    return parsed;
 }
 
 const c_type *c_type_argument(context *cx, value argument) {

@@ -35,7 +35,7 @@ PRIMITIVE(c_declare, "(c-declare text)",
     return described.head;
 }
 
-PRIMITIVE(c_constant, "(c-constant name)", "The value of a declared enumerator or #define.") {
+LIGHT_PRIMITIVE(c_constant, "(c-constant name)", "The value of a declared enumerator or #define.") {
     EXPECT(is_string, args[0], "a constant's name, as a string");
     const value name = intern(cx, as_string(args[0])->characters, as_string(args[0])->length);
     c_declaration found;
@@ -47,16 +47,16 @@ PRIMITIVE(c_constant, "(c-constant name)", "The value of a declared enumerator o
                : fail(cx, ERROR_FOREIGN, LIST(cx, name), "no constant is declared with the name");
 }
 
-PRIMITIVE(c_type, "(c-type text)", "The C type that the text spells.") {
+LIGHT_PRIMITIVE(c_type, "(c-type text)", "The C type that the text spells.") {
     return object_value(c_type_argument(cx, args[0]));
 }
 
-PRIMITIVE(is_c_type, "(c-type? object)", "Whether the object is a C type.") {
+LIGHT_PRIMITIVE(is_c_type, "(c-type? object)", "Whether the object is a C type.") {
     return make_boolean(is_c_type(args[0]));
 }
 
-PRIMITIVE(c_type_to_string, "(c-type->string type)",
-          "The type as C text, with its typedefs written out.") {
+LIGHT_PRIMITIVE(c_type_to_string, "(c-type->string type)",
+                "The type as C text, with its typedefs written out.") {
     const c_type *type = c_type_argument(cx, args[0]);
     return type != NULL ? type->text : FAILED;
 }
@@ -66,18 +66,18 @@ static const c_type *sized_argument(context *cx, value argument) {
     return type != NULL && c_require_size(cx, type) ? type : NULL;
 }
 
-PRIMITIVE(c_sizeof, "(c-sizeof type)", "The size of a C type, in bytes.") {
+LIGHT_PRIMITIVE(c_sizeof, "(c-sizeof type)", "The size of a C type, in bytes.") {
     const c_type *type = sized_argument(cx, args[0]);
     return type != NULL ? make_fixnum((intptr_t)c_size(type)) : FAILED;
 }
 
-PRIMITIVE(c_alignof, "(c-alignof type)", "The alignment of a C type, in bytes.") {
+LIGHT_PRIMITIVE(c_alignof, "(c-alignof type)", "The alignment of a C type, in bytes.") {
     const c_type *type = sized_argument(cx, args[0]);
     return type != NULL ? make_fixnum((intptr_t)c_alignment(type)) : FAILED;
 }
 
-PRIMITIVE(c_offsetof, "(c-offsetof type member more ...)",
-          "The offset in bytes of a member, or of a member of that member, and so on.") {
+LIGHT_PRIMITIVE(c_offsetof, "(c-offsetof type member more ...)",
+                "The offset in bytes of a member, or of a member of that member, and so on.") {
     c_member member = {.type = c_type_argument(cx, args[0])};
     size_t offset = 0;
     for (size_t i = 1; i < count; i++) {

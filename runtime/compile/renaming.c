@@ -46,8 +46,8 @@ static value make_use_procedure(context *cx, use_procedure model) {
 value apply_renaming(expander *x, const macro *self, value form, value scope) {
     context *cx = x->cx;
     const object_header header = header_for(KIND_NATIVE);
-    const native renamer = {header, intern_c(cx, "rename"), rename_identifier, false};
-    const native comparer = {header, intern_c(cx, "compare"), compare_identifiers, false};
+    const native renamer = {header, intern_c(cx, "rename"), .call = rename_identifier};
+    const native comparer = {header, intern_c(cx, "compare"), .call = compare_identifiers};
     const value args[] = {
         form,
         make_use_procedure(cx, (use_procedure){renamer, self->scope, make_table(cx)}),

@@ -18,31 +18,31 @@ static inline value fold_numbers(context *cx, binary_operation *combine, const v
     return result;
 }
 
-PRIMITIVE(add, "(+ z ...)", "The sum of the numbers.") {
+LIGHT_PRIMITIVE(add, "(+ z ...)", "The sum of the numbers.") {
     return count == 0 ? EXACT_ZERO : fold_numbers(cx, number_add, args, count);
 }
 
-PRIMITIVE(multiply, "(* z ...)", "The product of the numbers.") {
+LIGHT_PRIMITIVE(multiply, "(* z ...)", "The product of the numbers.") {
     return count == 0 ? EXACT_ONE : fold_numbers(cx, number_multiply, args, count);
 }
 
-PRIMITIVE(subtract, "(- z more ...)",
-          "The first number less the others; or, alone, its negation.") {
+LIGHT_PRIMITIVE(subtract, "(- z more ...)",
+                "The first number less the others; or, alone, its negation.") {
     EXPECT(is_number, args[0], "a number");
     return count == 1 ? number_negate(cx, args[0]) : fold_numbers(cx, number_subtract, args, count);
 }
 
-PRIMITIVE(divide, "(/ z more ...)",
-          "The first number divided by the others; or, alone, its reciprocal.") {
+LIGHT_PRIMITIVE(divide, "(/ z more ...)",
+                "The first number divided by the others; or, alone, its reciprocal.") {
     return count == 1 ? number_divide(cx, EXACT_ONE, args[0])
                       : fold_numbers(cx, number_divide, args, count);
 }
 
-PRIMITIVE(square, "(square z)", "The number times itself.") {
+LIGHT_PRIMITIVE(square, "(square z)", "The number times itself.") {
     return number_multiply(cx, args[0], args[0]);
 }
 
-PRIMITIVE(abs, "(abs x)", "The absolute value of a real number.") {
+LIGHT_PRIMITIVE(abs, "(abs x)", "The absolute value of a real number.") {
     EXPECT(is_real, args[0], "a real number");
     return real_abs(cx, args[0]);
 }
@@ -74,7 +74,7 @@ static value numbers_equal(context *cx, value a, value b) {
                : same;
 }
 
-PRIMITIVE(numbers_equal, "(= z more ...)", "Whether the numbers all have the same value.") {
+LIGHT_PRIMITIVE(numbers_equal, "(= z more ...)", "Whether the numbers all have the same value.") {
     value result = TRUE_VALUE;
     for (size_t i = 0; i < count && result != FAILED; i++) {
         EXPECT(is_number, args[i], "a number");
@@ -88,19 +88,19 @@ PRIMITIVE(numbers_equal, "(= z more ...)", "Whether the numbers all have the sam
     return result;
 }
 
-PRIMITIVE(less, "(< x more ...)", "Whether each number is less than the next.") {
+LIGHT_PRIMITIVE(less, "(< x more ...)", "Whether each number is less than the next.") {
     return are_ordered(cx, ORDER_LESS, args, count);
 }
 
-PRIMITIVE(greater, "(> x more ...)", "Whether each number is greater than the next.") {
+LIGHT_PRIMITIVE(greater, "(> x more ...)", "Whether each number is greater than the next.") {
     return are_ordered(cx, ORDER_GREATER, args, count);
 }
 
-PRIMITIVE(less_or_equal, "(<= x more ...)", "Whether each number is at most the next.") {
+LIGHT_PRIMITIVE(less_or_equal, "(<= x more ...)", "Whether each number is at most the next.") {
     return are_ordered(cx, ORDER_LESS | ORDER_EQUAL, args, count);
 }
 
-PRIMITIVE(greater_or_equal, "(>= x more ...)", "Whether each number is at least the next.") {
+LIGHT_PRIMITIVE(greater_or_equal, "(>= x more ...)", "Whether each number is at least the next.") {
     return are_ordered(cx, ORDER_GREATER | ORDER_EQUAL, args, count);
 }
 
@@ -121,10 +121,11 @@ static value extreme(context *cx, real_order beyond, const value *args, size_t c
     return inexact ? real_to_inexact(cx, best) : best;
 }
 
-PRIMITIVE(max, "(max x more ...)", "The greatest of the numbers, inexact if any of them is.") {
+LIGHT_PRIMITIVE(max, "(max x more ...)",
+                "The greatest of the numbers, inexact if any of them is.") {
     return extreme(cx, ORDER_GREATER, args, count);
 }
 
-PRIMITIVE(min, "(min x more ...)", "The least of the numbers, inexact if any of them is.") {
+LIGHT_PRIMITIVE(min, "(min x more ...)", "The least of the numbers, inexact if any of them is.") {
     return extreme(cx, ORDER_LESS, args, count);
 }

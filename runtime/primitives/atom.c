@@ -17,32 +17,34 @@ static value all_identical(context *cx, const value *args, size_t count, bool (*
     return make_boolean(identical);
 }
 
-PRIMITIVE(is_false, "(not object)", "Whether the object is #f.") {
+LIGHT_PRIMITIVE(is_false, "(not object)", "Whether the object is #f.") {
     return make_boolean(args[0] == FALSE_VALUE);
 }
 
-PRIMITIVE(is_boolean, "(boolean? object)", "Whether the object is #t or #f.") {
+LIGHT_PRIMITIVE(is_boolean, "(boolean? object)", "Whether the object is #t or #f.") {
     return make_boolean(is_boolean(args[0]));
 }
 
-PRIMITIVE(booleans_equal, "(boolean=? a b more ...)", "Whether the booleans are all the same.") {
+LIGHT_PRIMITIVE(booleans_equal, "(boolean=? a b more ...)",
+                "Whether the booleans are all the same.") {
     return all_identical(cx, args, count, is_boolean, "a boolean");
 }
 
-PRIMITIVE(is_symbol, "(symbol? object)", "Whether the object is a symbol.") {
+LIGHT_PRIMITIVE(is_symbol, "(symbol? object)", "Whether the object is a symbol.") {
     return make_boolean(is_symbol(args[0]));
 }
 
-PRIMITIVE(symbols_equal, "(symbol=? a b more ...)", "Whether the symbols are all the same.") {
+LIGHT_PRIMITIVE(symbols_equal, "(symbol=? a b more ...)", "Whether the symbols are all the same.") {
     return all_identical(cx, args, count, is_symbol, "a symbol");
 }
 
-PRIMITIVE(symbol_to_string, "(symbol->string symbol)", "The symbol's name, an immutable string.") {
+LIGHT_PRIMITIVE(symbol_to_string, "(symbol->string symbol)",
+                "The symbol's name, an immutable string.") {
     EXPECT(is_symbol, args[0], "a symbol");
     return symbol_name(args[0]);
 }
 
-PRIMITIVE(string_to_symbol, "(string->symbol string)", "The symbol with that name.") {
+LIGHT_PRIMITIVE(string_to_symbol, "(string->symbol string)", "The symbol with that name.") {
     EXPECT(is_string, args[0], "a string");
     return intern(cx, as_string(args[0])->characters, as_string(args[0])->length);
 }

@@ -20,7 +20,7 @@ static _Atomic(value) *logged_contents_of(value box) {
     return contents_of(box);
 }
 
-PRIMITIVE(make_atomic_box, "(make-atomic-box obj)", "A new atomic box that holds obj.") {
+LIGHT_PRIMITIVE(make_atomic_box, "(make-atomic-box obj)", "A new atomic box that holds obj.") {
     atomic_box *made = allocate_object(cx, KIND_ATOMIC_BOX, sizeof(atomic_box));
     if (made != NULL) {
         atomic_init(&made->contents, args[0]);
@@ -28,28 +28,30 @@ PRIMITIVE(make_atomic_box, "(make-atomic-box obj)", "A new atomic box that holds
     return object_value(made);
 }
 
-PRIMITIVE(atomic_box_p, "(atomic-box? obj)", "Whether obj is an atomic box.") {
+LIGHT_PRIMITIVE(atomic_box_p, "(atomic-box? obj)", "Whether obj is an atomic box.") {
     return make_boolean(is_atomic_box(args[0]));
 }
 
-PRIMITIVE(atomic_box_ref, "(atomic-box-ref box)", "What it holds.") {
+LIGHT_PRIMITIVE(atomic_box_ref, "(atomic-box-ref box)", "What it holds.") {
     EXPECT(is_atomic_box, args[0], "an atomic box");
     return atomic_load(contents_of(args[0]));
 }
 
-PRIMITIVE(atomic_box_set, "(atomic-box-set! box obj)", "Stores obj.") {
+LIGHT_PRIMITIVE(atomic_box_set, "(atomic-box-set! box obj)", "Stores obj.") {
     EXPECT(is_atomic_box, args[0], "an atomic box");
     atomic_store(logged_contents_of(args[0]), args[1]);
     return UNSPECIFIED;
 }
 
-PRIMITIVE(atomic_box_swap, "(atomic-box-swap! box obj)", "Stores obj, and returns what it held.") {
+LIGHT_PRIMITIVE(atomic_box_swap, "(atomic-box-swap! box obj)",
+                "Stores obj, and returns what it held.") {
     EXPECT(is_atomic_box, args[0], "an atomic box");
     return atomic_exchange(logged_contents_of(args[0]), args[1]);
 }
 
-PRIMITIVE(atomic_box_compare_and_swap, "(atomic-box-compare-and-swap! box expected obj)",
-          "Stores obj if what it holds is eq? to expected. Either way, returns what it held.") {
+LIGHT_PRIMITIVE(
+    atomic_box_compare_and_swap, "(atomic-box-compare-and-swap! box expected obj)",
+    "Stores obj if what it holds is eq? to expected. Either way, returns what it held.") {
     EXPECT(is_atomic_box, args[0], "an atomic box");
     value held = args[1];
     atomic_compare_exchange_strong(logged_contents_of(args[0]), &held, args[2]);

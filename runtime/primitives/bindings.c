@@ -134,6 +134,12 @@ static value describe_record_procedure(context *cx, const record_procedure *self
     return LIST(cx, intern_c(cx, roles[self->role]), type->name, fields.head);
 }
 
+PRIMITIVE(is_light_primitive, "(%light-primitive? obj)",
+          "Whether obj is a primitive that runs on during a collection.") {
+    return make_boolean(is_kind(args[0], KIND_PRIMITIVE) &&
+                        as_primitive(args[0])->definition->is_light);
+}
+
 PRIMITIVE(built_description, "(%description obj)",
           "What a macro, a primitive or a record's procedure knows of itself, as a list that "
           "begins with its kind; #f for anything else.") {

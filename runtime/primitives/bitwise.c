@@ -18,20 +18,22 @@ static inline value fold_bits(context *cx, bitwise_operation which, const value 
     return result;
 }
 
-PRIMITIVE(bitwise_and, "(bitwise-and i ...)", "The bits that are set in all of the integers.") {
+LIGHT_PRIMITIVE(bitwise_and, "(bitwise-and i ...)",
+                "The bits that are set in all of the integers.") {
     return fold_bits(cx, BITWISE_AND, args, count);
 }
 
-PRIMITIVE(bitwise_ior, "(bitwise-ior i ...)", "The bits that are set in any of the integers.") {
+LIGHT_PRIMITIVE(bitwise_ior, "(bitwise-ior i ...)",
+                "The bits that are set in any of the integers.") {
     return fold_bits(cx, BITWISE_IOR, args, count);
 }
 
-PRIMITIVE(bitwise_xor, "(bitwise-xor i ...)",
-          "The bits that are set in an odd number of the integers.") {
+LIGHT_PRIMITIVE(bitwise_xor, "(bitwise-xor i ...)",
+                "The bits that are set in an odd number of the integers.") {
     return fold_bits(cx, BITWISE_XOR, args, count);
 }
 
-PRIMITIVE(bitwise_not, "(bitwise-not i)", "The integer with every bit inverted: -1 less i.") {
+LIGHT_PRIMITIVE(bitwise_not, "(bitwise-not i)", "The integer with every bit inverted: -1 less i.") {
     EXPECT(is_exact_integer, args[0], "an exact integer");
     return integer_not(cx, args[0]);
 }
@@ -41,8 +43,8 @@ static intptr_t clamp_to_fixnum(value v) {
     return is_fixnum(v) ? fixnum_of(v) : integer_sign(v) * FIXNUM_MAX;
 }
 
-PRIMITIVE(arithmetic_shift, "(arithmetic-shift i count)",
-          "i shifted left by count bits, or right if count is negative, rounding down.") {
+LIGHT_PRIMITIVE(arithmetic_shift, "(arithmetic-shift i count)",
+                "i shifted left by count bits, or right if count is negative, rounding down.") {
     EXPECT(is_exact_integer, args[0], "an exact integer");
     EXPECT(is_exact_integer, args[1], "an exact integer");
     return integer_shift(cx, args[0], clamp_to_fixnum(args[1]));
@@ -55,21 +57,25 @@ static value measure_bits(context *cx, intptr_t (*measure)(value), value v) {
     return natural == FAILED ? FAILED : make_fixnum(measure(natural));
 }
 
-PRIMITIVE(bit_count, "(bit-count i)", "How many bits of i are set; or, if it is negative, clear.") {
+LIGHT_PRIMITIVE(bit_count, "(bit-count i)",
+                "How many bits of i are set; or, if it is negative, clear.") {
     return measure_bits(cx, count_one_bits, args[0]);
 }
 
-PRIMITIVE(integer_length, "(integer-length i)", "How many bits i needs, apart from its sign.") {
+LIGHT_PRIMITIVE(integer_length, "(integer-length i)",
+                "How many bits i needs, apart from its sign.") {
     return measure_bits(cx, magnitude_bits, args[0]);
 }
 
-PRIMITIVE(is_bit_set, "(bit-set? index i)", "Whether that bit of i is set. The lowest is bit 0.") {
+LIGHT_PRIMITIVE(is_bit_set, "(bit-set? index i)",
+                "Whether that bit of i is set. The lowest is bit 0.") {
     EXPECT(is_natural, args[0], "a bit's index");
     EXPECT(is_exact_integer, args[1], "an exact integer");
     return make_boolean(integer_bit(args[1], clamp_to_fixnum(args[0])));
 }
 
-PRIMITIVE(first_set_bit, "(first-set-bit i)", "The index of the lowest set bit, or -1 for zero.") {
+LIGHT_PRIMITIVE(first_set_bit, "(first-set-bit i)",
+                "The index of the lowest set bit, or -1 for zero.") {
     EXPECT(is_exact_integer, args[0], "an exact integer");
     return make_fixnum(args[0] == EXACT_ZERO ? -1 : trailing_zero_bits(args[0]));
 }

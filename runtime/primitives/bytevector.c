@@ -24,12 +24,12 @@ static const uint8_t *bytes_argument(context *cx, const value *args, size_t coun
     return as_bytevector(args[0])->bytes + part.start;
 }
 
-PRIMITIVE(is_bytevector, "(bytevector? object)", "Whether the object is a bytevector.") {
+LIGHT_PRIMITIVE(is_bytevector, "(bytevector? object)", "Whether the object is a bytevector.") {
     return make_boolean(is_bytevector(args[0]));
 }
 
-PRIMITIVE(make_bytevector, "(make-bytevector length [byte])",
-          "A new bytevector, filled with the byte or with zeroes.") {
+LIGHT_PRIMITIVE(make_bytevector, "(make-bytevector length [byte])",
+                "A new bytevector, filled with the byte or with zeroes.") {
     const value fill = OPTIONAL(1, make_fixnum(0));
     EXPECT(is_byte, fill, A_BYTE);
     size_t length;
@@ -42,7 +42,7 @@ PRIMITIVE(make_bytevector, "(make-bytevector length [byte])",
     return result;
 }
 
-PRIMITIVE(bytevector, "(bytevector byte ...)", "A new bytevector of the bytes.") {
+LIGHT_PRIMITIVE(bytevector, "(bytevector byte ...)", "A new bytevector of the bytes.") {
     const value result = make_bytevector(cx, NULL, count);
     for (size_t i = 0; result != FAILED && i < count; i++) {
         if (!count_step(cx, i)) {
@@ -54,13 +54,13 @@ PRIMITIVE(bytevector, "(bytevector byte ...)", "A new bytevector of the bytes.")
     return result;
 }
 
-PRIMITIVE(bytevector_length, "(bytevector-length bytevector)", "The number of bytes.") {
+LIGHT_PRIMITIVE(bytevector_length, "(bytevector-length bytevector)", "The number of bytes.") {
     EXPECT(is_bytevector, args[0], "a bytevector");
     return make_fixnum((intptr_t)as_bytevector(args[0])->length);
 }
 
-PRIMITIVE(bytevector_u8_ref, "(bytevector-u8-ref bytevector index)",
-          "The byte at the index, counting from 0.") {
+LIGHT_PRIMITIVE(bytevector_u8_ref, "(bytevector-u8-ref bytevector index)",
+                "The byte at the index, counting from 0.") {
     EXPECT(is_bytevector, args[0], "a bytevector");
     const bytevector *from = as_bytevector(args[0]);
     size_t index;
@@ -68,8 +68,8 @@ PRIMITIVE(bytevector_u8_ref, "(bytevector-u8-ref bytevector index)",
                                                              : FAILED;
 }
 
-PRIMITIVE(bytevector_u8_set, "(bytevector-u8-set! bytevector index byte)",
-          "Stores the byte at the index.") {
+LIGHT_PRIMITIVE(bytevector_u8_set, "(bytevector-u8-set! bytevector index byte)",
+                "Stores the byte at the index.") {
     size_t index;
     if (!mutable_argument(cx, args[0], KIND_BYTEVECTOR) ||
         !index_argument(cx, args[1], as_bytevector(args[0])->length, &index)) {
@@ -80,16 +80,17 @@ PRIMITIVE(bytevector_u8_set, "(bytevector-u8-set! bytevector index byte)",
     return UNSPECIFIED;
 }
 
-PRIMITIVE(bytevector_copy, "(bytevector-copy bytevector [start end])",
-          "A new bytevector of the bytes from start up to end.") {
+LIGHT_PRIMITIVE(bytevector_copy, "(bytevector-copy bytevector [start end])",
+                "A new bytevector of the bytes from start up to end.") {
     size_t size;
     const uint8_t *bytes = bytes_argument(cx, args, count, &size);
     return bytes != NULL ? make_bytevector(cx, bytes, size) : FAILED;
 }
 
-PRIMITIVE(bytevector_copy_into, "(bytevector-copy! to at from [start end])",
-          "Copies the bytes of from, from start up to end, into to at the index at. The two may "
-          "overlap.") {
+LIGHT_PRIMITIVE(
+    bytevector_copy_into, "(bytevector-copy! to at from [start end])",
+    "Copies the bytes of from, from start up to end, into to at the index at. The two may "
+    "overlap.") {
     if (!mutable_argument(cx, args[0], KIND_BYTEVECTOR)) {
         return FAILED;
     }
@@ -102,8 +103,8 @@ PRIMITIVE(bytevector_copy_into, "(bytevector-copy! to at from [start end])",
     return move_bytes(cx, to->bytes + at, bytes, size) ? UNSPECIFIED : FAILED;
 }
 
-PRIMITIVE(bytevector_append, "(bytevector-append bytevector ...)",
-          "A new bytevector of the bytevectors' bytes, in order.") {
+LIGHT_PRIMITIVE(bytevector_append, "(bytevector-append bytevector ...)",
+                "A new bytevector of the bytevectors' bytes, in order.") {
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
         if (!count_step(cx, i)) {
@@ -124,15 +125,15 @@ PRIMITIVE(bytevector_append, "(bytevector-append bytevector ...)",
     return result;
 }
 
-PRIMITIVE(utf8_to_string, "(utf8->string bytevector [start end])",
-          "A new string, decoded from the bytes from start up to end, which must be UTF-8.") {
+LIGHT_PRIMITIVE(utf8_to_string, "(utf8->string bytevector [start end])",
+                "A new string, decoded from the bytes from start up to end, which must be UTF-8.") {
     size_t size;
     const uint8_t *bytes = bytes_argument(cx, args, count, &size);
     return bytes != NULL ? string_from_utf8(cx, (const char *)bytes, size) : FAILED;
 }
 
-PRIMITIVE(string_to_utf8, "(string->utf8 string [start end])",
-          "A new bytevector: the characters from start up to end, as UTF-8.") {
+LIGHT_PRIMITIVE(string_to_utf8, "(string->utf8 string [start end])",
+                "A new bytevector: the characters from start up to end, as UTF-8.") {
     EXPECT(is_string, args[0], "a string");
     const string *text = as_string(args[0]);
     range part;

@@ -19,8 +19,8 @@ static bool is_capacity(value v) {
     return is_fixnum(v) && fixnum_of(v) > 0;
 }
 
-PRIMITIVE(make_channel, "(make-channel capacity [name])",
-          "A new channel, which buffers that many items before a sender has to wait.") {
+LIGHT_PRIMITIVE(make_channel, "(make-channel capacity [name])",
+                "A new channel, which buffers that many items before a sender has to wait.") {
     EXPECT(is_capacity, args[0], "a capacity of at least 1");
     channel *made = make_named_object(cx, KIND_CHANNEL, sizeof(channel), OPTIONAL(1, FALSE_VALUE));
     if (made != NULL) {
@@ -30,11 +30,12 @@ PRIMITIVE(make_channel, "(make-channel capacity [name])",
     return object_value(made);
 }
 
-PRIMITIVE(channel_p, "(channel? obj)", "Whether obj is a channel.") {
+LIGHT_PRIMITIVE(channel_p, "(channel? obj)", "Whether obj is a channel.") {
     return make_boolean(is_channel(args[0]));
 }
 
-PRIMITIVE(channel_length, "(channel-length channel)", "The number of items that it contains now.") {
+LIGHT_PRIMITIVE(channel_length, "(channel-length channel)",
+                "The number of items that it contains now.") {
     EXPECT(is_channel, args[0], "a channel");
     channel *self = lock_channel(cx, args[0]);
     const size_t length = self->length;
@@ -42,7 +43,7 @@ PRIMITIVE(channel_length, "(channel-length channel)", "The number of items that 
     return make_fixnum((intptr_t)length);
 }
 
-PRIMITIVE(channel_closed_p, "(channel-closed? channel)", "Whether it has been closed.") {
+LIGHT_PRIMITIVE(channel_closed_p, "(channel-closed? channel)", "Whether it has been closed.") {
     EXPECT(is_channel, args[0], "a channel");
     channel *self = lock_channel(cx, args[0]);
     const bool closed = self->closed;
@@ -50,8 +51,9 @@ PRIMITIVE(channel_closed_p, "(channel-closed? channel)", "Whether it has been cl
     return make_boolean(closed);
 }
 
-PRIMITIVE(channel_close, "(channel-close! channel)",
-          "Refuses further items. Receivers get those that it contains, and then the eof object.") {
+LIGHT_PRIMITIVE(
+    channel_close, "(channel-close! channel)",
+    "Refuses further items. Receivers get those that it contains, and then the eof object.") {
     EXPECT(is_channel, args[0], "a channel");
     channel *self = lock_channel(cx, args[0]);
     self->closed = true;
@@ -78,8 +80,8 @@ static value try_to_send(context *cx, const value *args) {
                   : make_boolean(fits);
 }
 
-PRIMITIVE(channel_send, "(%channel-send! channel list deadline)",
-          "Whether the new list's one item has been sent.") {
+LIGHT_PRIMITIVE(channel_send, "(%channel-send! channel list deadline)",
+                "Whether the new list's one item has been sent.") {
     EXPECT(is_channel, args[0], "a channel");
     channel *self = object_of(args[0]);
     const wait_plan plan = {WAIT_SEND, args[0], &self->emptied, args[2]};
@@ -104,8 +106,8 @@ static value try_to_receive(context *cx, const value *args) {
     return taken;
 }
 
-PRIMITIVE(channel_receive, "(%channel-receive! channel deadline)",
-          "A list of the next item, the eof object if there will be none, or else #f.") {
+LIGHT_PRIMITIVE(channel_receive, "(%channel-receive! channel deadline)",
+                "A list of the next item, the eof object if there will be none, or else #f.") {
     EXPECT(is_channel, args[0], "a channel");
     channel *self = object_of(args[0]);
     const wait_plan plan = {WAIT_RECEIVE, args[0], &self->filled, args[1]};

@@ -54,8 +54,8 @@ static value bounds_of(context *cx, const character_class *self) {
     return vector_from_array(cx, bounds.items, bounds.count);
 }
 
-PRIMITIVE(character_class_bounds, "(%character-class-bounds name)",
-          "A vector of the codes at which the class's ranges begin and end, in turn.") {
+LIGHT_PRIMITIVE(character_class_bounds, "(%character-class-bounds name)",
+                "A vector of the codes at which the class's ranges begin and end, in turn.") {
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
         if (is_symbol_named(args[0], classes[i].name)) {
             return bounds_of(cx, &classes[i]);

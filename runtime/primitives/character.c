@@ -4,16 +4,16 @@
 
 #include <unictype.h>
 
-PRIMITIVE(is_char, "(char? object)", "Whether the object is a character.") {
+LIGHT_PRIMITIVE(is_char, "(char? object)", "Whether the object is a character.") {
     return make_boolean(is_character(args[0]));
 }
 
-PRIMITIVE(char_to_integer, "(char->integer char)", "The character's Unicode scalar value.") {
+LIGHT_PRIMITIVE(char_to_integer, "(char->integer char)", "The character's Unicode scalar value.") {
     EXPECT(is_character, args[0], "a character");
     return make_fixnum((intptr_t)character_of(args[0]));
 }
 
-PRIMITIVE(integer_to_char, "(integer->char code)", "The character with that scalar value.") {
+LIGHT_PRIMITIVE(integer_to_char, "(integer->char code)", "The character with that scalar value.") {
     if (!is_fixnum(args[0]) || !is_scalar_value(fixnum_of(args[0]))) {
         return wrong_type(cx, "a Unicode scalar value", args[0]);
     }
@@ -25,28 +25,33 @@ static value has_property(context *cx, value c, bool (*property)(ucs4_t)) {
     return make_boolean(property(character_of(c)));
 }
 
-PRIMITIVE(is_char_alphabetic, "(char-alphabetic? char)", "Whether the character is alphabetic.") {
+LIGHT_PRIMITIVE(is_char_alphabetic, "(char-alphabetic? char)",
+                "Whether the character is alphabetic.") {
     return has_property(cx, args[0], uc_is_property_alphabetic);
 }
 
-PRIMITIVE(is_char_numeric, "(char-numeric? char)",
-          "Whether the character is a decimal digit, in any script.") {
+LIGHT_PRIMITIVE(is_char_numeric, "(char-numeric? char)",
+                "Whether the character is a decimal digit, in any script.") {
     return has_property(cx, args[0], uc_is_property_decimal_digit);
 }
 
-PRIMITIVE(is_char_whitespace, "(char-whitespace? char)", "Whether the character is white space.") {
+LIGHT_PRIMITIVE(is_char_whitespace, "(char-whitespace? char)",
+                "Whether the character is white space.") {
     return has_property(cx, args[0], uc_is_property_white_space);
 }
 
-PRIMITIVE(is_char_upper_case, "(char-upper-case? char)", "Whether the character is upper case.") {
+LIGHT_PRIMITIVE(is_char_upper_case, "(char-upper-case? char)",
+                "Whether the character is upper case.") {
     return has_property(cx, args[0], uc_is_property_uppercase);
 }
 
-PRIMITIVE(is_char_lower_case, "(char-lower-case? char)", "Whether the character is lower case.") {
+LIGHT_PRIMITIVE(is_char_lower_case, "(char-lower-case? char)",
+                "Whether the character is lower case.") {
     return has_property(cx, args[0], uc_is_property_lowercase);
 }
 
-PRIMITIVE(digit_value, "(digit-value char)", "The value of a decimal digit in any script, or #f.") {
+LIGHT_PRIMITIVE(digit_value, "(digit-value char)",
+                "The value of a decimal digit in any script, or #f.") {
     EXPECT(is_character, args[0], "a character");
     const int digit = uc_decimal_value(character_of(args[0]));
     return digit >= 0 ? make_fixnum(digit) : FALSE_VALUE;
@@ -57,16 +62,16 @@ static value in_case(context *cx, value c, letter_case wanted) {
     return make_character(character_in_case(character_of(c), wanted));
 }
 
-PRIMITIVE(char_upcase, "(char-upcase char)",
-          "The character's upper case, or itself if no one character is that.") {
+LIGHT_PRIMITIVE(char_upcase, "(char-upcase char)",
+                "The character's upper case, or itself if no one character is that.") {
     return in_case(cx, args[0], CASE_UPPER);
 }
 
-PRIMITIVE(char_downcase, "(char-downcase char)", "The character's lower case, or itself.") {
+LIGHT_PRIMITIVE(char_downcase, "(char-downcase char)", "The character's lower case, or itself.") {
     return in_case(cx, args[0], CASE_LOWER);
 }
 
-PRIMITIVE(char_foldcase, "(char-foldcase char)", "The character's simple case folding.") {
+LIGHT_PRIMITIVE(char_foldcase, "(char-foldcase char)", "The character's simple case folding.") {
     return in_case(cx, args[0], CASE_FOLDED);
 }
 
@@ -86,48 +91,50 @@ static outcome compare(context *cx __attribute__((unused)), value a, value b) {
 static const ordering by_code = {checked, compare};
 static const ordering by_folded_code = {folded, compare};
 
-PRIMITIVE(char_equal, "(char=? char more ...)", "Whether the characters are all the same.") {
+LIGHT_PRIMITIVE(char_equal, "(char=? char more ...)", "Whether the characters are all the same.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_SAME);
 }
 
-PRIMITIVE(char_less, "(char<? char more ...)", "Whether the characters are in increasing order.") {
+LIGHT_PRIMITIVE(char_less, "(char<? char more ...)",
+                "Whether the characters are in increasing order.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_LESS);
 }
 
-PRIMITIVE(char_greater, "(char>? char more ...)",
-          "Whether the characters are in decreasing order.") {
+LIGHT_PRIMITIVE(char_greater, "(char>? char more ...)",
+                "Whether the characters are in decreasing order.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_MORE);
 }
 
-PRIMITIVE(char_at_most, "(char<=? char more ...)", "Whether the characters never decrease.") {
+LIGHT_PRIMITIVE(char_at_most, "(char<=? char more ...)", "Whether the characters never decrease.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_LESS | OUTCOME_SAME);
 }
 
-PRIMITIVE(char_at_least, "(char>=? char more ...)", "Whether the characters never increase.") {
+LIGHT_PRIMITIVE(char_at_least, "(char>=? char more ...)",
+                "Whether the characters never increase.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_MORE | OUTCOME_SAME);
 }
 
-PRIMITIVE(char_ci_equal, "(char-ci=? char more ...)",
-          "Whether the characters are all the same, once their case is folded.") {
+LIGHT_PRIMITIVE(char_ci_equal, "(char-ci=? char more ...)",
+                "Whether the characters are all the same, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_SAME);
 }
 
-PRIMITIVE(char_ci_less, "(char-ci<? char more ...)",
-          "Whether the characters are in increasing order, once their case is folded.") {
+LIGHT_PRIMITIVE(char_ci_less, "(char-ci<? char more ...)",
+                "Whether the characters are in increasing order, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_LESS);
 }
 
-PRIMITIVE(char_ci_greater, "(char-ci>? char more ...)",
-          "Whether the characters are in decreasing order, once their case is folded.") {
+LIGHT_PRIMITIVE(char_ci_greater, "(char-ci>? char more ...)",
+                "Whether the characters are in decreasing order, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_MORE);
 }
 
-PRIMITIVE(char_ci_at_most, "(char-ci<=? char more ...)",
-          "Whether the characters never decrease, once their case is folded.") {
+LIGHT_PRIMITIVE(char_ci_at_most, "(char-ci<=? char more ...)",
+                "Whether the characters never decrease, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_LESS | OUTCOME_SAME);
 }
 
-PRIMITIVE(char_ci_at_least, "(char-ci>=? char more ...)",
-          "Whether the characters never increase, once their case is folded.") {
+LIGHT_PRIMITIVE(char_ci_at_least, "(char-ci>=? char more ...)",
+                "Whether the characters never increase, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_MORE | OUTCOME_SAME);
 }

@@ -8,7 +8,8 @@
 #include "runtime/vm/inspect/backtrace.h"
 #include "runtime/vm/state/vm-thread.h"
 
-PRIMITIVE(raise, "(raise obj)", "Calls the current handler on obj. The handler must not return.") {
+LIGHT_PRIMITIVE(raise, "(raise obj)",
+                "Calls the current handler on obj. The handler must not return.") {
     return fail_with(cx, args[0]);
 }
 
@@ -19,8 +20,9 @@ static value displayed(context *cx, value v) {
                : FAILED;
 }
 
-PRIMITIVE(error, "(error message irritant ...)",
-          "Raises a new error object. As in R6RS, a symbol before the message names who failed.") {
+LIGHT_PRIMITIVE(
+    error, "(error message irritant ...)",
+    "Raises a new error object. As in R6RS, a symbol before the message names who failed.") {
     const bool has_who = count > 1 && is_symbol(args[0]) && is_string(args[1]);
     const size_t first = has_who ? 1 : 0;
     const value message = is_string(args[first]) ? args[first] : displayed(cx, args[first]);
@@ -32,7 +34,8 @@ PRIMITIVE(error, "(error message irritant ...)",
     return fail_with(cx, made);
 }
 
-PRIMITIVE(wrong_type, "(%wrong-type who wanted obj)", "Raises a type error in the name of who.") {
+LIGHT_PRIMITIVE(wrong_type, "(%wrong-type who wanted obj)",
+                "Raises a type error in the name of who.") {
     const char *wanted = string_to_c(cx, args[1]);
     if (wanted != NULL) {
         wrong_type(cx, wanted, args[2]);
@@ -43,26 +46,27 @@ PRIMITIVE(wrong_type, "(%wrong-type who wanted obj)", "Raises a type error in th
     return FAILED;
 }
 
-PRIMITIVE(place_condition, "(%place-condition! obj)",
-          "Gives an error object its place and its trace, unless it has been raised before.") {
+LIGHT_PRIMITIVE(
+    place_condition, "(%place-condition! obj)",
+    "Gives an error object its place and its trace, unless it has been raised before.") {
     place_condition(cx, args[0], FALSE_VALUE);
     return UNSPECIFIED;
 }
 
-PRIMITIVE(uncaught, "(%uncaught obj)", "Ends the activation, since no handler took obj.") {
+LIGHT_PRIMITIVE(uncaught, "(%uncaught obj)", "Ends the activation, since no handler took obj.") {
     place_condition(cx, args[0], FALSE_VALUE);
     return fail_by_transfer(
         cx,
         (transfer){.kind = TRANSFER_UNCAUGHT, .raised = args[0], .trace = trace_of(cx, args[0])});
 }
 
-PRIMITIVE(error_object_p, "(error-object? obj)",
-          "Whether obj was made by error, or by a failure of the runtime.") {
+LIGHT_PRIMITIVE(error_object_p, "(error-object? obj)",
+                "Whether obj was made by error, or by a failure of the runtime.") {
     return make_boolean(is_condition(args[0]));
 }
 
-PRIMITIVE(error_object_message, "(error-object-message error)",
-          "Its message, after the name of the procedure that failed if there is one.") {
+LIGHT_PRIMITIVE(error_object_message, "(error-object-message error)",
+                "Its message, after the name of the procedure that failed if there is one.") {
     EXPECT(is_condition, args[0], "an error object");
     const condition *self = as_condition(args[0]);
     if (!is_true(self->who)) {
@@ -75,21 +79,22 @@ PRIMITIVE(error_object_message, "(error-object-message error)",
     return whole ? string_from_utf8(cx, (const char *)text.bytes, text.size) : FAILED;
 }
 
-PRIMITIVE(error_object_irritants, "(error-object-irritants error)", "The list of its irritants.") {
+LIGHT_PRIMITIVE(error_object_irritants, "(error-object-irritants error)",
+                "The list of its irritants.") {
     EXPECT(is_condition, args[0], "an error object");
     return as_condition(args[0])->irritants;
 }
 
-PRIMITIVE(error_object_kind, "(error-object-kind error)",
-          "A symbol for what went wrong, such as type, out-of-memory or timed-out.") {
+LIGHT_PRIMITIVE(error_object_kind, "(error-object-kind error)",
+                "A symbol for what went wrong, such as type, out-of-memory or timed-out.") {
     EXPECT(is_condition, args[0], "an error object");
     return intern_c(cx, error_kind_name(as_condition(args[0])->kind));
 }
 
-PRIMITIVE(read_error_p, "(read-error? obj)", "Whether obj is an error of the reader's.") {
+LIGHT_PRIMITIVE(read_error_p, "(read-error? obj)", "Whether obj is an error of the reader's.") {
     return make_boolean(is_condition(args[0]) && as_condition(args[0])->kind == ERROR_READ);
 }
 
-PRIMITIVE(file_error_p, "(file-error? obj)", "Whether obj is an error from a file.") {
+LIGHT_PRIMITIVE(file_error_p, "(file-error? obj)", "Whether obj is an error from a file.") {
     return make_boolean(is_condition(args[0]) && as_condition(args[0])->kind == ERROR_FILE);
 }

@@ -8,12 +8,12 @@
 #include "runtime/vm/inspect/backtrace.h"
 #include "runtime/vm/run/continuation.h"
 
-PRIMITIVE(procedure_p, "(procedure? obj)", "Whether obj can be called.") {
+LIGHT_PRIMITIVE(procedure_p, "(procedure? obj)", "Whether obj can be called.") {
     return make_boolean(is_procedure(args[0]));
 }
 
-PRIMITIVE(accepts_p, "(%accepts? procedure count)",
-          "False if procedure is known to refuse that many arguments.") {
+LIGHT_PRIMITIVE(accepts_p, "(%accepts? procedure count)",
+                "False if procedure is known to refuse that many arguments.") {
     const value callee = args[0];
     const size_t given = (size_t)fixnum_of(args[1]);
     if (is_closure(callee)) {
@@ -28,8 +28,8 @@ PRIMITIVE(accepts_p, "(%accepts? procedure count)",
     return make_boolean(is_procedure(callee));
 }
 
-PRIMITIVE(apply, "(apply procedure arguments more ...)",
-          "Calls procedure on the arguments, of which the last is a list of further ones.") {
+LIGHT_PRIMITIVE(apply, "(apply procedure arguments more ...)",
+                "Calls procedure on the arguments, of which the last is a list of further ones.") {
     EXPECT(is_procedure, args[0], "a procedure");
     if (!safepoint(cx)) { /* it may be applying itself, with no instruction between */
         return FAILED;
@@ -46,36 +46,38 @@ PRIMITIVE(apply, "(apply procedure arguments more ...)",
     return ask_for_control(cx, CONTROL_APPLY, args[0], list);
 }
 
-PRIMITIVE(values, "(values obj ...)", "Returns each obj to the continuation.") {
+LIGHT_PRIMITIVE(values, "(values obj ...)", "Returns each obj to the continuation.") {
     return make_values(cx, args, count);
 }
 
-PRIMITIVE(apply_values, "(%apply-values procedure values)", "Calls procedure on the values.") {
+LIGHT_PRIMITIVE(apply_values, "(%apply-values procedure values)",
+                "Calls procedure on the values.") {
     return ask_for_control(cx, CONTROL_APPLY_VALUES, args[0], args[1]);
 }
 
-PRIMITIVE(call_cc, "(call-with-current-continuation procedure)",
-          "Calls procedure on the current continuation, which may be called any number of times.") {
+LIGHT_PRIMITIVE(
+    call_cc, "(call-with-current-continuation procedure)",
+    "Calls procedure on the current continuation, which may be called any number of times.") {
     EXPECT(is_procedure, args[0], "a procedure");
     return ask_for_control(cx, CONTROL_CAPTURE, args[0], FALSE_VALUE);
 }
 
-PRIMITIVE(continuation_winds, "(%continuation-winds k)",
-          "The dynamic-winds of this activation that are in force after a jump to k.") {
+LIGHT_PRIMITIVE(continuation_winds, "(%continuation-winds k)",
+                "The dynamic-winds of this activation that are in force after a jump to k.") {
     return is_local_continuation(entry_of(cx), args[0]) ? as_continuation(args[0])->winds : NIL;
 }
 
-PRIMITIVE(catch, "(%catch k result raised)",
-          "Jumps to the continuation of a guard that has caught raised.") {
+LIGHT_PRIMITIVE(catch, "(%catch k result raised)",
+                "Jumps to the continuation of a guard that has caught raised.") {
     return ask_for_control(cx, CONTROL_CATCH, args[0], cons(cx, args[1], args[2]));
 }
 
-PRIMITIVE(delimit, "(%delimit thunk)", "Calls thunk as the body of a reset.") {
+LIGHT_PRIMITIVE(delimit, "(%delimit thunk)", "Calls thunk as the body of a reset.") {
     return ask_for_control(cx, CONTROL_DELIMIT, args[0], FALSE_VALUE);
 }
 
-PRIMITIVE(suspend, "(%suspend receiver)",
-          "Leaves the innermost reset, and calls receiver on the rest of its body.") {
+LIGHT_PRIMITIVE(suspend, "(%suspend receiver)",
+                "Leaves the innermost reset, and calls receiver on the rest of its body.") {
     if (!current_activation(cx)->state.continuation.delimited) {
         return fail(cx, ERROR_CONTINUATION, NIL,
                     "there is no reset around it, or a C frame or a deadline lies between them");
@@ -83,17 +85,17 @@ PRIMITIVE(suspend, "(%suspend receiver)",
     return ask_for_control(cx, CONTROL_SUSPEND, args[0], FALSE_VALUE);
 }
 
-PRIMITIVE(leave, "(%leave)", "Ends the activation, whose dynamic-wind cleanups have run.") {
+LIGHT_PRIMITIVE(leave, "(%leave)", "Ends the activation, whose dynamic-wind cleanups have run.") {
     return ask_for_control(cx, CONTROL_LEAVE, FALSE_VALUE, FALSE_VALUE);
 }
 
-PRIMITIVE(end_by_exit, "(%exit obj)", "Ends every activation, with obj as the reason.") {
+LIGHT_PRIMITIVE(end_by_exit, "(%exit obj)", "Ends every activation, with obj as the reason.") {
     return fail_by_transfer(
         cx, (transfer){.kind = TRANSFER_EXIT, .raised = args[0], .trace = capture_trace(cx)});
 }
 
-PRIMITIVE(emergency_exit, "(emergency-exit [obj])",
-          "As exit, but runs no dynamic-wind's after thunk.") {
+LIGHT_PRIMITIVE(emergency_exit, "(emergency-exit [obj])",
+                "As exit, but runs no dynamic-wind's after thunk.") {
     for (activation *each = current_activation(cx); each != NULL; each = parent_of(each)) {
         modify(each)->dynamic.winds = NIL;
     }
@@ -101,55 +103,56 @@ PRIMITIVE(emergency_exit, "(emergency-exit [obj])",
     return call_end_by_exit(cx, &reason, 1);
 }
 
-PRIMITIVE(winds, "(%winds)", "This activation's dynamic-winds, innermost first.") {
+LIGHT_PRIMITIVE(winds, "(%winds)", "This activation's dynamic-winds, innermost first.") {
     return current_activation(cx)->state.dynamic.winds;
 }
 
-PRIMITIVE(set_winds, "(%set-winds! winds)", "Replaces this activation's dynamic-winds.") {
+LIGHT_PRIMITIVE(set_winds, "(%set-winds! winds)", "Replaces this activation's dynamic-winds.") {
     return modify(current_activation(cx))->dynamic.winds = args[0];
 }
 
-PRIMITIVE(handlers, "(%handlers)", "The handlers in force, innermost first.") {
+LIGHT_PRIMITIVE(handlers, "(%handlers)", "The handlers in force, innermost first.") {
     return current_activation(cx)->state.dynamic.handlers;
 }
 
-PRIMITIVE(set_handlers, "(%set-handlers! handlers)", "Replaces the handlers in force.") {
+LIGHT_PRIMITIVE(set_handlers, "(%set-handlers! handlers)", "Replaces the handlers in force.") {
     return modify(current_activation(cx))->dynamic.handlers = args[0];
 }
 
-PRIMITIVE(handlers_outside, "(%handlers-outside mark)",
-          "The handlers around the reset that left this mark.") {
+LIGHT_PRIMITIVE(handlers_outside, "(%handlers-outside mark)",
+                "The handlers around the reset that left this mark.") {
     return handlers_outside(entry_of(cx), args[0]);
 }
 
-PRIMITIVE(parameters, "(%parameters)", "The parameters' bindings in force.") {
+LIGHT_PRIMITIVE(parameters, "(%parameters)", "The parameters' bindings in force.") {
     return cx->parameters;
 }
 
-PRIMITIVE(set_parameters, "(%set-parameters! bindings)", "Replaces the parameters' bindings.") {
+LIGHT_PRIMITIVE(set_parameters, "(%set-parameters! bindings)",
+                "Replaces the parameters' bindings.") {
     return cx->parameters = args[0];
 }
 
-PRIMITIVE(bind_parameter, "(%bind-parameter bindings parameter obj)",
-          "New bindings, in which the parameter has that value.") {
+LIGHT_PRIMITIVE(bind_parameter, "(%bind-parameter bindings parameter obj)",
+                "New bindings, in which the parameter has that value.") {
     return parameter_bind(cx, args[0], args[1], args[2]);
 }
 
-PRIMITIVE(make_parameter, "(%make-parameter value converter)",
-          "A parameter; converter may be #f.") {
+LIGHT_PRIMITIVE(make_parameter, "(%make-parameter value converter)",
+                "A parameter; converter may be #f.") {
     return make_parameter(cx, args[0], args[1]);
 }
 
-PRIMITIVE(parameter_converter, "(%parameter-converter parameter)",
-          "The parameter's converter, or #f.") {
+LIGHT_PRIMITIVE(parameter_converter, "(%parameter-converter parameter)",
+                "The parameter's converter, or #f.") {
     if (!is_kind(args[0], KIND_PARAMETER)) {
         return wrong_type(cx, "a parameter", args[0]);
     }
     return ((const parameter *)object_of(args[0]))->converter;
 }
 
-PRIMITIVE(install_control, "(%install-control! raise resume unwind)",
-          "Gives the VM the Scheme procedures that raise, resume and unwind.") {
+LIGHT_PRIMITIVE(install_control, "(%install-control! raise resume unwind)",
+                "Gives the VM the Scheme procedures that raise, resume and unwind.") {
     root_set(cx, ROOT_RAISE, args[0]);
     root_set(cx, ROOT_RESUME, args[1]);
     root_set(cx, ROOT_UNWIND, args[2]);

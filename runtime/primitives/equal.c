@@ -174,17 +174,19 @@ value are_equal(context *cx, value a, value b) {
     return result == BROKEN_OFF ? FAILED : make_boolean(result == SAME);
 }
 
-PRIMITIVE(is_eq, "(eq? a b)", "Whether a and b are the same object.") {
+LIGHT_PRIMITIVE(is_eq, "(eq? a b)", "Whether a and b are the same object.") {
     return make_boolean(args[0] == args[1]);
 }
 
-PRIMITIVE(is_eqv, "(eqv? a b)",
-          "Whether a and b are the same object, or numbers of the same exactness and value.") {
+LIGHT_PRIMITIVE(
+    is_eqv, "(eqv? a b)",
+    "Whether a and b are the same object, or numbers of the same exactness and value.") {
     return make_boolean(are_eqv(args[0], args[1]));
 }
 
-PRIMITIVE(is_equal, "(equal? a b)",
-          "Whether a and b are eqv?, or are pairs, vectors, strings or bytevectors with equal? "
-          "contents. It ends on circular data too.") {
+LIGHT_PRIMITIVE(
+    is_equal, "(equal? a b)",
+    "Whether a and b are eqv?, or are pairs, vectors, strings or bytevectors with equal? "
+    "contents. It ends on circular data too.") {
     return are_equal(cx, args[0], args[1]);
 }

@@ -59,29 +59,29 @@ static value item_or(value entry, value otherwise) {
     return item != ABSENT ? item : otherwise;
 }
 
-PRIMITIVE(is_hash_table, "(hash-table? object)", "Whether the object is a hash table.") {
+LIGHT_PRIMITIVE(is_hash_table, "(hash-table? object)", "Whether the object is a hash table.") {
     return make_boolean(is_table(args[0]));
 }
 
-PRIMITIVE(hash_table_size, "(hash-table-size table)", "The number of keys in the table.") {
+LIGHT_PRIMITIVE(hash_table_size, "(hash-table-size table)", "The number of keys in the table.") {
     EXPECT(is_table, args[0], "a hash table");
     return table_count(cx, args[0]);
 }
 
-PRIMITIVE(hash_table_to_alist, "(hash-table->alist table)",
-          "A new list of (key . value), in no particular order.") {
+LIGHT_PRIMITIVE(hash_table_to_alist, "(hash-table->alist table)",
+                "A new list of (key . value), in no particular order.") {
     EXPECT(is_table, args[0], "a hash table");
     return table_entries(cx, args[0]);
 }
 
-PRIMITIVE(hash_table_copy, "(hash-table-copy table [mutable?])",
-          "A new table with the same keys, values and equivalence. It is always mutable.") {
+LIGHT_PRIMITIVE(hash_table_copy, "(hash-table-copy table [mutable?])",
+                "A new table with the same keys, values and equivalence. It is always mutable.") {
     EXPECT(is_table, args[0], "a hash table");
     return table_copy(cx, args[0]);
 }
 
-PRIMITIVE(make_table, "(%make-table comparison procedures)",
-          "An empty table. The comparison is the name of a built-in one, or #f.") {
+LIGHT_PRIMITIVE(make_table, "(%make-table comparison procedures)",
+                "An empty table. The comparison is the name of a built-in one, or #f.") {
     key_comparison comparison = KEYS_EQ;
     while (comparison != KEYS_CUSTOM && !is_symbol_named(args[0], comparison_names[comparison])) {
         comparison++;
@@ -89,41 +89,43 @@ PRIMITIVE(make_table, "(%make-table comparison procedures)",
     return make_table_for(cx, comparison, args[1]);
 }
 
-PRIMITIVE(weaken, "(%weaken! table)", "Makes a new table of built-in keys weak, and returns it.") {
+LIGHT_PRIMITIVE(weaken, "(%weaken! table)",
+                "Makes a new table of built-in keys weak, and returns it.") {
     as_table(args[0])->strength = WEAK_KEYS;
     return args[0];
 }
 
-PRIMITIVE(table_procedures, "(%table-procedures table)", "What the table was made with.") {
+LIGHT_PRIMITIVE(table_procedures, "(%table-procedures table)", "What the table was made with.") {
     return as_table(args[0])->procedures;
 }
 
-PRIMITIVE(is_table_shared, "(%table-shared? table)",
-          "Whether a thread other than this one has changed the table.") {
+LIGHT_PRIMITIVE(is_table_shared, "(%table-shared? table)",
+                "Whether a thread other than this one has changed the table.") {
     const void *writer = __atomic_load_n(&as_table(args[0])->writer, __ATOMIC_SEQ_CST);
     return make_boolean(writer != NULL && writer != cx->thread);
 }
 
-PRIMITIVE(is_built_in_key, "(%built-in-key? object key)",
-          "Whether the object is a table that can find the key without calling Scheme.") {
+LIGHT_PRIMITIVE(is_built_in_key, "(%built-in-key? object key)",
+                "Whether the object is a table that can find the key without calling Scheme.") {
     const key_comparison comparison =
         is_table(args[0]) ? as_table(args[0])->comparison : KEYS_CUSTOM;
     return make_boolean(comparison == KEYS_STRING ? is_string(args[1]) : comparison != KEYS_CUSTOM);
 }
 
-PRIMITIVE(table_find, "(%table-find table key)", "The entry of a built-in key, or #f.") {
+LIGHT_PRIMITIVE(table_find, "(%table-find table key)", "The entry of a built-in key, or #f.") {
     table_search search;
     return find(cx, args[0], args[1], &search);
 }
 
-PRIMITIVE(table_ref, "(%table-ref table key default)", "The value of a built-in key.") {
+LIGHT_PRIMITIVE(table_ref, "(%table-ref table key default)", "The value of a built-in key.") {
     table_search search;
     const value entry = find(cx, args[0], args[1], &search);
     return entry != FAILED ? item_or(entry, args[2]) : FAILED;
 }
 
-PRIMITIVE(table_store, "(%table-store! table key value replace?)",
-          "Adds a built-in key, or if asked replaces its value. Says whether it did either.") {
+LIGHT_PRIMITIVE(
+    table_store, "(%table-store! table key value replace?)",
+    "Adds a built-in key, or if asked replaces its value. Says whether it did either.") {
     note_writer(cx, args[0]);
     value stored = FALSE_VALUE;
     while (stored == FALSE_VALUE) {
@@ -143,7 +145,7 @@ PRIMITIVE(table_store, "(%table-store! table key value replace?)",
     return stored;
 }
 
-PRIMITIVE(table_delete, "(%table-delete! table key)", "Removes a built-in key.") {
+LIGHT_PRIMITIVE(table_delete, "(%table-delete! table key)", "Removes a built-in key.") {
     note_writer(cx, args[0]);
     table_search search;
     const value entry = find(cx, args[0], args[1], &search);
@@ -153,8 +155,8 @@ PRIMITIVE(table_delete, "(%table-delete! table key)", "Removes a built-in key.")
     return entry != FAILED ? UNSPECIFIED : FAILED;
 }
 
-PRIMITIVE(table_candidates, "(%table-candidates table hash)",
-          "A list of the table's clock and then the entries that have the hash, a number.") {
+LIGHT_PRIMITIVE(table_candidates, "(%table-candidates table hash)",
+                "A list of the table's clock and then the entries that have the hash, a number.") {
     uint32_t hash;
     if (!hash_eqv(cx, args[1], &hash)) {
         return FAILED;
@@ -170,9 +172,9 @@ PRIMITIVE(table_candidates, "(%table-candidates table hash)",
     return cons(cx, make_fixnum((intptr_t)search.since), entries);
 }
 
-PRIMITIVE(table_insert, "(%table-insert! table hash clock key value)",
-          "Adds an entry, unless one with the hash was added after the clock was read. Says "
-          "whether it did.") {
+LIGHT_PRIMITIVE(table_insert, "(%table-insert! table hash clock key value)",
+                "Adds an entry, unless one with the hash was added after the clock was read. Says "
+                "whether it did.") {
     note_writer(cx, args[0]);
     uint32_t hash;
     return hash_eqv(cx, args[1], &hash)
@@ -180,7 +182,7 @@ PRIMITIVE(table_insert, "(%table-insert! table hash clock key value)",
                : FAILED;
 }
 
-PRIMITIVE(table_remove, "(%table-remove! table hash entry)", "Removes an entry.") {
+LIGHT_PRIMITIVE(table_remove, "(%table-remove! table hash entry)", "Removes an entry.") {
     note_writer(cx, args[0]);
     uint32_t hash;
     if (!hash_eqv(cx, args[1], &hash)) {
@@ -190,13 +192,14 @@ PRIMITIVE(table_remove, "(%table-remove! table hash entry)", "Removes an entry."
     return UNSPECIFIED;
 }
 
-PRIMITIVE(entry_value, "(%entry-value entry default)",
-          "The entry's value, or the default if it is #f or has been removed.") {
+LIGHT_PRIMITIVE(entry_value, "(%entry-value entry default)",
+                "The entry's value, or the default if it is #f or has been removed.") {
     return item_or(args[0], args[1]);
 }
 
-PRIMITIVE(entry_replace, "(%entry-replace! table entry old new)",
-          "Gives the entry a new value if it still has the old one, and says whether it did.") {
+LIGHT_PRIMITIVE(
+    entry_replace, "(%entry-replace! table entry old new)",
+    "Gives the entry a new value if it still has the old one, and says whether it did.") {
     note_writer(cx, args[0]);
     return make_boolean(entry_replace(args[1], args[2], args[3]));
 }

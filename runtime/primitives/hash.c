@@ -144,21 +144,23 @@ static value bounded(context *cx, uint32_t hash, value bound) {
     return wrong_type(cx, "a positive exact integer", bound);
 }
 
-PRIMITIVE(hash, "(hash object [bound])",
-          "A natural number, less than bound, that is the same for objects that are equal?.") {
+LIGHT_PRIMITIVE(
+    hash, "(hash object [bound])",
+    "A natural number, less than bound, that is the same for objects that are equal?.") {
     uint32_t hash;
     return hash_equal(cx, args[0], &hash) ? bounded(cx, hash, OPTIONAL(1, ABSENT)) : FAILED;
 }
 
-PRIMITIVE(string_hash, "(string-hash string [bound])",
-          "A natural number, less than bound, that is the same for strings that are string=?.") {
+LIGHT_PRIMITIVE(
+    string_hash, "(string-hash string [bound])",
+    "A natural number, less than bound, that is the same for strings that are string=?.") {
     EXPECT(is_string, args[0], "a string");
     uint32_t hash;
     return hash_leaf(cx, args[0], &hash) ? bounded(cx, hash, OPTIONAL(1, ABSENT)) : FAILED;
 }
 
-PRIMITIVE(hash_by_identity, "(hash-by-identity object [bound])",
-          "A natural number, less than bound, that is the same for objects that are eqv?.") {
+LIGHT_PRIMITIVE(hash_by_identity, "(hash-by-identity object [bound])",
+                "A natural number, less than bound, that is the same for objects that are eqv?.") {
     uint32_t hash;
     return hash_eqv(cx, args[0], &hash) ? bounded(cx, hash, OPTIONAL(1, ABSENT)) : FAILED;
 }

@@ -181,10 +181,11 @@ PRIMITIVE(is_u8_ready, "(u8-ready? [port])", "Whether read-u8 would return witho
     return read_locked(cx, OPTIONAL(0, ABSENT), PORT_BINARY, byte_ready, no_item);
 }
 
-PRIMITIVE(eof_object, "(eof-object)", "The end-of-file object.") {
+LIGHT_PRIMITIVE(eof_object, "(eof-object)", "The end-of-file object.") {
     return EOF_VALUE;
 }
 
-PRIMITIVE(is_eof_object, "(eof-object? object)", "Whether the object is the end-of-file object.") {
+LIGHT_PRIMITIVE(is_eof_object, "(eof-object? object)",
+                "Whether the object is the end-of-file object.") {
     return make_boolean(args[0] == EOF_VALUE);
 }

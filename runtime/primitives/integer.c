@@ -27,44 +27,44 @@ static value both_results(context *cx, division result) {
                : make_values(cx, (const value[]){result.quotient, result.remainder}, 2);
 }
 
-PRIMITIVE(floor_divide, "(floor/ n divisor)",
-          "Two values: the quotient rounded down, and the remainder.") {
+LIGHT_PRIMITIVE(floor_divide, "(floor/ n divisor)",
+                "Two values: the quotient rounded down, and the remainder.") {
     return both_results(cx, divide_arguments(cx, divide_flooring, args));
 }
 
-PRIMITIVE(floor_quotient, "(floor-quotient n divisor)", "The quotient, rounded down.") {
+LIGHT_PRIMITIVE(floor_quotient, "(floor-quotient n divisor)", "The quotient, rounded down.") {
     return divide_arguments(cx, divide_flooring, args).quotient;
 }
 
-PRIMITIVE(floor_remainder, "(floor-remainder n divisor)",
-          "The remainder that has the sign of the divisor.") {
+LIGHT_PRIMITIVE(floor_remainder, "(floor-remainder n divisor)",
+                "The remainder that has the sign of the divisor.") {
     return divide_arguments(cx, divide_flooring, args).remainder;
 }
 
-PRIMITIVE(truncate_divide, "(truncate/ n divisor)",
-          "Two values: the quotient rounded towards zero, and the remainder.") {
+LIGHT_PRIMITIVE(truncate_divide, "(truncate/ n divisor)",
+                "Two values: the quotient rounded towards zero, and the remainder.") {
     return both_results(cx, divide_arguments(cx, divide_truncating, args));
 }
 
-PRIMITIVE(truncate_quotient, "(truncate-quotient n divisor)",
-          "The quotient, rounded towards zero.") {
+LIGHT_PRIMITIVE(truncate_quotient, "(truncate-quotient n divisor)",
+                "The quotient, rounded towards zero.") {
     return divide_arguments(cx, divide_truncating, args).quotient;
 }
 
-PRIMITIVE(truncate_remainder, "(truncate-remainder n divisor)",
-          "The remainder that has the sign of n.") {
+LIGHT_PRIMITIVE(truncate_remainder, "(truncate-remainder n divisor)",
+                "The remainder that has the sign of n.") {
     return divide_arguments(cx, divide_truncating, args).remainder;
 }
 
-PRIMITIVE(quotient, "(quotient n divisor)", "The same as truncate-quotient.") {
+LIGHT_PRIMITIVE(quotient, "(quotient n divisor)", "The same as truncate-quotient.") {
     return call_truncate_quotient(cx, args, count);
 }
 
-PRIMITIVE(remainder, "(remainder n divisor)", "The same as truncate-remainder.") {
+LIGHT_PRIMITIVE(remainder, "(remainder n divisor)", "The same as truncate-remainder.") {
     return call_truncate_remainder(cx, args, count);
 }
 
-PRIMITIVE(modulo, "(modulo n divisor)", "The same as floor-remainder.") {
+LIGHT_PRIMITIVE(modulo, "(modulo n divisor)", "The same as floor-remainder.") {
     return call_floor_remainder(cx, args, count);
 }
 
@@ -86,16 +86,16 @@ static value integer_lcm(context *cx, value a, value b) {
     return integer_abs(cx, integer_multiply(cx, integer_quotient(cx, a, integer_gcd(cx, a, b)), b));
 }
 
-PRIMITIVE(gcd, "(gcd n ...)", "The greatest common divisor of the integers.") {
+LIGHT_PRIMITIVE(gcd, "(gcd n ...)", "The greatest common divisor of the integers.") {
     return fold_integers(cx, integer_gcd, EXACT_ZERO, args, count);
 }
 
-PRIMITIVE(lcm, "(lcm n ...)", "The least common multiple of the integers.") {
+LIGHT_PRIMITIVE(lcm, "(lcm n ...)", "The least common multiple of the integers.") {
     return fold_integers(cx, integer_lcm, EXACT_ONE, args, count);
 }
 
-PRIMITIVE(exact_integer_sqrt, "(exact-integer-sqrt k)",
-          "Two values: the greatest s whose square is at most k, and k less that square.") {
+LIGHT_PRIMITIVE(exact_integer_sqrt, "(exact-integer-sqrt k)",
+                "Two values: the greatest s whose square is at most k, and k less that square.") {
     EXPECT(is_natural, args[0], "an exact integer that is not negative");
     return both_results(cx, integer_sqrt(cx, args[0]));
 }

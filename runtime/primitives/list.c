@@ -49,20 +49,22 @@ static list_walk add_all(context *cx, list_builder *builder, value list) {
     return walk;
 }
 
-PRIMITIVE(is_null, "(null? object)", "Whether the object is the empty list.") {
+LIGHT_PRIMITIVE(is_null, "(null? object)", "Whether the object is the empty list.") {
     return make_boolean(args[0] == NIL);
 }
 
-PRIMITIVE(is_list, "(list? object)", "Whether the object is a list that ends, in the empty list.") {
+LIGHT_PRIMITIVE(is_list, "(list? object)",
+                "Whether the object is a list that ends, in the empty list.") {
     const intptr_t length = measure_list(cx, args[0]);
     return length != LIST_INTERRUPTED ? make_boolean(length >= 0) : FAILED;
 }
 
-PRIMITIVE(list, "(list object ...)", "A new list of the objects.") {
+LIGHT_PRIMITIVE(list, "(list object ...)", "A new list of the objects.") {
     return list_from_array(cx, args, count);
 }
 
-PRIMITIVE(make_list, "(make-list length [fill])", "A new list, each element of which is fill.") {
+LIGHT_PRIMITIVE(make_list, "(make-list length [fill])",
+                "A new list, each element of which is fill.") {
     size_t length;
     if (!length_argument(cx, args[0], &length)) {
         return FAILED;
@@ -74,7 +76,7 @@ PRIMITIVE(make_list, "(make-list length [fill])", "A new list, each element of w
     return list;
 }
 
-PRIMITIVE(length, "(length list)", "The number of elements in the list.") {
+LIGHT_PRIMITIVE(length, "(length list)", "The number of elements in the list.") {
     list_walk walk = walk_over(args[0]);
     while (is_pair(walk.rest)) {
         advance(cx, &walk);
@@ -82,8 +84,9 @@ PRIMITIVE(length, "(length list)", "The number of elements in the list.") {
     return conclude(cx, &walk, make_fixnum((intptr_t)walk.steps));
 }
 
-PRIMITIVE(append, "(append list ...)",
-          "The elements of the lists, in order. The last list is shared, and may be any object.") {
+LIGHT_PRIMITIVE(
+    append, "(append list ...)",
+    "The elements of the lists, in order. The last list is shared, and may be any object.") {
     list_builder builder = EMPTY_LIST_BUILDER;
     for (size_t i = 0; i + 1 < count; i++) {
         const list_walk walk = add_all(cx, &builder, args[i]);
@@ -94,15 +97,15 @@ PRIMITIVE(append, "(append list ...)",
     return list_finish(&builder, count > 0 ? args[count - 1] : NIL);
 }
 
-PRIMITIVE(list_copy, "(list-copy object)",
-          "A copy of a list's pairs, with the same elements and tail. Any other object is "
-          "returned as it is.") {
+LIGHT_PRIMITIVE(list_copy, "(list-copy object)",
+                "A copy of a list's pairs, with the same elements and tail. Any other object is "
+                "returned as it is.") {
     list_builder builder = EMPTY_LIST_BUILDER;
     const value tail = add_all(cx, &builder, args[0]).rest;
     return tail != FAILED ? list_finish(&builder, tail) : FAILED;
 }
 
-PRIMITIVE(reverse, "(reverse list)", "A new list of the elements in reverse order.") {
+LIGHT_PRIMITIVE(reverse, "(reverse list)", "A new list of the elements in reverse order.") {
     value reversed = NIL;
     list_walk walk = walk_over(args[0]);
     for (; is_pair(walk.rest); advance(cx, &walk)) {
@@ -131,17 +134,17 @@ static value tail_at(context *cx, value list, value index, size_t spare) {
                        : wrong_type(cx, "a list", list);
 }
 
-PRIMITIVE(list_tail, "(list-tail list index)", "The list without its first index elements.") {
+LIGHT_PRIMITIVE(list_tail, "(list-tail list index)", "The list without its first index elements.") {
     return tail_at(cx, args[0], args[1], 0);
 }
 
-PRIMITIVE(list_ref, "(list-ref list index)", "The element at the index, counting from 0.") {
+LIGHT_PRIMITIVE(list_ref, "(list-ref list index)", "The element at the index, counting from 0.") {
     const value tail = tail_at(cx, args[0], args[1], 1);
     return tail != FAILED ? car(tail) : FAILED;
 }
 
-PRIMITIVE(list_set, "(list-set! list index object)",
-          "Stores the object in the list at the index.") {
+LIGHT_PRIMITIVE(list_set, "(list-set! list index object)",
+                "Stores the object in the list at the index.") {
     const value tail = tail_at(cx, args[0], args[1], 1);
     if (tail == FAILED) {
         return FAILED;
@@ -199,26 +202,28 @@ static value on_behalf_of(context *cx, const char *who, value result) {
     return result;
 }
 
-PRIMITIVE(memq, "(memq object list)", "The first tail whose car is eq? to the object, or #f.") {
+LIGHT_PRIMITIVE(memq, "(memq object list)",
+                "The first tail whose car is eq? to the object, or #f.") {
     return find_member(cx, args[0], args[1], by_eq);
 }
 
-PRIMITIVE(memv, "(memv object list)", "The first tail whose car is eqv? to the object, or #f.") {
+LIGHT_PRIMITIVE(memv, "(memv object list)",
+                "The first tail whose car is eqv? to the object, or #f.") {
     return find_member(cx, args[0], args[1], by_eqv);
 }
 
-PRIMITIVE(member, "(%member object list)", "member, by equal?.") {
+LIGHT_PRIMITIVE(member, "(%member object list)", "member, by equal?.") {
     return on_behalf_of(cx, "member", find_member(cx, args[0], args[1], by_equal));
 }
 
-PRIMITIVE(assq, "(assq key alist)", "The first pair whose car is eq? to the key, or #f.") {
+LIGHT_PRIMITIVE(assq, "(assq key alist)", "The first pair whose car is eq? to the key, or #f.") {
     return find_association(cx, args[0], args[1], by_eq);
 }
 
-PRIMITIVE(assv, "(assv key alist)", "The first pair whose car is eqv? to the key, or #f.") {
+LIGHT_PRIMITIVE(assv, "(assv key alist)", "The first pair whose car is eqv? to the key, or #f.") {
     return find_association(cx, args[0], args[1], by_eqv);
 }
 
-PRIMITIVE(assoc, "(%assoc key alist)", "assoc, by equal?.") {
+LIGHT_PRIMITIVE(assoc, "(%assoc key alist)", "assoc, by equal?.") {
     return on_behalf_of(cx, "assoc", find_association(cx, args[0], args[1], by_equal));
 }

@@ -19,7 +19,7 @@ static bool is_abandoned_by(const scheme_mutex *self, value owner) {
     return is_thread(owner) && has_ended(as_thread(owner)) && self->locking_entry == NULL;
 }
 
-PRIMITIVE(make_mutex, "(make-mutex [name])", "A new mutex, which is unlocked.") {
+LIGHT_PRIMITIVE(make_mutex, "(make-mutex [name])", "A new mutex, which is unlocked.") {
     scheme_mutex *made =
         make_named_object(cx, KIND_MUTEX, sizeof(scheme_mutex), OPTIONAL(0, FALSE_VALUE));
     if (made != NULL) {
@@ -28,11 +28,11 @@ PRIMITIVE(make_mutex, "(make-mutex [name])", "A new mutex, which is unlocked.") 
     return object_value(made);
 }
 
-PRIMITIVE(mutex_p, "(mutex? obj)", "Whether obj is a mutex.") {
+LIGHT_PRIMITIVE(mutex_p, "(mutex? obj)", "Whether obj is a mutex.") {
     return make_boolean(is_mutex(args[0]));
 }
 
-PRIMITIVE(
+LIGHT_PRIMITIVE(
     mutex_state, "(mutex-state mutex)",
     "The thread that owns it, or one of the symbols not-owned, abandoned and not-abandoned.") {
     EXPECT(is_mutex, args[0], "a mutex");
@@ -83,8 +83,8 @@ static bool add_to_entry_mutexes(context *cx, value mutex) {
     return longer != FAILED;
 }
 
-PRIMITIVE(mutex_lock, "(%mutex-lock! mutex owner deadline)",
-          "#t once it is locked, or the thread that had abandoned it; otherwise #f.") {
+LIGHT_PRIMITIVE(mutex_lock, "(%mutex-lock! mutex owner deadline)",
+                "#t once it is locked, or the thread that had abandoned it; otherwise #f.") {
     EXPECT(is_mutex, args[0], "a mutex");
     if (is_true(args[1])) {
         EXPECT(is_thread, args[1], "a thread or #f as the owner");
@@ -112,7 +112,7 @@ static void finish_unlocking(scheme_mutex *self, value last_owner, const vm_entr
     notify_one(&self->freed);
 }
 
-PRIMITIVE(mutex_unlock, "(%mutex-unlock! mutex)", "Unlocks it, whoever owns it.") {
+LIGHT_PRIMITIVE(mutex_unlock, "(%mutex-unlock! mutex)", "Unlocks it, whoever owns it.") {
     EXPECT(is_mutex, args[0], "a mutex");
     scheme_mutex *self = as_mutex(args[0]);
     const vm_entry *locking_entry = self->locking_entry;
@@ -120,8 +120,8 @@ PRIMITIVE(mutex_unlock, "(%mutex-unlock! mutex)", "Unlocks it, whoever owns it."
     return TRUE_VALUE;
 }
 
-PRIMITIVE(mutex_release, "(%mutex-release! mutex owner)",
-          "Unlocks it if that thread owns it, or if this call has taken it to another.") {
+LIGHT_PRIMITIVE(mutex_release, "(%mutex-release! mutex owner)",
+                "Unlocks it if that thread owns it, or if this call has taken it to another.") {
     scheme_mutex *self = as_mutex(args[0]);
     const vm_entry *locking_entry = self->locking_entry;
     const value owner = locking_entry == entry_of(cx) ? mutex_owner(self) : args[1];
@@ -131,14 +131,14 @@ PRIMITIVE(mutex_release, "(%mutex-release! mutex owner)",
     return UNSPECIFIED;
 }
 
-PRIMITIVE(make_condition_variable, "(make-condition-variable [name])",
-          "A new condition variable.") {
+LIGHT_PRIMITIVE(make_condition_variable, "(make-condition-variable [name])",
+                "A new condition variable.") {
     return object_value(make_named_object(cx, KIND_CONDITION_VARIABLE, sizeof(condition_variable),
                                           OPTIONAL(0, FALSE_VALUE)));
 }
 
-PRIMITIVE(condition_variable_p, "(condition-variable? obj)",
-          "Whether obj is a condition variable.") {
+LIGHT_PRIMITIVE(condition_variable_p, "(condition-variable? obj)",
+                "Whether obj is a condition variable.") {
     return make_boolean(is_condition_variable(args[0]));
 }
 
@@ -149,13 +149,13 @@ static value signal_with(context *cx, value which, void (*notify)(event *)) {
     return UNSPECIFIED;
 }
 
-PRIMITIVE(condition_variable_signal, "(condition-variable-signal! variable)",
-          "Wakes one of the threads that wait on it.") {
+LIGHT_PRIMITIVE(condition_variable_signal, "(condition-variable-signal! variable)",
+                "Wakes one of the threads that wait on it.") {
     return signal_with(cx, args[0], notify_one);
 }
 
-PRIMITIVE(condition_variable_broadcast, "(condition-variable-broadcast! variable)",
-          "Wakes all the threads that wait on it.") {
+LIGHT_PRIMITIVE(condition_variable_broadcast, "(condition-variable-broadcast! variable)",
+                "Wakes all the threads that wait on it.") {
     return signal_with(cx, args[0], notify_all);
 }
 
@@ -163,7 +163,8 @@ static value signals_of(value which) {
     return make_fixnum((intptr_t)(as_condition_variable(which)->signals & (uintptr_t)FIXNUM_MAX));
 }
 
-PRIMITIVE(signals, "(%signals variable)", "A mark, to be taken before the mutex is unlocked.") {
+LIGHT_PRIMITIVE(signals, "(%signals variable)",
+                "A mark, to be taken before the mutex is unlocked.") {
     EXPECT(is_condition_variable, args[0], "a condition variable");
     return signals_of(args[0]);
 }
@@ -172,8 +173,8 @@ static value check_signals(context *cx __attribute__((unused)), const value *arg
     return make_boolean(signals_of(args[0]) != args[1]);
 }
 
-PRIMITIVE(await_signal, "(%await-signal variable mark deadline)",
-          "Whether it has been signalled since the mark.") {
+LIGHT_PRIMITIVE(await_signal, "(%await-signal variable mark deadline)",
+                "Whether it has been signalled since the mark.") {
     const wait_plan plan = {WAIT_CONDITION_VARIABLE, args[0],
                             &as_condition_variable(args[0])->signalled, args[2]};
     return attempt_or_wait(cx, plan, check_signals, args);

@@ -4,31 +4,33 @@
 
 #include <string.h>
 
-PRIMITIVE(is_pair, "(pair? object)", "Whether the object is a pair.") {
+LIGHT_PRIMITIVE(is_pair, "(pair? object)", "Whether the object is a pair.") {
     return make_boolean(is_pair(args[0]));
 }
 
-PRIMITIVE(cons, "(cons first rest)", "A new pair, whose car is first and whose cdr is rest.") {
+LIGHT_PRIMITIVE(cons, "(cons first rest)",
+                "A new pair, whose car is first and whose cdr is rest.") {
     return cons(cx, args[0], args[1]);
 }
 
-PRIMITIVE(car, "(car pair)", "The pair's first field: of a list, its first element.") {
+LIGHT_PRIMITIVE(car, "(car pair)", "The pair's first field: of a list, its first element.") {
     EXPECT(is_pair, args[0], "a pair");
     return car(args[0]);
 }
 
-PRIMITIVE(cdr, "(cdr pair)", "The pair's second field: of a list, all but its first element.") {
+LIGHT_PRIMITIVE(cdr, "(cdr pair)",
+                "The pair's second field: of a list, all but its first element.") {
     EXPECT(is_pair, args[0], "a pair");
     return cdr(args[0]);
 }
 
-PRIMITIVE(set_car, "(set-car! pair object)", "Stores the object in the pair's car.") {
+LIGHT_PRIMITIVE(set_car, "(set-car! pair object)", "Stores the object in the pair's car.") {
     EXPECT(is_pair, args[0], "a pair");
     set_car(args[0], args[1]);
     return UNSPECIFIED;
 }
 
-PRIMITIVE(set_cdr, "(set-cdr! pair object)", "Stores the object in the pair's cdr.") {
+LIGHT_PRIMITIVE(set_cdr, "(set-cdr! pair object)", "Stores the object in the pair's cdr.") {
     EXPECT(is_pair, args[0], "a pair");
     set_cdr(args[0], args[1]);
     return UNSPECIFIED;
@@ -48,114 +50,114 @@ static inline value follow(context *cx, value start, const char *path) {
     return v;
 }
 
-PRIMITIVE(caar, "(caar pair)", "The car of the car.") {
+LIGHT_PRIMITIVE(caar, "(caar pair)", "The car of the car.") {
     return follow(cx, args[0], "aa");
 }
 
-PRIMITIVE(cadr, "(cadr pair)", "The car of the cdr.") {
+LIGHT_PRIMITIVE(cadr, "(cadr pair)", "The car of the cdr.") {
     return follow(cx, args[0], "ad");
 }
 
-PRIMITIVE(cdar, "(cdar pair)", "The cdr of the car.") {
+LIGHT_PRIMITIVE(cdar, "(cdar pair)", "The cdr of the car.") {
     return follow(cx, args[0], "da");
 }
 
-PRIMITIVE(cddr, "(cddr pair)", "The cdr of the cdr.") {
+LIGHT_PRIMITIVE(cddr, "(cddr pair)", "The cdr of the cdr.") {
     return follow(cx, args[0], "dd");
 }
 
-PRIMITIVE(caaar, "(caaar pair)", "The car of the car of the car.") {
+LIGHT_PRIMITIVE(caaar, "(caaar pair)", "The car of the car of the car.") {
     return follow(cx, args[0], "aaa");
 }
 
-PRIMITIVE(caadr, "(caadr pair)", "The car of the car of the cdr.") {
+LIGHT_PRIMITIVE(caadr, "(caadr pair)", "The car of the car of the cdr.") {
     return follow(cx, args[0], "aad");
 }
 
-PRIMITIVE(cadar, "(cadar pair)", "The car of the cdr of the car.") {
+LIGHT_PRIMITIVE(cadar, "(cadar pair)", "The car of the cdr of the car.") {
     return follow(cx, args[0], "ada");
 }
 
-PRIMITIVE(caddr, "(caddr pair)", "The car of the cdr of the cdr.") {
+LIGHT_PRIMITIVE(caddr, "(caddr pair)", "The car of the cdr of the cdr.") {
     return follow(cx, args[0], "add");
 }
 
-PRIMITIVE(cdaar, "(cdaar pair)", "The cdr of the car of the car.") {
+LIGHT_PRIMITIVE(cdaar, "(cdaar pair)", "The cdr of the car of the car.") {
     return follow(cx, args[0], "daa");
 }
 
-PRIMITIVE(cdadr, "(cdadr pair)", "The cdr of the car of the cdr.") {
+LIGHT_PRIMITIVE(cdadr, "(cdadr pair)", "The cdr of the car of the cdr.") {
     return follow(cx, args[0], "dad");
 }
 
-PRIMITIVE(cddar, "(cddar pair)", "The cdr of the cdr of the car.") {
+LIGHT_PRIMITIVE(cddar, "(cddar pair)", "The cdr of the cdr of the car.") {
     return follow(cx, args[0], "dda");
 }
 
-PRIMITIVE(cdddr, "(cdddr pair)", "The cdr of the cdr of the cdr.") {
+LIGHT_PRIMITIVE(cdddr, "(cdddr pair)", "The cdr of the cdr of the cdr.") {
     return follow(cx, args[0], "ddd");
 }
 
-PRIMITIVE(caaaar, "(caaaar pair)", "The car of the car of the car of the car.") {
+LIGHT_PRIMITIVE(caaaar, "(caaaar pair)", "The car of the car of the car of the car.") {
     return follow(cx, args[0], "aaaa");
 }
 
-PRIMITIVE(caaadr, "(caaadr pair)", "The car of the car of the car of the cdr.") {
+LIGHT_PRIMITIVE(caaadr, "(caaadr pair)", "The car of the car of the car of the cdr.") {
     return follow(cx, args[0], "aaad");
 }
 
-PRIMITIVE(caadar, "(caadar pair)", "The car of the car of the cdr of the car.") {
+LIGHT_PRIMITIVE(caadar, "(caadar pair)", "The car of the car of the cdr of the car.") {
     return follow(cx, args[0], "aada");
 }
 
-PRIMITIVE(caaddr, "(caaddr pair)", "The car of the car of the cdr of the cdr.") {
+LIGHT_PRIMITIVE(caaddr, "(caaddr pair)", "The car of the car of the cdr of the cdr.") {
     return follow(cx, args[0], "aadd");
 }
 
-PRIMITIVE(cadaar, "(cadaar pair)", "The car of the cdr of the car of the car.") {
+LIGHT_PRIMITIVE(cadaar, "(cadaar pair)", "The car of the cdr of the car of the car.") {
     return follow(cx, args[0], "adaa");
 }
 
-PRIMITIVE(cadadr, "(cadadr pair)", "The car of the cdr of the car of the cdr.") {
+LIGHT_PRIMITIVE(cadadr, "(cadadr pair)", "The car of the cdr of the car of the cdr.") {
     return follow(cx, args[0], "adad");
 }
 
-PRIMITIVE(caddar, "(caddar pair)", "The car of the cdr of the cdr of the car.") {
+LIGHT_PRIMITIVE(caddar, "(caddar pair)", "The car of the cdr of the cdr of the car.") {
     return follow(cx, args[0], "adda");
 }
 
-PRIMITIVE(cadddr, "(cadddr pair)", "The car of the cdr of the cdr of the cdr.") {
+LIGHT_PRIMITIVE(cadddr, "(cadddr pair)", "The car of the cdr of the cdr of the cdr.") {
     return follow(cx, args[0], "addd");
 }
 
-PRIMITIVE(cdaaar, "(cdaaar pair)", "The cdr of the car of the car of the car.") {
+LIGHT_PRIMITIVE(cdaaar, "(cdaaar pair)", "The cdr of the car of the car of the car.") {
     return follow(cx, args[0], "daaa");
 }
 
-PRIMITIVE(cdaadr, "(cdaadr pair)", "The cdr of the car of the car of the cdr.") {
+LIGHT_PRIMITIVE(cdaadr, "(cdaadr pair)", "The cdr of the car of the car of the cdr.") {
     return follow(cx, args[0], "daad");
 }
 
-PRIMITIVE(cdadar, "(cdadar pair)", "The cdr of the car of the cdr of the car.") {
+LIGHT_PRIMITIVE(cdadar, "(cdadar pair)", "The cdr of the car of the cdr of the car.") {
     return follow(cx, args[0], "dada");
 }
 
-PRIMITIVE(cdaddr, "(cdaddr pair)", "The cdr of the car of the cdr of the cdr.") {
+LIGHT_PRIMITIVE(cdaddr, "(cdaddr pair)", "The cdr of the car of the cdr of the cdr.") {
     return follow(cx, args[0], "dadd");
 }
 
-PRIMITIVE(cddaar, "(cddaar pair)", "The cdr of the cdr of the car of the car.") {
+LIGHT_PRIMITIVE(cddaar, "(cddaar pair)", "The cdr of the cdr of the car of the car.") {
     return follow(cx, args[0], "ddaa");
 }
 
-PRIMITIVE(cddadr, "(cddadr pair)", "The cdr of the cdr of the car of the cdr.") {
+LIGHT_PRIMITIVE(cddadr, "(cddadr pair)", "The cdr of the cdr of the car of the cdr.") {
     return follow(cx, args[0], "ddad");
 }
 
-PRIMITIVE(cdddar, "(cdddar pair)", "The cdr of the cdr of the cdr of the car.") {
+LIGHT_PRIMITIVE(cdddar, "(cdddar pair)", "The cdr of the cdr of the cdr of the car.") {
     return follow(cx, args[0], "ddda");
 }
 
-PRIMITIVE(cddddr, "(cddddr pair)", "The cdr of the cdr of the cdr of the cdr.") {
+LIGHT_PRIMITIVE(cddddr, "(cddddr pair)", "The cdr of the cdr of the cdr of the cdr.") {
     return follow(cx, args[0], "dddd");
 }

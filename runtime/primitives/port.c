@@ -5,24 +5,25 @@
 #include "runtime/value/vector.h"
 #include "runtime/vm/boundary/runtime-to-scheme.h"
 
-PRIMITIVE(is_port, "(port? object)", "Whether the object is a port.") {
+LIGHT_PRIMITIVE(is_port, "(port? object)", "Whether the object is a port.") {
     return make_boolean(is_port_with(args[0], 0));
 }
 
-PRIMITIVE(is_input_port, "(input-port? object)", "Whether the object is an input port.") {
+LIGHT_PRIMITIVE(is_input_port, "(input-port? object)", "Whether the object is an input port.") {
     return make_boolean(is_port_with(args[0], PORT_INPUT));
 }
 
-PRIMITIVE(is_output_port, "(output-port? object)", "Whether the object is an output port.") {
+LIGHT_PRIMITIVE(is_output_port, "(output-port? object)", "Whether the object is an output port.") {
     return make_boolean(is_port_with(args[0], PORT_OUTPUT));
 }
 
-PRIMITIVE(is_textual_port, "(textual-port? object)",
-          "Whether the object is a port for characters.") {
+LIGHT_PRIMITIVE(is_textual_port, "(textual-port? object)",
+                "Whether the object is a port for characters.") {
     return make_boolean(is_port_with(args[0], PORT_TEXTUAL));
 }
 
-PRIMITIVE(is_binary_port, "(binary-port? object)", "Whether the object is a port for bytes.") {
+LIGHT_PRIMITIVE(is_binary_port, "(binary-port? object)",
+                "Whether the object is a port for bytes.") {
     return make_boolean(is_port_with(args[0], PORT_BINARY));
 }
 

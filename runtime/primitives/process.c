@@ -11,14 +11,14 @@
 
 enum { NANOSECONDS_PER_SECOND = 1000000000 };
 
-PRIMITIVE(command_line, "(command-line)",
-          "The program's name and arguments, as a list of strings.") {
+LIGHT_PRIMITIVE(command_line, "(command-line)",
+                "The program's name and arguments, as a list of strings.") {
     const value words = root_get(cx, ROOT_COMMAND_LINE);
     return is_pair(words) ? words : LIST(cx, string_from_c(cx, ""));
 }
 
-PRIMITIVE(get_environment_variable, "(get-environment-variable name)",
-          "The value of the environment variable, or #f.") {
+LIGHT_PRIMITIVE(get_environment_variable, "(get-environment-variable name)",
+                "The value of the environment variable, or #f.") {
     EXPECT(is_string, args[0], "a string");
     size_t size;
     const char *name =
@@ -51,8 +51,8 @@ static value split_entry(context *cx, const char *entry) {
                 make_string(cx, text->characters + after, text->length - after));
 }
 
-PRIMITIVE(get_environment_variables, "(get-environment-variables)",
-          "The environment variables, as a list of (name . value).") {
+LIGHT_PRIMITIVE(get_environment_variables, "(get-environment-variables)",
+                "The environment variables, as a list of (name . value).") {
     list_builder variables = EMPTY_LIST_BUILDER;
     const char *entry;
     for (size_t i = 0; (entry = os_environment_entry(i)) != NULL; i++) {
@@ -63,8 +63,8 @@ PRIMITIVE(get_environment_variables, "(get-environment-variables)",
     return variables.head;
 }
 
-PRIMITIVE(current_second, "(current-second)",
-          "The seconds since 1970 began in UTC, leap seconds apart, as a flonum.") {
+LIGHT_PRIMITIVE(current_second, "(current-second)",
+                "The seconds since 1970 began in UTC, leap seconds apart, as a flonum.") {
     double now;
     if (!os_calendar_time(&now)) {
         return fail(cx, ERROR_GENERAL, NIL, "the system would not tell the time");
@@ -72,11 +72,11 @@ PRIMITIVE(current_second, "(current-second)",
     return make_flonum(cx, now);
 }
 
-PRIMITIVE(current_jiffy, "(current-jiffy)",
-          "The nanoseconds since some fixed moment, on a clock that never steps back.") {
+LIGHT_PRIMITIVE(current_jiffy, "(current-jiffy)",
+                "The nanoseconds since some fixed moment, on a clock that never steps back.") {
     return integer_from_int64(cx, foster_clock());
 }
 
-PRIMITIVE(jiffies_per_second, "(jiffies-per-second)", "The number of jiffies in a second.") {
+LIGHT_PRIMITIVE(jiffies_per_second, "(jiffies-per-second)", "The number of jiffies in a second.") {
     return integer_from_int64(cx, NANOSECONDS_PER_SECOND);
 }

@@ -106,13 +106,13 @@ static value seed_generator(context *cx, value v, const uint8_t *seed, size_t si
     return state_from_seed(cx, seed, size, &state) ? set_state(cx, v, state) : FAILED;
 }
 
-PRIMITIVE(make_generator, "(%make-generator)", "A new generator, always in the same state.") {
+LIGHT_PRIMITIVE(make_generator, "(%make-generator)", "A new generator, always in the same state.") {
     random_state state;
     return state_from_seed(cx, NULL, 0, &state) ? bytes_of_state(cx, state) : FAILED;
 }
 
-PRIMITIVE(generator_seed, "(%generator-seed! generator bytes)",
-          "Puts the generator in a state that depends on those bytes alone.") {
+LIGHT_PRIMITIVE(generator_seed, "(%generator-seed! generator bytes)",
+                "Puts the generator in a state that depends on those bytes alone.") {
     EXPECT(is_bytevector, args[1], "a bytevector");
     const bytevector *seed = as_bytevector(args[1]);
     return seed_generator(cx, args[0], seed->bytes, seed->length);
@@ -128,24 +128,24 @@ static void gather_entropy(void *data) {
     seed->filled = os_entropy(seed->bytes, sizeof seed->bytes);
 }
 
-PRIMITIVE(generator_randomize, "(%generator-randomize! generator)",
-          "Puts the generator in a state that nobody can foresee.") {
+LIGHT_PRIMITIVE(generator_randomize, "(%generator-randomize! generator)",
+                "Puts the generator in a state that nobody can foresee.") {
     entropy seed;
     foster_thread_outside(cx->thread, gather_entropy, &seed);
     return seed.filled ? seed_generator(cx, args[0], seed.bytes, sizeof seed.bytes)
                        : fail(cx, ERROR_GENERAL, NIL, "the system would give no random bytes");
 }
 
-PRIMITIVE(generator_save, "(%generator-save generator)",
-          "The generator's state, as a bytevector of little-endian words.") {
+LIGHT_PRIMITIVE(generator_save, "(%generator-save generator)",
+                "The generator's state, as a bytevector of little-endian words.") {
     EXPECT(is_generator, args[0], "a generator");
     const generator source = lock_generator(cx, args[0]);
     unlock_generator(&source);
     return bytes_of_state(cx, source.state);
 }
 
-PRIMITIVE(generator_restore, "(%generator-restore! generator saved)",
-          "Puts the generator in a saved state, or returns #f if that is none.") {
+LIGHT_PRIMITIVE(generator_restore, "(%generator-restore! generator saved)",
+                "Puts the generator in a saved state, or returns #f if that is none.") {
     if (!is_generator(args[1])) {
         return FALSE_VALUE;
     }
@@ -188,8 +188,8 @@ static bool is_positive_integer(value v) {
     return is_natural(v) && v != EXACT_ZERO;
 }
 
-PRIMITIVE(generator_integer, "(%generator-integer generator n)",
-          "A random integer from 0 up to, but not including, n.") {
+LIGHT_PRIMITIVE(generator_integer, "(%generator-integer generator n)",
+                "A random integer from 0 up to, but not including, n.") {
     EXPECT(is_generator, args[0], "a generator");
     EXPECT(is_positive_integer, args[1], "a positive exact integer");
     const value limit = integer_subtract(cx, args[1], EXACT_ONE);
@@ -206,8 +206,8 @@ PRIMITIVE(generator_integer, "(%generator-integer generator n)",
     return FAILED;
 }
 
-PRIMITIVE(generator_real, "(%generator-real generator)",
-          "A random flonum strictly between 0 and 1.") {
+LIGHT_PRIMITIVE(generator_real, "(%generator-real generator)",
+                "A random flonum strictly between 0 and 1.") {
     EXPECT(is_generator, args[0], "a generator");
     const uint64_t steps = UINT64_C(1) << DBL_MANT_DIG;
     return make_flonum(cx, (double)(draw_word(cx, args[0], steps - 2) + 1) / (double)steps);

@@ -11,12 +11,12 @@ static value term_of(context *cx, value (*term)(value), value v) {
     return is_flonum(v) ? real_to_inexact(cx, term(exact)) : term(exact);
 }
 
-PRIMITIVE(numerator, "(numerator q)", "The numerator of the number in lowest terms.") {
+LIGHT_PRIMITIVE(numerator, "(numerator q)", "The numerator of the number in lowest terms.") {
     return is_integer(args[0]) ? args[0] : term_of(cx, numerator_of, args[0]);
 }
 
-PRIMITIVE(denominator, "(denominator q)",
-          "The denominator of the number in lowest terms, which is positive.") {
+LIGHT_PRIMITIVE(denominator, "(denominator q)",
+                "The denominator of the number in lowest terms, which is positive.") {
     return term_of(cx, denominator_of, args[0]);
 }
 
@@ -25,24 +25,24 @@ static value round_argument(context *cx, value v, rounding direction) {
     return real_round(cx, v, direction);
 }
 
-PRIMITIVE(floor, "(floor x)", "The greatest integer that is not above x.") {
+LIGHT_PRIMITIVE(floor, "(floor x)", "The greatest integer that is not above x.") {
     return round_argument(cx, args[0], ROUND_DOWN);
 }
 
-PRIMITIVE(ceiling, "(ceiling x)", "The least integer that is not below x.") {
+LIGHT_PRIMITIVE(ceiling, "(ceiling x)", "The least integer that is not below x.") {
     return round_argument(cx, args[0], ROUND_UP);
 }
 
-PRIMITIVE(truncate, "(truncate x)", "The integer part of x.") {
+LIGHT_PRIMITIVE(truncate, "(truncate x)", "The integer part of x.") {
     return round_argument(cx, args[0], ROUND_TOWARDS_ZERO);
 }
 
-PRIMITIVE(round, "(round x)", "The integer nearest to x; of two as near, the even one.") {
+LIGHT_PRIMITIVE(round, "(round x)", "The integer nearest to x; of two as near, the even one.") {
     return round_argument(cx, args[0], ROUND_TO_EVEN);
 }
 
-PRIMITIVE(rationalize, "(rationalize x tolerance)",
-          "The simplest rational number that differs from x by no more than the tolerance.") {
+LIGHT_PRIMITIVE(rationalize, "(rationalize x tolerance)",
+                "The simplest rational number that differs from x by no more than the tolerance.") {
     const value x = args[0], tolerance = args[1];
     EXPECT(is_real, x, "a real number");
     EXPECT(is_real, tolerance, "a real number");

@@ -9,8 +9,8 @@ static bool is_record_type(value v) {
     return is_kind(v, KIND_RECORD_TYPE);
 }
 
-PRIMITIVE(make_record_type, "(%make-record-type name fields)",
-          "Returns a new record type, whose fields are named by a vector of symbols.") {
+LIGHT_PRIMITIVE(make_record_type, "(%make-record-type name fields)",
+                "Returns a new record type, whose fields are named by a vector of symbols.") {
     EXPECT(is_symbol, args[0], "a symbol");
     EXPECT(is_vector, args[1], "a vector");
     record_type *type = allocate_object(cx, KIND_RECORD_TYPE, sizeof(record_type));
@@ -52,8 +52,9 @@ static value make_record_procedure(context *cx, const value *args, record_role r
     return object_value(made);
 }
 
-PRIMITIVE(record_constructor, "(%record-constructor type name [indexes])",
-          "Returns a constructor that takes the fields with a vector of indexes, or all of them.") {
+LIGHT_PRIMITIVE(
+    record_constructor, "(%record-constructor type name [indexes])",
+    "Returns a constructor that takes the fields with a vector of indexes, or all of them.") {
     EXPECT(is_record_type, args[0], "a record type");
     if (count == 2) {
         const size_t arity = field_count(args[0]);
@@ -65,17 +66,17 @@ PRIMITIVE(record_constructor, "(%record-constructor type name [indexes])",
                                  indexes->length);
 }
 
-PRIMITIVE(record_predicate, "(%record-predicate type name)",
-          "Returns a procedure that tells records of the type from all else.") {
+LIGHT_PRIMITIVE(record_predicate, "(%record-predicate type name)",
+                "Returns a procedure that tells records of the type from all else.") {
     return make_record_procedure(cx, args, RECORD_PREDICATE, 1, NULL, 0);
 }
 
-PRIMITIVE(record_accessor, "(%record-accessor type name index)",
-          "Returns a procedure that reads a field.") {
+LIGHT_PRIMITIVE(record_accessor, "(%record-accessor type name index)",
+                "Returns a procedure that reads a field.") {
     return make_record_procedure(cx, args, RECORD_ACCESSOR, 1, &args[2], 1);
 }
 
-PRIMITIVE(record_modifier, "(%record-modifier type name index)",
-          "Returns a procedure that sets a field.") {
+LIGHT_PRIMITIVE(record_modifier, "(%record-modifier type name index)",
+                "Returns a procedure that sets a field.") {
     return make_record_procedure(cx, args, RECORD_MODIFIER, 2, &args[2], 1);
 }

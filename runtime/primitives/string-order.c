@@ -7,18 +7,18 @@ static value in_case(context *cx, value text, letter_case wanted) {
     return string_in_case(cx, as_string(text)->characters, as_string(text)->length, wanted);
 }
 
-PRIMITIVE(string_upcase, "(string-upcase string)",
-          "A new string in upper case, which may be longer.") {
+LIGHT_PRIMITIVE(string_upcase, "(string-upcase string)",
+                "A new string in upper case, which may be longer.") {
     return in_case(cx, args[0], CASE_UPPER);
 }
 
-PRIMITIVE(string_downcase, "(string-downcase string)",
-          "A new string in lower case, which may be longer.") {
+LIGHT_PRIMITIVE(string_downcase, "(string-downcase string)",
+                "A new string in lower case, which may be longer.") {
     return in_case(cx, args[0], CASE_LOWER);
 }
 
-PRIMITIVE(string_foldcase, "(string-foldcase string)",
-          "A new string, by Unicode's full case folding.") {
+LIGHT_PRIMITIVE(string_foldcase, "(string-foldcase string)",
+                "A new string, by Unicode's full case folding.") {
     return in_case(cx, args[0], CASE_FOLDED);
 }
 
@@ -48,49 +48,52 @@ static inline outcome compare(context *cx, value a, value b) {
 static const ordering by_code = {checked, compare};
 static const ordering by_folded_code = {folded, compare};
 
-PRIMITIVE(string_equal, "(string=? string more ...)", "Whether the strings are all the same.") {
+LIGHT_PRIMITIVE(string_equal, "(string=? string more ...)",
+                "Whether the strings are all the same.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_SAME);
 }
 
-PRIMITIVE(string_less, "(string<? string more ...)",
-          "Whether the strings are in increasing order.") {
+LIGHT_PRIMITIVE(string_less, "(string<? string more ...)",
+                "Whether the strings are in increasing order.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_LESS);
 }
 
-PRIMITIVE(string_greater, "(string>? string more ...)",
-          "Whether the strings are in decreasing order.") {
+LIGHT_PRIMITIVE(string_greater, "(string>? string more ...)",
+                "Whether the strings are in decreasing order.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_MORE);
 }
 
-PRIMITIVE(string_at_most, "(string<=? string more ...)", "Whether the strings never decrease.") {
+LIGHT_PRIMITIVE(string_at_most, "(string<=? string more ...)",
+                "Whether the strings never decrease.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_LESS | OUTCOME_SAME);
 }
 
-PRIMITIVE(string_at_least, "(string>=? string more ...)", "Whether the strings never increase.") {
+LIGHT_PRIMITIVE(string_at_least, "(string>=? string more ...)",
+                "Whether the strings never increase.") {
     return compare_chain(cx, args, count, by_code, OUTCOME_MORE | OUTCOME_SAME);
 }
 
-PRIMITIVE(string_ci_equal, "(string-ci=? string more ...)",
-          "Whether the strings are all the same, once their case is folded.") {
+LIGHT_PRIMITIVE(string_ci_equal, "(string-ci=? string more ...)",
+                "Whether the strings are all the same, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_SAME);
 }
 
-PRIMITIVE(string_ci_less, "(string-ci<? string more ...)",
-          "Whether the strings are in increasing order, once their case is folded.") {
+LIGHT_PRIMITIVE(string_ci_less, "(string-ci<? string more ...)",
+                "Whether the strings are in increasing order, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_LESS);
 }
 
-PRIMITIVE(string_ci_greater, "(string-ci>? string more ...)",
-          "Whether the strings are in decreasing order, once their case is folded.") {
+LIGHT_PRIMITIVE(string_ci_greater, "(string-ci>? string more ...)",
+                "Whether the strings are in decreasing order, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_MORE);
 }
 
-PRIMITIVE(string_ci_at_most, "(string-ci<=? string more ...)",
-          "Whether the strings never decrease, once their case is folded.") {
+LIGHT_PRIMITIVE(string_ci_at_most, "(string-ci<=? string more ...)",
+                "Whether the strings never decrease, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_LESS | OUTCOME_SAME);
 }
 
-PRIMITIVE(string_ci_at_least, "(string-ci>=? string more ...)",
-          "Whether the strings never increase, once their case is folded.") {
+LIGHT_PRIMITIVE(string_ci_at_least, "(string-ci>=? string more ...)",
+                "Whether the strings never increase, once their case is folded.") {
     return compare_chain(cx, args, count, by_folded_code, OUTCOME_MORE | OUTCOME_SAME);
 }

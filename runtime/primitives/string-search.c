@@ -53,23 +53,25 @@ static value is_affix(context *cx, const value *args, size_t count, direction fr
                             : FAILED;
 }
 
-PRIMITIVE(string_prefix_length, "(string-prefix-length string1 string2 [start1 end1 start2 end2])",
-          "The length of the longest prefix that the two share.") {
+LIGHT_PRIMITIVE(string_prefix_length,
+                "(string-prefix-length string1 string2 [start1 end1 start2 end2])",
+                "The length of the longest prefix that the two share.") {
     return affix_length(cx, args, count, FROM_LEFT);
 }
 
-PRIMITIVE(string_suffix_length, "(string-suffix-length string1 string2 [start1 end1 start2 end2])",
-          "The length of the longest suffix that the two share.") {
+LIGHT_PRIMITIVE(string_suffix_length,
+                "(string-suffix-length string1 string2 [start1 end1 start2 end2])",
+                "The length of the longest suffix that the two share.") {
     return affix_length(cx, args, count, FROM_RIGHT);
 }
 
-PRIMITIVE(is_string_prefix, "(string-prefix? prefix string [start1 end1 start2 end2])",
-          "Whether the string begins with the prefix.") {
+LIGHT_PRIMITIVE(is_string_prefix, "(string-prefix? prefix string [start1 end1 start2 end2])",
+                "Whether the string begins with the prefix.") {
     return is_affix(cx, args, count, FROM_LEFT);
 }
 
-PRIMITIVE(is_string_suffix, "(string-suffix? suffix string [start1 end1 start2 end2])",
-          "Whether the string ends with the suffix.") {
+LIGHT_PRIMITIVE(is_string_suffix, "(string-suffix? suffix string [start1 end1 start2 end2])",
+                "Whether the string ends with the suffix.") {
     return is_affix(cx, args, count, FROM_RIGHT);
 }
 
@@ -125,12 +127,13 @@ static value search(context *cx, const value *args, size_t count, direction from
         (intptr_t)(from == FROM_LEFT ? text->part.start + seen - length : text->part.end - seen));
 }
 
-PRIMITIVE(string_contains, "(string-contains string pattern [start1 end1 start2 end2])",
-          "The index of the first place where the pattern occurs in the string, or #f.") {
+LIGHT_PRIMITIVE(string_contains, "(string-contains string pattern [start1 end1 start2 end2])",
+                "The index of the first place where the pattern occurs in the string, or #f.") {
     return search(cx, args, count, FROM_LEFT);
 }
 
-PRIMITIVE(string_contains_right, "(string-contains-right string pattern [start1 end1 start2 end2])",
-          "The index of the last place where the pattern occurs in the string, or #f.") {
+LIGHT_PRIMITIVE(string_contains_right,
+                "(string-contains-right string pattern [start1 end1 start2 end2])",
+                "The index of the last place where the pattern occurs in the string, or #f.") {
     return search(cx, args, count, FROM_RIGHT);
 }

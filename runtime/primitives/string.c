@@ -11,12 +11,12 @@ static uint32_t load(value text, size_t index) {
     return __atomic_load_n(&as_string(text)->characters[index], __ATOMIC_RELAXED);
 }
 
-PRIMITIVE(is_string, "(string? object)", "Whether the object is a string.") {
+LIGHT_PRIMITIVE(is_string, "(string? object)", "Whether the object is a string.") {
     return make_boolean(is_string(args[0]));
 }
 
-PRIMITIVE(make_string, "(make-string length [char])",
-          "A new string, filled with the character or with spaces.") {
+LIGHT_PRIMITIVE(make_string, "(make-string length [char])",
+                "A new string, filled with the character or with spaces.") {
     const value fill = OPTIONAL(1, make_character(' '));
     EXPECT(is_character, fill, "a character");
     size_t length;
@@ -30,7 +30,7 @@ PRIMITIVE(make_string, "(make-string length [char])",
     return each.interrupted ? FAILED : object_value(made);
 }
 
-PRIMITIVE(string, "(string char ...)", "A new string of the characters.") {
+LIGHT_PRIMITIVE(string, "(string char ...)", "A new string of the characters.") {
     string *made = allocate_string(cx, count);
     for (size_t i = 0; made != NULL && i < count; i++) {
         if (!count_step(cx, i)) {
@@ -42,13 +42,14 @@ PRIMITIVE(string, "(string char ...)", "A new string of the characters.") {
     return object_value(made);
 }
 
-PRIMITIVE(string_length, "(string-length string)", "The number of characters in the string.") {
+LIGHT_PRIMITIVE(string_length, "(string-length string)",
+                "The number of characters in the string.") {
     EXPECT(is_string, args[0], "a string");
     return make_fixnum((intptr_t)as_string(args[0])->length);
 }
 
-PRIMITIVE(string_ref, "(string-ref string index)",
-          "The character at the index, counting from 0, in constant time.") {
+LIGHT_PRIMITIVE(string_ref, "(string-ref string index)",
+                "The character at the index, counting from 0, in constant time.") {
     EXPECT(is_string, args[0], "a string");
     size_t index;
     return index_argument(cx, args[1], as_string(args[0])->length, &index)
@@ -56,7 +57,8 @@ PRIMITIVE(string_ref, "(string-ref string index)",
                : FAILED;
 }
 
-PRIMITIVE(string_set, "(string-set! string index char)", "Stores the character at the index.") {
+LIGHT_PRIMITIVE(string_set, "(string-set! string index char)",
+                "Stores the character at the index.") {
     size_t index;
     if (!mutable_argument(cx, args[0], KIND_STRING) ||
         !index_argument(cx, args[1], as_string(args[0])->length, &index)) {
@@ -74,13 +76,13 @@ static value copy_part(context *cx, const value *args, size_t count) {
                : FAILED;
 }
 
-PRIMITIVE(string_copy, "(string-copy string [start end])",
-          "A new string of the characters from start up to end.") {
+LIGHT_PRIMITIVE(string_copy, "(string-copy string [start end])",
+                "A new string of the characters from start up to end.") {
     return copy_part(cx, args, count);
 }
 
-PRIMITIVE(substring, "(substring string start [end])",
-          "A new string of the characters from start up to end.") {
+LIGHT_PRIMITIVE(substring, "(substring string start [end])",
+                "A new string of the characters from start up to end.") {
     return copy_part(cx, args, count);
 }
 
@@ -112,8 +114,8 @@ static value join(context *cx, const value *pieces, size_t count) {
     return object_value(made);
 }
 
-PRIMITIVE(string_append, "(string-append string ...)",
-          "A new string of the strings' characters, in order.") {
+LIGHT_PRIMITIVE(string_append, "(string-append string ...)",
+                "A new string of the strings' characters, in order.") {
     for (size_t i = 0; i < count; i++) {
         if (!count_step(cx, i)) {
             return FAILED;
@@ -123,8 +125,8 @@ PRIMITIVE(string_append, "(string-append string ...)",
     return join(cx, args, count);
 }
 
-PRIMITIVE(string_to_list, "(string->list string [start end])",
-          "A new list of the characters from start up to end.") {
+LIGHT_PRIMITIVE(string_to_list, "(string->list string [start end])",
+                "A new list of the characters from start up to end.") {
     range part;
     if (!string_part(cx, args, count, 1, &part)) {
         return FAILED;
@@ -136,7 +138,7 @@ PRIMITIVE(string_to_list, "(string->list string [start end])",
     return list;
 }
 
-PRIMITIVE(list_to_string, "(list->string list)", "A new string of the list's characters.") {
+LIGHT_PRIMITIVE(list_to_string, "(list->string list)", "A new string of the list's characters.") {
     const intptr_t length = measure_list(cx, args[0]);
     if (length < 0) {
         return length == LIST_INTERRUPTED ? FAILED : wrong_type(cx, "a list", args[0]);
@@ -155,9 +157,10 @@ PRIMITIVE(list_to_string, "(list->string list)", "A new string of the list's cha
     return object_value(made);
 }
 
-PRIMITIVE(string_copy_into, "(string-copy! to at from [start end])",
-          "Copies the characters of from, from start up to end, into to at the index at. The two "
-          "may overlap.") {
+LIGHT_PRIMITIVE(
+    string_copy_into, "(string-copy! to at from [start end])",
+    "Copies the characters of from, from start up to end, into to at the index at. The two "
+    "may overlap.") {
     range part;
     size_t at;
     if (!mutable_argument(cx, args[0], KIND_STRING) ||
@@ -176,8 +179,8 @@ PRIMITIVE(string_copy_into, "(string-copy! to at from [start end])",
     return UNSPECIFIED;
 }
 
-PRIMITIVE(string_fill, "(string-fill! string char [start end])",
-          "Stores the character at each index from start up to end.") {
+LIGHT_PRIMITIVE(string_fill, "(string-fill! string char [start end])",
+                "Stores the character at each index from start up to end.") {
     range part;
     if (!mutable_argument(cx, args[0], KIND_STRING) || !string_part(cx, args, count, 2, &part)) {
         return FAILED;
@@ -192,13 +195,14 @@ PRIMITIVE(string_fill, "(string-fill! string char [start end])",
     return UNSPECIFIED;
 }
 
-PRIMITIVE(string_end, "(%string-end string [start end])", "Checks the range, and gives its end.") {
+LIGHT_PRIMITIVE(string_end, "(%string-end string [start end])",
+                "Checks the range, and gives its end.") {
     range part;
     return string_part(cx, args, count, 1, &part) ? make_fixnum((intptr_t)part.end) : FAILED;
 }
 
-PRIMITIVE(join_pieces, "(%join-pieces list)",
-          "A new string of the list's characters and strings.") {
+LIGHT_PRIMITIVE(join_pieces, "(%join-pieces list)",
+                "A new string of the list's characters and strings.") {
     /* A copy, so that no other thread can change a piece for a longer one. */
     const value pieces = vector_from_list(cx, args[0]);
     if (pieces == FAILED) {

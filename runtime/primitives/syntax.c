@@ -8,6 +8,6 @@ PRIMITIVE(features, "(features)",
     return feature_list(cx);
 }
 
-PRIMITIVE(no_clauses, "(%no-clauses argument ...)", "Is a case-lambda that has no clause.") {
+LIGHT_PRIMITIVE(no_clauses, "(%no-clauses argument ...)", "Is a case-lambda that has no clause.") {
     return fail(cx, ERROR_ARITY, NIL, "a case-lambda with no clause accepts no call");
 }

@@ -22,11 +22,12 @@ PRIMITIVE(make_thread, "(%make-thread thunk name)", "A new thread, with the para
     return object_value(made);
 }
 
-PRIMITIVE(thread_p, "(thread? obj)", "Whether obj is a thread.") {
+LIGHT_PRIMITIVE(thread_p, "(thread? obj)", "Whether obj is a thread.") {
     return make_boolean(is_thread(args[0]));
 }
 
-PRIMITIVE(current_thread, "(current-thread)", "The thread that calls it, native or adopted.") {
+LIGHT_PRIMITIVE(current_thread, "(current-thread)",
+                "The thread that calls it, native or adopted.") {
     return object_value(current_thread(cx));
 }
 
@@ -37,35 +38,37 @@ PRIMITIVE(all_threads, "(all-threads)",
 
 /* The Scheme callers of the next three primitives have checked the object's type. */
 
-PRIMITIVE(name, "(%name object)", "The name of a thread, mutex, condition variable or channel.") {
+LIGHT_PRIMITIVE(name, "(%name object)",
+                "The name of a thread, mutex, condition variable or channel.") {
     return label_of(args[0]);
 }
 
-PRIMITIVE(specific, "(%specific object)", "The object's SRFI 18 specific field.") {
+LIGHT_PRIMITIVE(specific, "(%specific object)", "The object's SRFI 18 specific field.") {
     return slot_get(&((named_object *)object_of(args[0]))->specific);
 }
 
-PRIMITIVE(set_specific, "(%set-specific! object obj)", "Sets the object's specific field.") {
+LIGHT_PRIMITIVE(set_specific, "(%set-specific! object obj)", "Sets the object's specific field.") {
     slot_set(&((named_object *)object_of(args[0]))->specific, args[1]);
     return UNSPECIFIED;
 }
 
-PRIMITIVE(thread_adopted_p, "(thread-adopted? thread)",
-          "Whether C code made it, rather than make-thread.") {
+LIGHT_PRIMITIVE(thread_adopted_p, "(thread-adopted? thread)",
+                "Whether C code made it, rather than make-thread.") {
     EXPECT(is_thread, args[0], "a thread");
     return make_boolean(as_thread(args[0])->adopted);
 }
 
-PRIMITIVE(thread_os_id, "(thread-os-id thread)",
-          "Its number as the system's tools show it, or #f if it never ran.") {
+LIGHT_PRIMITIVE(thread_os_id, "(thread-os-id thread)",
+                "Its number as the system's tools show it, or #f if it never ran.") {
     EXPECT(is_thread, args[0], "a thread");
     const scheme_thread *self = as_thread(args[0]);
     return self->id != 0 ? integer_from_uint64(cx, self->os_id) : FALSE_VALUE;
 }
 
-PRIMITIVE(thread_stack_bounds, "(thread-stack-bounds thread)",
-          "A pair of the low and the high address of its C stack, or #f if it has none now or the "
-          "system would not say.") {
+LIGHT_PRIMITIVE(
+    thread_stack_bounds, "(thread-stack-bounds thread)",
+    "A pair of the low and the high address of its C stack, or #f if it has none now or the "
+    "system would not say.") {
     EXPECT(is_thread, args[0], "a thread");
     const scheme_thread *self = as_thread(args[0]);
     if (self->id == 0 || has_ended(self) || self->stack.high == NULL) {
@@ -93,8 +96,8 @@ PRIMITIVE(thread_state, "(thread-state thread)",
     return intern_c(cx, state);
 }
 
-PRIMITIVE(thread_waiting_for, "(thread-waiting-for thread)",
-          "The mutex, condition variable, channel or thread that it waits for, or #f.") {
+LIGHT_PRIMITIVE(thread_waiting_for, "(thread-waiting-for thread)",
+                "The mutex, condition variable, channel or thread that it waits for, or #f.") {
     EXPECT(is_thread, args[0], "a thread");
     return report_wait(as_thread(args[0])).object;
 }
@@ -103,7 +106,7 @@ static void yield_outside(void *unused __attribute__((unused))) {
     os_yield();
 }
 
-PRIMITIVE(thread_yield, "(thread-yield!)", "Lets another thread have this processor.") {
+LIGHT_PRIMITIVE(thread_yield, "(thread-yield!)", "Lets another thread have this processor.") {
     foster_thread_outside(cx->thread, yield_outside, NULL);
     return UNSPECIFIED;
 }
@@ -112,7 +115,8 @@ static value never(context *cx __attribute__((unused)), const value *args __attr
     return FALSE_VALUE;
 }
 
-PRIMITIVE(sleep, "(%sleep deadline)", "Sleeps until the deadline or a request, and gives #f.") {
+LIGHT_PRIMITIVE(sleep, "(%sleep deadline)",
+                "Sleeps until the deadline or a request, and gives #f.") {
     event nothing = {0};
     return attempt_or_wait(cx, (wait_plan){WAIT_SLEEP, FALSE_VALUE, &nothing, args[0]}, never,
                            args);
@@ -122,7 +126,7 @@ static value check_end(context *cx __attribute__((unused)), const value *args) {
     return make_boolean(has_ended(as_thread(args[0])));
 }
 
-PRIMITIVE(await_end, "(%await-end thread deadline)", "Whether the thread has ended.") {
+LIGHT_PRIMITIVE(await_end, "(%await-end thread deadline)", "Whether the thread has ended.") {
     EXPECT(is_thread, args[0], "a thread");
     const wait_plan plan = {WAIT_JOIN, args[0], &as_thread(args[0])->ended, args[1]};
     return attempt_or_wait(cx, plan, check_end, args);
@@ -144,17 +148,18 @@ static value exception(context *cx, const char *who, error_kind kind, value irri
     return cx->condition;
 }
 
-PRIMITIVE(join_timeout, "(%join-timeout thread)", "The exception for a join that timed out.") {
+LIGHT_PRIMITIVE(join_timeout, "(%join-timeout thread)",
+                "The exception for a join that timed out.") {
     return exception(cx, "thread-join!", ERROR_JOIN_TIMEOUT, args[0], "timed out waiting for", "");
 }
 
-PRIMITIVE(abandonment, "(%abandonment mutex)", "The exception for an abandoned mutex.") {
+LIGHT_PRIMITIVE(abandonment, "(%abandonment mutex)", "The exception for an abandoned mutex.") {
     return exception(cx, "mutex-lock!", ERROR_ABANDONED_MUTEX, args[0],
                      "its last owner ended without unlocking", "");
 }
 
-PRIMITIVE(end_exception, "(%end-exception thread)",
-          "For a thread that has ended: what its join raises, or #f.") {
+LIGHT_PRIMITIVE(end_exception, "(%end-exception thread)",
+                "For a thread that has ended: what its join raises, or #f.") {
     scheme_thread *self = as_thread(args[0]);
     self->joined = true;
     notify_all(&self->join_event);
@@ -169,7 +174,8 @@ PRIMITIVE(end_exception, "(%end-exception thread)",
                            "there is no result from the terminated", "");
 }
 
-PRIMITIVE(thread_result, "(%thread-result thread)", "The values of a thread that has returned.") {
+LIGHT_PRIMITIVE(thread_result, "(%thread-result thread)",
+                "The values of a thread that has returned.") {
     return as_thread(args[0])->result;
 }
 
@@ -206,7 +212,8 @@ PRIMITIVE(post_interrupt, "(%post-interrupt! thread thunk server)",
     return self->id != 0 ? interrupt_thread_with(cx, self->id, args[2]) : TRUE_VALUE;
 }
 
-PRIMITIVE(has_interrupts_p, "(%interrupts? thread)", "Whether this thread has thunks to run.") {
+LIGHT_PRIMITIVE(has_interrupts_p, "(%interrupts? thread)",
+                "Whether this thread has thunks to run.") {
     const scheme_thread *self = as_thread(args[0]);
     return make_boolean(self->due != NIL ||
                         __atomic_load_n(&self->interrupts, __ATOMIC_SEQ_CST) != NIL);
@@ -231,7 +238,8 @@ PRIMITIVE(take_interrupt, "(%take-interrupt! thread)", "This thread's oldest thu
     return thunk;
 }
 
-PRIMITIVE(thread_locals, "(%thread-locals [table])", "This thread's table, or #f; or sets it.") {
+LIGHT_PRIMITIVE(thread_locals, "(%thread-locals [table])",
+                "This thread's table, or #f; or sets it.") {
     scheme_thread *self = current_thread(cx);
     if (self != NULL && count > 0) {
         slot_set(&self->locals, args[0]);

@@ -42,27 +42,27 @@ static inline value evaluate_at(context *cx, transcendental function, value v) {
     return make_inexact_complex(cx, function.on_complex(choose_side_of_cut(v, z)));
 }
 
-PRIMITIVE(exp, "(exp z)", "e to the power z.") {
+LIGHT_PRIMITIVE(exp, "(exp z)", "e to the power z.") {
     return evaluate_at(cx, (transcendental){exp, cexp, INFINITY, 0, 1}, args[0]);
 }
 
-PRIMITIVE(sin, "(sin z)", "The sine of an angle in radians.") {
+LIGHT_PRIMITIVE(sin, "(sin z)", "The sine of an angle in radians.") {
     return evaluate_at(cx, (transcendental){sin, csin, INFINITY, 0, 0}, args[0]);
 }
 
-PRIMITIVE(cos, "(cos z)", "The cosine of an angle in radians.") {
+LIGHT_PRIMITIVE(cos, "(cos z)", "The cosine of an angle in radians.") {
     return evaluate_at(cx, (transcendental){cos, ccos, INFINITY, 0, 1}, args[0]);
 }
 
-PRIMITIVE(tan, "(tan z)", "The tangent of an angle in radians.") {
+LIGHT_PRIMITIVE(tan, "(tan z)", "The tangent of an angle in radians.") {
     return evaluate_at(cx, (transcendental){tan, ctan, INFINITY, 0, 0}, args[0]);
 }
 
-PRIMITIVE(asin, "(asin z)", "The angle whose sine is z.") {
+LIGHT_PRIMITIVE(asin, "(asin z)", "The angle whose sine is z.") {
     return evaluate_at(cx, (transcendental){asin, casin, 1, 0, 0}, args[0]);
 }
 
-PRIMITIVE(acos, "(acos z)", "The angle whose cosine is z.") {
+LIGHT_PRIMITIVE(acos, "(acos z)", "The angle whose cosine is z.") {
     return evaluate_at(cx, (transcendental){acos, cacos, 1, 1, 0}, args[0]);
 }
 
@@ -72,8 +72,8 @@ static double _Complex complex_atan(double _Complex z) {
     return __builtin_complex(copysign(creal(angle), creal(z)), cimag(angle));
 }
 
-PRIMITIVE(atan, "(atan y [x])",
-          "The angle whose tangent is y; or, given x, the angle of the point (x, y).") {
+LIGHT_PRIMITIVE(atan, "(atan y [x])",
+                "The angle whose tangent is y; or, given x, the angle of the point (x, y).") {
     if (count == 2) {
         return angle_of_point(cx, args[1], args[0]);
     }
@@ -85,7 +85,8 @@ PRIMITIVE(atan, "(atan y [x])",
     return evaluate_at(cx, (transcendental){atan, complex_atan, INFINITY, 0, 0}, args[0]);
 }
 
-PRIMITIVE(log, "(log z [base])", "The logarithm of z: the natural one, unless a base is given.") {
+LIGHT_PRIMITIVE(log, "(log z [base])",
+                "The logarithm of z: the natural one, unless a base is given.") {
     EXPECT(is_number, args[0], "a number");
     if (count == 1) {
         return number_log(cx, args[0]);
@@ -94,7 +95,8 @@ PRIMITIVE(log, "(log z [base])", "The logarithm of z: the natural one, unless a 
     return number_log_to_base(cx, args[0], args[1]);
 }
 
-PRIMITIVE(sqrt, "(sqrt z)", "The principal square root, which is exact for an exact square.") {
+LIGHT_PRIMITIVE(sqrt, "(sqrt z)",
+                "The principal square root, which is exact for an exact square.") {
     if (LIKELY(is_flonum(args[0]) && flonum_of(args[0]) >= 0)) {
         return make_flonum(cx, sqrt(flonum_of(args[0])));
     }
@@ -102,7 +104,7 @@ PRIMITIVE(sqrt, "(sqrt z)", "The principal square root, which is exact for an ex
     return number_sqrt(cx, args[0]);
 }
 
-PRIMITIVE(expt, "(expt base exponent)", "The base raised to that power.") {
+LIGHT_PRIMITIVE(expt, "(expt base exponent)", "The base raised to that power.") {
     EXPECT(is_number, args[0], "a number");
     EXPECT(is_number, args[1], "a number");
     return number_expt(cx, args[0], args[1]);

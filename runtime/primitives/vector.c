@@ -38,34 +38,36 @@ static value blank_vector(context *cx, size_t length) {
     return make_vector(cx, length, make_fixnum(0));
 }
 
-PRIMITIVE(is_vector, "(vector? object)", "Whether the object is a vector.") {
+LIGHT_PRIMITIVE(is_vector, "(vector? object)", "Whether the object is a vector.") {
     return make_boolean(is_vector(args[0]));
 }
 
-PRIMITIVE(make_vector, "(make-vector length [fill])",
-          "A new vector, each element of which is fill.") {
+LIGHT_PRIMITIVE(make_vector, "(make-vector length [fill])",
+                "A new vector, each element of which is fill.") {
     size_t length;
     return length_argument(cx, args[0], &length) ? make_vector(cx, length, OPTIONAL(1, UNSPECIFIED))
                                                  : FAILED;
 }
 
-PRIMITIVE(vector, "(vector object ...)", "A new vector of the objects.") {
+LIGHT_PRIMITIVE(vector, "(vector object ...)", "A new vector of the objects.") {
     return vector_from_array(cx, args, count);
 }
 
-PRIMITIVE(vector_length, "(vector-length vector)", "The number of elements in the vector.") {
+LIGHT_PRIMITIVE(vector_length, "(vector-length vector)", "The number of elements in the vector.") {
     EXPECT(is_vector, args[0], "a vector");
     return make_fixnum((intptr_t)vector_length(args[0]));
 }
 
-PRIMITIVE(vector_ref, "(vector-ref vector index)", "The element at the index, counting from 0.") {
+LIGHT_PRIMITIVE(vector_ref, "(vector-ref vector index)",
+                "The element at the index, counting from 0.") {
     EXPECT(is_vector, args[0], "a vector");
     size_t index;
     return index_argument(cx, args[1], vector_length(args[0]), &index) ? vector_ref(args[0], index)
                                                                        : FAILED;
 }
 
-PRIMITIVE(vector_set, "(vector-set! vector index object)", "Stores the object at the index.") {
+LIGHT_PRIMITIVE(vector_set, "(vector-set! vector index object)",
+                "Stores the object at the index.") {
     size_t index;
     if (!mutable_argument(cx, args[0], KIND_VECTOR) ||
         !index_argument(cx, args[1], vector_length(args[0]), &index)) {
@@ -75,19 +77,19 @@ PRIMITIVE(vector_set, "(vector-set! vector index object)", "Stores the object at
     return UNSPECIFIED;
 }
 
-PRIMITIVE(vector_to_list, "(vector->list vector [start end])",
-          "A new list of the elements from start up to end.") {
+LIGHT_PRIMITIVE(vector_to_list, "(vector->list vector [start end])",
+                "A new list of the elements from start up to end.") {
     range part;
     return vector_part(cx, args, count, &part) ? list_from_vector(cx, args[0], part.start, part.end)
                                                : FAILED;
 }
 
-PRIMITIVE(list_to_vector, "(list->vector list)", "A new vector of the list's elements.") {
+LIGHT_PRIMITIVE(list_to_vector, "(list->vector list)", "A new vector of the list's elements.") {
     return vector_from_list(cx, args[0]);
 }
 
-PRIMITIVE(reverse_list_to_vector, "(reverse-list->vector list)",
-          "A new vector of the list's elements, in reverse order.") {
+LIGHT_PRIMITIVE(reverse_list_to_vector, "(reverse-list->vector list)",
+                "A new vector of the list's elements, in reverse order.") {
     const value result = vector_from_list(cx, args[0]);
     if (result == FAILED) {
         return FAILED;
@@ -104,8 +106,8 @@ PRIMITIVE(reverse_list_to_vector, "(reverse-list->vector list)",
     return result;
 }
 
-PRIMITIVE(vector_to_string, "(vector->string vector [start end])",
-          "A new string of the characters from start up to end.") {
+LIGHT_PRIMITIVE(vector_to_string, "(vector->string vector [start end])",
+                "A new string of the characters from start up to end.") {
     range part;
     string *text =
         vector_part(cx, args, count, &part) ? allocate_string(cx, range_size(part)) : NULL;
@@ -120,8 +122,8 @@ PRIMITIVE(vector_to_string, "(vector->string vector [start end])",
     return object_value(text);
 }
 
-PRIMITIVE(string_to_vector, "(string->vector string [start end])",
-          "A new vector of the characters from start up to end.") {
+LIGHT_PRIMITIVE(string_to_vector, "(string->vector string [start end])",
+                "A new vector of the characters from start up to end.") {
     EXPECT(is_string, args[0], "a string");
     const string *text = as_string(args[0]);
     range part;
@@ -138,17 +140,18 @@ PRIMITIVE(string_to_vector, "(string->vector string [start end])",
     return result;
 }
 
-PRIMITIVE(vector_copy, "(vector-copy vector [start end])",
-          "A new vector of the elements from start up to end.") {
+LIGHT_PRIMITIVE(vector_copy, "(vector-copy vector [start end])",
+                "A new vector of the elements from start up to end.") {
     range part;
     const value copy =
         vector_part(cx, args, count, &part) ? blank_vector(cx, range_size(part)) : FAILED;
     return copy != FAILED && move_items(cx, copy, 0, args[0], part) ? copy : FAILED;
 }
 
-PRIMITIVE(vector_copy_into, "(vector-copy! to at from [start end])",
-          "Copies the elements of from, from start up to end, into to at the index at. The two "
-          "may overlap.") {
+LIGHT_PRIMITIVE(
+    vector_copy_into, "(vector-copy! to at from [start end])",
+    "Copies the elements of from, from start up to end, into to at the index at. The two "
+    "may overlap.") {
     range part;
     size_t at;
     if (!mutable_argument(cx, args[0], KIND_VECTOR) ||
@@ -159,8 +162,8 @@ PRIMITIVE(vector_copy_into, "(vector-copy! to at from [start end])",
     return move_items(cx, args[0], at, args[2], part) ? UNSPECIFIED : FAILED;
 }
 
-PRIMITIVE(vector_append, "(vector-append vector ...)",
-          "A new vector of the vectors' elements, in order.") {
+LIGHT_PRIMITIVE(vector_append, "(vector-append vector ...)",
+                "A new vector of the vectors' elements, in order.") {
     size_t length = 0;
     for (size_t i = 0; i < count; i++) {
         if (!count_step(cx, i)) {
@@ -179,8 +182,8 @@ PRIMITIVE(vector_append, "(vector-append vector ...)",
     return result;
 }
 
-PRIMITIVE(vector_fill, "(vector-fill! vector fill [start end])",
-          "Stores fill at each index from start up to end.") {
+LIGHT_PRIMITIVE(vector_fill, "(vector-fill! vector fill [start end])",
+                "Stores fill at each index from start up to end.") {
     range part;
     if (!mutable_argument(cx, args[0], KIND_VECTOR) ||
         !range_arguments(cx, args, count, 2, vector_length(args[0]), &part)) {

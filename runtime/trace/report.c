@@ -3,6 +3,7 @@
 #include "runtime/trace/report.h"
 
 #include "runtime/text/print.h"
+#include "runtime/value/light.h"
 #include "runtime/value/pair.h"
 #include "runtime/vm/inspect/backtrace.h"
 
@@ -42,7 +43,9 @@ static bool add_suggestion(context *cx, byte_buffer *out, const condition *unbou
         !is_pair(unbound->irritants)) {
         return true;
     }
+    const bool was_light = end_light(cx);
     const value library = cx->world->find_exporter(cx, car(unbound->irritants));
+    restore_light(cx, was_light);
     return !is_pair(library) ||
            (add_text(cx, out, "; to use it, (import ") &&
             print_value(cx, out, library, PRINT_WRITE, LONGEST_IRRITANT) && add_text(cx, out, ")"));

@@ -50,7 +50,8 @@ typedef struct world {
     uint32_t generation; /* tells this world from those that were shut down before it */
     size_t max_stack_size;
 
-    /* The hooks by which the lower floors call the higher ones. */
+    /* The hooks by which the lower floors call the higher ones. All but `find_exporter` are light
+     * code; see light.h. */
 
     /* From the VM. Serves the request bits that a safepoint took, and returns false if the
      * running code must stop. */

@@ -1,6 +1,7 @@
-/* Makes primitives from their signatures, and checks their arguments. */
+/* Makes primitives from their signatures, calls those that are not light, and checks arguments. */
 #include "runtime/value/primitive.h"
 
+#include "runtime/value/light.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/symbol.h"
 
@@ -41,6 +42,20 @@ value make_primitive(context *cx, const primitive_definition *definition) {
         read_arity(made, text + length);
     }
     return object_value(made);
+}
+
+value call_without_light(context *cx, const value *args, size_t count, primitive_function *body) {
+    const bool was_light = end_light(cx);
+    const value result = body(cx, args, count);
+    restore_light(cx, was_light);
+    return result;
+}
+
+value call_native_without_light(context *cx, const native *self, const value *args, size_t count) {
+    const bool was_light = end_light(cx);
+    const value result = self->call(cx, self, args, count);
+    restore_light(cx, was_light);
+    return result;
 }
 
 value wrong_count(context *cx, size_t minimum, size_t maximum, size_t count) {

@@ -12,18 +12,35 @@ typedef struct {
      * begins with % is a helper of the built-in libraries. */
     const char *signature;
     const char *documentation;
-    primitive_function *function;
+    primitive_function *function; /* light code may call it, whether or not it `is_light` */
+    bool is_light;                /* it runs on during a collection; see light.h */
 } primitive_definition;
 
-/* Begins a primitive's definition, at the start of a line, and its body follows. The build finds
- * each one, and all are exported by (foster private primitives). */
-#define PRIMITIVE(id, signature, documentation)                                        \
-    static primitive_function call_##id;                                               \
-    extern const primitive_definition primitive_##id;                                  \
-    const primitive_definition primitive_##id = {signature, documentation, call_##id}; \
-    static value call_##id(context *cx __attribute__((unused)),                        \
-                           const value *args __attribute__((unused)),                  \
+/* Each of these two begins a primitive's definition, at the start of a line, and its body follows.
+ * The build finds them, and all are exported by (foster private primitives).
+ *
+ * A PRIMITIVE first waits for any collection that is under way. A LIGHT_PRIMITIVE does not, so it
+ * and all that it calls must keep the rules in light.h. */
+#define PRIMITIVE(id, signature, documentation)                                     \
+    static primitive_function call_##id;                                            \
+    static value wait_and_call_##id(context *cx, const value *args, size_t count) { \
+        return call_without_light(cx, args, count, call_##id);                      \
+    }                                                                               \
+    DEFINE_PRIMITIVE(id, signature, documentation, wait_and_call_##id, false)
+
+#define LIGHT_PRIMITIVE(id, signature, documentation) \
+    static primitive_function call_##id;              \
+    DEFINE_PRIMITIVE(id, signature, documentation, call_##id, true)
+
+#define DEFINE_PRIMITIVE(id, signature, documentation, function, is_light)                      \
+    extern const primitive_definition primitive_##id;                                           \
+    const primitive_definition primitive_##id = {signature, documentation, function, is_light}; \
+    static value call_##id(context *cx __attribute__((unused)),                                 \
+                           const value *args __attribute__((unused)),                           \
                            size_t count __attribute__((unused)))
+
+/* Calls the body of a primitive that is not light. */
+value call_without_light(context *cx, const value *args, size_t count, primitive_function *body);
 
 /* In a primitive's body: fails, as "expected a pair, got 5", unless the test holds. */
 #define EXPECT(test, argument, wanted)               \
@@ -63,7 +80,16 @@ typedef struct native {
     value name;
     value (*call)(context *cx, const struct native *self, const value *args, size_t count);
     bool is_foreign; /* it calls a C function, and is a foreign_head (ffi/data/callable.h) */
+    bool is_light;   /* `call` keeps the rules in light.h */
 } native;
+
+value call_native_without_light(context *cx, const native *self, const value *args, size_t count);
+
+/* The way to call a native from light code. */
+static inline value call_native(context *cx, const native *self, const value *args, size_t count) {
+    return LIKELY(self->is_light) ? self->call(cx, self, args, count)
+                                  : call_native_without_light(cx, self, args, count);
+}
 
 /* "expected 2 arguments, got 3". Returns FAILED. */
 value wrong_count(context *cx, size_t minimum, size_t maximum, size_t count) __attribute__((cold));

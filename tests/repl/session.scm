@@ -135,7 +135,8 @@
 (failure-of "(define two (case-lambda \"Both.\" (() 0) (all all)))" #f "app.scm" 12 3)
 (test "lookup"
       '((name . "two") (kind . procedure) (library . #f) (signatures "(two)" "(two . all)")
-        (arglists "()" "(. all)") (documentation . "Both.") (file . "app.scm") (line . 12) (column . 15))
+        (arglists "()" "(. all)") (documentation . "Both.") (file . "app.scm") (line . 12) (column . 15)
+        (light . #f))
       (repl-lookup session "two"))
 (test "of nothing" #f (repl-lookup session "never-defined"))
 

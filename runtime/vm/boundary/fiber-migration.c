@@ -94,9 +94,9 @@ void take_over_outer_entries(vm_entry *entry) {
     }
 }
 
-void migrate_to_this_thread(vm_entry *entry) {
+void migrate_to_this_thread(vm_entry *entry, bool is_light) {
     vm_thread *thread = adopt_with_retries();
-    foster_thread_enter(thread->record, entry->span_base);
+    foster_thread_enter_as(thread->record, entry->span_base, is_light);
     if (!entry->on_fiber && entry->thread != thread) {
         take_from_thread(thread, entry);
     }

@@ -13,7 +13,7 @@ void prepare_to_migrate(const vm_entry *entry);
 /* Call this as a foreign call ends, if the entry is on a fiber or the thread may have changed.
  * Makes the calling thread managed, adopting it if need be, makes the entry that thread's current
  * entry, and binds GC-inhibit again. */
-void migrate_to_this_thread(vm_entry *entry);
+void migrate_to_this_thread(vm_entry *entry, bool is_light);
 
 /* Assigns an entry on a fiber, and the entries that enclose it, to the thread that now runs it.
  * That thread becomes the owner of the mutexes that those entries have locked. Call this when the

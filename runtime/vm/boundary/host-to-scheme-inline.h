@@ -32,7 +32,7 @@ host_enter_inline(vm_entry **out, const void *span_base, entry_kind kind) {
         return status != FOSTER_OK ? status : FOSTER_NOT_RUNNING;
     }
     vm_thread *thread = record->object;
-    if (UNLIKELY(foster_thread_enter(record, span_base))) {
+    if (UNLIKELY(foster_thread_enter_as(record, span_base, kind == ENTRY_CALLBACK))) {
         serve_requests_on_entry(thread, span_base);
     }
     world *running = atomic_load_explicit(&running_world, memory_order_acquire);

@@ -37,7 +37,7 @@ void report_refusal_to_caller(foster_status status, entry_kind kind) {
     const vm_thread *thread = this_vm_thread();
     if (thread != NULL && kind == ENTRY_CALLBACK &&
         (status == FOSTER_STACK_OVERFLOW || status == FOSTER_OUT_OF_MEMORY)) {
-        foster_thread_enter(thread->record, __builtin_frame_address(0));
+        foster_thread_enter_as(thread->record, __builtin_frame_address(0), true);
         activation *caller = find_calling_activation(thread, __builtin_frame_address(0));
         if (caller != NULL && !caller->state.foreign.is_event_loop) {
             modify(caller)->failure.refusal = status;

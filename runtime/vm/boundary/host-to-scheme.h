@@ -16,7 +16,8 @@
 
 /* Adopts the calling thread if need be, makes it managed, and opens an entry. The C stack below
  * `span_base` is scanned from then on. Fails, and leaves the thread outside, if no world is running
- * or for want of C stack or memory. */
+ * or for want of C stack or memory. A callback enters as light code; any other kind of entry waits
+ * for a collection that is under way. */
 foster_status host_enter(context **cx, const void *span_base, entry_kind kind);
 
 /* Closes the entry, and leaves the thread outside. */

@@ -1,6 +1,7 @@
 /* Starts a run of Scheme code under the runtime's own C code. */
 #include "runtime/vm/boundary/runtime-to-scheme.h"
 
+#include "runtime/value/light.h"
 #include "runtime/value/recursion.h"
 #include "runtime/vm/deadline/deadline.h"
 #include "runtime/vm/run/activation-lifetime.h"
@@ -36,7 +37,8 @@ activation *open_under_runtime(context *cx, entry_kind kind, const void *caller)
     return nested;
 }
 
-value call_before(context *cx, value procedure, const value *args, size_t count, int64_t deadline) {
+static value call_nested(context *cx, value procedure, const value *args, size_t count,
+                         int64_t deadline) {
     vm_entry *entry = entry_of(cx);
     activation *nested = open_under_runtime(cx, ENTRY_CALLBACK, __builtin_frame_address(0));
     if (nested == NULL) {
@@ -48,6 +50,13 @@ value call_before(context *cx, value procedure, const value *args, size_t count,
         entry->transfer = passed_outward(nested, entry->transfer);
     }
     close_nested(entry);
+    return result;
+}
+
+value call_before(context *cx, value procedure, const value *args, size_t count, int64_t deadline) {
+    const bool was_light = end_light(cx);
+    const value result = call_nested(cx, procedure, args, count, deadline);
+    restore_light(cx, was_light);
     return result;
 }
 

@@ -20,6 +20,7 @@ __attribute__((noinline)) void foreign_call_begin(context *cx, foreign_call *cal
     const vm_entry *entry = entry_of(cx);
     activation *self = entry->current;
     call->caller = self;
+    call->is_light = foster_thread_is_light(cx->thread);
     outgoing_call *outgoing = &modify(self)->foreign;
     outgoing->call = call;
     outgoing->return_address = __builtin_return_address(0);
@@ -63,10 +64,12 @@ static inline void forget_call(activation *self) {
 
 /* The slow path of foreign_call_end. `managed` means that the calling thread began the call, and is
  * managed again already. */
-__attribute__((noinline)) static bool end_slowly(vm_entry *entry, activation *self, bool managed) {
+__attribute__((noinline)) static bool end_slowly(vm_entry *entry, const foreign_call *call,
+                                                 bool managed) {
+    activation *self = call->caller;
     const sys_errors errors = sys_errors_read();
     if (!managed) {
-        migrate_to_this_thread(entry);
+        migrate_to_this_thread(entry, call->is_light);
     }
     wake_entry(entry);
     if (self->state.nesting.children != 0) {
@@ -93,14 +96,14 @@ __attribute__((noinline)) bool foreign_call_end(context *cx, const foreign_call 
     activation *self = call->caller;
     vm_thread *thread = entry->thread;
     if (UNLIKELY(entry->on_fiber || thread != cached_vm_thread)) {
-        return end_slowly(entry, self, false);
+        return end_slowly(entry, call, false);
     }
-    const bool requested = foster_thread_enter(cx->thread, entry->span_base);
+    const bool requested = foster_thread_enter_as(cx->thread, entry->span_base, call->is_light);
     thread->current = entry;
     if (UNLIKELY(requested || has_callback_failure(self) || entry->dormant ||
                  self->state.nesting.children != 0 ||
                  needs_alarm(thread, self->state.deadline.time))) {
-        return end_slowly(entry, self, true);
+        return end_slowly(entry, call, true);
     }
     forget_call(self);
     return true;

@@ -10,8 +10,9 @@
  * reach the caller. */
 void foreign_call_begin(context *cx, foreign_call *call, value kept, bool is_event_loop);
 
-/* Makes the thread managed again, and leaves errno alone. False means that a callback under the
- * call failed, and that its failure is now stored: the caller then returns FAILED.
+/* Makes the thread managed again, as light as it was, and leaves errno alone. False means that a
+ * callback under the call failed, and that its failure is now stored: the caller then returns
+ * FAILED.
  *
  * On a fiber, the call may end on a different thread. Compilers cache the address of a
  * thread-local, errno included, so a function must not use a thread-local both before and after the

@@ -1,6 +1,8 @@
 /* The interpreter's dispatch loop. Each instruction does its common case here, and for any other
  * case jumps to a slow path at the end of `interpret`. SAVE comes before anything that may allocate
- * or stop, so that the collector finds the top frame. */
+ * or stop, so that the collector finds the top frame.
+ *
+ * The interpreter and its slow paths are light code; see runtime/value/light.h. */
 #include "runtime/vm/run/interpret.h"
 
 #include "common/os/wipe-stack.h"
@@ -250,6 +252,7 @@ OP(CLOSURE)
     STORE_NEW(close_over(cx, fp, pc));
     NEXT(3 + K + pc[2 + K]);
 OP(PATCH)
+    /* No barrier: the slot has a placeholder, which nothing reads. */
     as_closure(R(1))->free[pc[2]] = R(3);
     NEXT(4);
 OP(CHECK_VALUES)
@@ -502,9 +505,8 @@ call_slowly:
     } else if (is_kind(callee, KIND_NATIVE)) {
         need_floating(self);
         open_window(self, callee, tail);
-        const native *callee_object = object_of(callee);
-        result = callee_object->call(cx, callee_object, arguments_of(call_window_of(fp, pc)),
-                                     call_argument_count(pc));
+        result = call_native(cx, object_of(callee), arguments_of(call_window_of(fp, pc)),
+                             call_argument_count(pc));
         polled = cx->thread;
         if (UNLIKELY(result == FAILED || result == CONTROLLING)) {
             next = after_primitive(entry, result);

@@ -9,7 +9,7 @@
  * `count` arguments, and whose frame fits on the stack. */
 value run_procedure_slowly(vm_entry *entry, value procedure, const value *args, size_t count);
 
-/* As run_procedure. `self` must be the current activation. */
+/* As run_procedure. `self` must be the current activation, and the caller must be light. */
 static inline value run_procedure_inline(context *cx, const activation *self, value procedure,
                                          const value *args, size_t count) {
     value *fp = stack_bottom(self);

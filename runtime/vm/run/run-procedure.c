@@ -1,11 +1,15 @@
 /* Starts a run of Scheme code from C. */
 #include "runtime/vm/run/run-procedure.h"
 
+#include "runtime/value/light.h"
 #include "runtime/vm/run/run-procedure-inline.h"
 #include "runtime/vm/run/slow-call.h"
 
 value run_procedure(context *cx, value procedure, const value *args, size_t count) {
-    return run_procedure_inline(cx, current_activation(cx), procedure, args, count);
+    const bool was_light = begin_light(cx);
+    const value result = run_procedure_inline(cx, current_activation(cx), procedure, args, count);
+    restore_light(cx, was_light);
+    return result;
 }
 
 value run_procedure_slowly(vm_entry *entry, value procedure, const value *args, size_t count) {

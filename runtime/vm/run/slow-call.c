@@ -140,10 +140,8 @@ step call_saved_window(vm_entry *entry) {
     switch (is_object(callee) ? kind_of(callee) : KIND_COUNT) {
     case KIND_PRIMITIVE:
         return after_primitive(entry, call_primitive(cx, as_primitive(callee), args, count));
-    case KIND_NATIVE: {
-        const native *self = object_of(callee);
-        return after_primitive(entry, self->call(cx, self, args, count));
-    }
+    case KIND_NATIVE:
+        return after_primitive(entry, call_native(cx, object_of(callee), args, count));
     case KIND_RECORD_PROCEDURE:
         return after_primitive(entry, call_record_checked(cx, object_of(callee), args, count));
     case KIND_PARAMETER:

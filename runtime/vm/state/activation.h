@@ -56,6 +56,7 @@ typedef struct {
  * call. */
 typedef struct {
     activation *caller;
+    bool is_light; /* whether light code made the call, and so will go on after it */
 } foreign_call;
 
 /* The foreign call that an activation is making. */

@@ -8,8 +8,8 @@
           (only (srfi 152) string-index string-prefix?)
           (foster private repl variables)
           (only (foster private primitives) %binding %description %environment-names %exporter
-                %library-exports %node-parts %node-position %procedure-source %written c-type-of
-                c-type->string))
+                %library-exports %light-primitive? %node-parts %node-position %procedure-source
+                %written c-type-of c-type->string))
   (begin
     (define (in-order names)
       (map string->symbol (list-sort string<? (map symbol->string names))))
@@ -134,7 +134,8 @@
 
     (define (describe-binding name environment)
       "What a symbol means in an environment, or #f. The answer is an association list with the \
-       keys name, kind, library, signatures, arglists, documentation, file, line and column."
+       keys name, kind, library, signatures, arglists, documentation, file, line, column and \
+       light, which is true of a primitive that runs on during a collection."
       (let ((binding (%binding environment name)))
         (and binding
              (let* ((home (caddr binding))
@@ -150,4 +151,5 @@
                  (signatures . ,(map (lambda (each) (signature name each)) (arglists facts)))
                  (arglists . ,(arglists facts))
                  (documentation . ,(documentation facts))
-                 ,@(map cons '(file line column) place))))))))
+                 ,@(map cons '(file line column) place)
+                 (light . ,(%light-primitive? (cadr binding))))))))))
