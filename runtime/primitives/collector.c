@@ -20,6 +20,21 @@ PRIMITIVE(collect_garbage, "(collect-garbage)",
     return has_time_to_collect(cx) ? collect_and_close_files(cx) : FALSE_VALUE;
 }
 
+typedef struct {
+    const char *name;
+    uint64_t number;
+} figure;
+
+static value alist_of(context *cx, const figure *figures, size_t count) {
+    list_builder entries = EMPTY_LIST_BUILDER;
+    for (size_t i = 0; i < count; i++) {
+        list_add(
+            cx, &entries,
+            cons(cx, intern_c(cx, figures[i].name), integer_from_uint64(cx, figures[i].number)));
+    }
+    return entries.head;
+}
+
 PRIMITIVE(collector_statistics, "(collector-statistics)",
           "An association list of Foster's counters for the whole process, by symbol. Sizes "
           "are in bytes, and times in nanoseconds.") {
@@ -29,10 +44,7 @@ PRIMITIVE(collector_statistics, "(collector-statistics)",
         return fail(cx, ERROR_GENERAL, NIL, "%s", foster_status_text(status));
     }
     const vm_counts counts = read_counts(cx);
-    const struct {
-        const char *name;
-        uint64_t figure;
-    } figures[] = {
+    const figure figures[] = {
         {"collections", now.collections},
         {"heap-size", now.heap_size},
         {"heap-in-use", now.heap_in_use},
@@ -50,14 +62,27 @@ PRIMITIVE(collector_statistics, "(collector-statistics)",
         {"repeated-traces", now.repeated_traces},
         {"verified-collections", now.verified_collections},
         {"bad-roots", now.bad_roots},
+        {"waits-for-memory", now.waits_for_memory},
+        {"waits-for-large-object", now.waits_for_large_object},
+        {"waits-for-stores", now.waits_for_stores},
+        {"waits-for-weak-read", now.waits_for_weak_read},
+        {"waits-for-other-code", now.waits_for_other_code},
     };
-    list_builder entries = EMPTY_LIST_BUILDER;
-    for (size_t i = 0; i < COUNT_OF(figures); i++) {
-        list_add(
-            cx, &entries,
-            cons(cx, intern_c(cx, figures[i].name), integer_from_uint64(cx, figures[i].figure)));
-    }
-    return entries.head;
+    return alist_of(cx, figures, COUNT_OF(figures));
+}
+
+LIGHT_PRIMITIVE(
+    collector_waits, "(collector-waits)",
+    "An association list of how often this thread has waited for a collection, by cause: "
+    "memory, large-object, stores, weak-read and other-code.") {
+    const figure figures[] = {
+        {"memory", foster_thread_waits(FOSTER_WAITED_FOR_MEMORY)},
+        {"large-object", foster_thread_waits(FOSTER_WAITED_FOR_LARGE_OBJECT)},
+        {"stores", foster_thread_waits(FOSTER_WAITED_FOR_STORES)},
+        {"weak-read", foster_thread_waits(FOSTER_WAITED_FOR_WEAK_READ)},
+        {"other-code", foster_thread_waits(FOSTER_WAITED_FOR_OTHER_CODE)},
+    };
+    return alist_of(cx, figures, COUNT_OF(figures));
 }
 
 PRIMITIVE(inhibit_collection, "(%inhibit-collection)", "Binds GC-inhibit on this thread.") {
