@@ -170,6 +170,9 @@ static bool stop(long timeout_ms, foster_status *status) {
         each->finalize(each->pointer);
     }
     free(state.finalizers);
+    if (state.finished) {
+        foster_threads_trim();
+    }
     if (last) {
         /* If output was lost, report that in preference to a timeout. */
         *status = record_status("foster_shutdown",

@@ -39,6 +39,8 @@ void threads_stop(context *cx) {
         if (!is_native(other) && (next_entry_of(other, NULL) == NULL || each == cx->thread)) {
             other->identity = NULL;
             other->thunks = NIL;
+            other->values.last_raised = ABSENT;
+            other->values.last_trace = FALSE_VALUE;
         }
     }
     foster_thread_release_others(cx->thread);

@@ -83,8 +83,9 @@ static inline bool is_native(const vm_thread *thread) {
 /* Makes a new world's list of threads. False, with a condition stored, if the heap is full. */
 bool threads_start(context *cx);
 
-/* At a shutdown, clears the thread object and the queued thunks, both for the calling thread and
- * for each idle adopted thread. Those objects would otherwise keep this world's data alive. */
+/* At a shutdown, clears the thread object, the queued thunks and the latest raise, both for the
+ * calling thread and for each idle adopted thread. Those objects would otherwise keep this world's
+ * data alive. */
 void threads_stop(context *cx);
 
 /* Makes the object of a thread that has not started. This function and the next two give NULL, with
