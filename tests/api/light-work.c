@@ -1,0 +1,144 @@
+/* The work that doc/latency.md lists goes on during marking, and other work waits and is counted.
+ */
+/* pkg-config: bdw-gc */
+#include "tests/api/held-marking.h"
+
+enum { MOST_ATTEMPTS = 200, NAPS_TO_REACH_WAIT = 20 };
+
+typedef struct {
+    double x, y;
+} point;
+
+static void test_sort(void *items, size_t count, size_t size,
+                      int (*compare)(const void *, const void *)) {
+    qsort(items, count, size, compare);
+}
+
+static double test_scale(double x, int factor) {
+    return x * factor;
+}
+
+static uint64_t all_waits(void) {
+    uint64_t sum = 0;
+    for (int cause = 0; cause <= FOSTER_WAITED_FOR_OTHER_CODE; cause++) {
+        sum += foster_thread_waits((foster_wait_cause)cause);
+    }
+    return sum;
+}
+
+/* The first run does what may wait once, such as reading a C type's text. */
+static void does_not_wait(bool (*work)(int), int argument, const char *name) {
+    work(argument);
+    hold_marking();
+    const uint64_t before = all_waits();
+    const bool is_right = work(argument);
+    const uint64_t waits = all_waits() - before;
+    const bool was_held = release_marking();
+    if (!tap_ok(is_right && was_held && waits == 0, "%s: done during marking", name)) {
+        tap_note("right: %d, held: %d, waits: %d; %s", is_right, was_held, (int)waits,
+                 foster_last_message());
+    }
+}
+
+static void scheme_work(void) {
+    const int count = ((int (*)(void))function_of("work-count", "int(void)"))();
+    const char *(*name_of)(int) =
+        (const char *(*)(int))function_of("work-name", "const char *(int)");
+    bool (*work)(int) = (bool (*)(int))function_of("work", "bool(int)");
+    for (int i = 0; i < count; i++) {
+        does_not_wait(work, i, name_of(i));
+    }
+}
+
+static point (*middle)(point, const point *);
+static int (*halve)(int);
+
+static bool pass_structs(int size) {
+    const point found = middle((point){0, size}, &(point){size, 0});
+    return found.x == size / 2.0 && found.y == size / 2.0;
+}
+
+static bool call_with_time_limit(int number) {
+    return halve(number) == number / 2;
+}
+
+static bool fail_and_fall_back(int odd) {
+    return halve(odd) == -1 && foster_last_status() == FOSTER_RAISED;
+}
+
+static void kinds_of_callback(void) {
+    middle = (point(*)(point, const point *))function_of(
+        "middle", "struct point(struct point, const struct point *)");
+    does_not_wait(pass_structs, 3, "a callback that takes and returns structs");
+
+    const foster_callback_options options = {
+        .size = sizeof options, .fallback = value_of("-1"), .timeout_ms = 3600L * 1000};
+    foster_fn function;
+    MUST(foster_callback(value_of("(lambda (n) (/ n 2))"), "int(int)", &options, &function));
+    halve = (int (*)(int))function;
+    MUST(foster_set_failure_hook(ignore_failure, NULL));
+    does_not_wait(call_with_time_limit, 8, "a callback with a time limit");
+    does_not_wait(fail_and_fall_back, 7, "a callback that fails, and is reported to the hook");
+}
+
+static void *release_soon(void *unused) {
+    for (int i = 0; i < NAPS_TO_REACH_WAIT; i++) {
+        nap();
+    }
+    release_marking();
+    return unused;
+}
+
+/* A slow thread may come to its work only after the release, so there are several attempts. */
+static void waits_and_is_counted(const char *source, const char *cause, const char *name) {
+    long (*waits)(const char *) =
+        (long (*)(const char *))function_of("waits", "long(const char *)");
+    const foster_fn work = function_of(source, "void(void)");
+    bool waited = true;
+    bool counted = false;
+    for (int i = 0; i < MOST_ATTEMPTS && !counted; i++) {
+        const long before = waits(cause);
+        hold_marking();
+        const pthread_t releaser = start_thread(release_soon, NULL);
+        work();
+        waited = waited && marking == MARKING_FREE;
+        pthread_join(releaser, NULL);
+        counted = waits(cause) > before;
+    }
+    tap_ok(waited && counted, "%s waits, and is counted as %s", name, cause);
+}
+
+static foster_status host_procedure(const foster_ref *args MAYBE_UNUSED, size_t count MAYBE_UNUSED,
+                                    foster_ref *result MAYBE_UNUSED, void *data MAYBE_UNUSED) {
+    return FOSTER_OK;
+}
+
+static void other_work(void) {
+    MUST(foster_define_procedure(FOSTER_GLOBAL, "host-procedure", 0, 0, host_procedure, NULL));
+    waits_and_is_counted("(lambda () (open-output-string))", "other-code",
+                         "a primitive that is not light");
+    waits_and_is_counted("(lambda () (apply open-output-string '()))", "other-code",
+                         "the same through apply");
+    waits_and_is_counted("(lambda () (host-procedure))", "other-code", "a host procedure");
+    waits_and_is_counted("(define many (c-new \"void *[100000]\"))"
+                         "(lambda () (test_sort many 0 1 compare-ints))",
+                         "other-code", "passing C a large array of pointers");
+    waits_and_is_counted("(lambda () (make-vector 10000))", "large-object", "a large allocation");
+    evaluates_to("(positive? (cdr (assq 'waits-for-other-code (collector-statistics))))", "#t",
+                 "the process's statistics have the waits too");
+}
+
+static void *run_tests(void *unused) {
+    MUST(foster_register_function("test_sort", (foster_fn)test_sort));
+    MUST(foster_register_function("test_scale", (foster_fn)test_scale));
+    load_fixture("light-work.scm");
+    scheme_work();
+    kinds_of_callback();
+    other_work();
+    return unused;
+}
+
+int main(void) {
+    run_with_held_marking(run_tests);
+    return tap_done();
+}
