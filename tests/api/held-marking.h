@@ -41,6 +41,7 @@ static void GC_CALLBACK push_roots_and_hold(void) {
  * links bdwgc it is registered, and so is suspended during marking. */
 static inline void run_with_held_marking(void *(*tests)(void *)) {
     MUST(foster_init(NULL));
+    MUST(foster_threads_set_stress(0)); /* under stress, an allocation waits for a collection */
     push_fosters_roots = GC_get_push_other_roots();
     GC_set_push_other_roots(push_roots_and_hold);
     collect_garbage = function_of("(import (foster gc)) collect-garbage", "void(void)");
