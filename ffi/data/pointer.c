@@ -17,8 +17,9 @@ value make_c_pointer(context *cx, const c_type *type, void *address, c_extent ex
 
 value c_allocate(context *cx, const c_type *element, size_t count) {
     const size_t size = array_size(0, count, c_size(element));
-    /* Bytes are followed by a NUL, as a bytevector's are, so that C can take them for a string. */
-    const size_t asked = size == 0 || c_is_byte(element) ? size + 1 : size;
+    /* As in a bytevector, a spare NUL follows. So C can take bytes for a string, and the extent's
+     * `high` does not point to the next object. */
+    const size_t asked = size + 1;
     const bool scanned = element->form == C_POINTER || c_is_aggregate(element);
     char *memory = scanned ? allocate(cx, asked) : allocate_bytes(cx, asked);
     if (memory == NULL || (!scanned && !fill_bytes(cx, memory, 0, asked))) {
