@@ -53,12 +53,15 @@ $(peers): $(measure_objects)
 $(call programs_of,$(all_tests)): $(support_objects)
 $(filter-out $(other_lisps),$(programs)): libfoster-threads.la
 $(filter-out $(other_lisps) tests/threads/%,$(programs)): libfoster.la
-tests/windows/static.exe: link_in_place = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(1:%.la=)
+# A test that asks for the libraries' objects must not load the shared libraries too.
+static_programs := $(call programs_of,$(shell cd $(srcdir) && \
+    grep -l '^/\* link: .*libfoster-threads\.o' $(program_sources)))
+$(static_programs): link_in_place = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(1:%.la=)
 $(filter tests/threads/%,$(programs)): own_libs = $(GC_LIBS)
 cxx_programs = $(call programs_of,$(filter %.cc,$(program_sources)))
 $(programs): %$(EXE): %.o
-	$(call say,LINK) $(call link_in_place,$(filter %.o,$^) $(filter %.la,$^)) $(own_libs) \
-	    $(call asked_libs,$*) $(LIBS)
+	$(call say,LINK) $(call link_in_place,$(filter %.o,$^) $(filter %.la,$^)) \
+	    $(call asked_libs,$*) $(own_libs) $(LIBS)
 
 # A fixture is a shared object for its area's tests to load.
 $(fixtures): %$(MODULE_SUFFIX): $(srcdir)/%.c generated/flags
