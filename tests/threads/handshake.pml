@@ -1,7 +1,9 @@
-/* A model, for spin, of threads/safepoint/handshake.c, bdwgc/access.c, inspect/hold-others.c and
- * the collector/ folder, while the library is bdwgc's only user. Each thread enters, does one thing
- * and leaves, for ever or until it ends. The time limit on a wait for a pending collection is left
- * out, so no deadlock here is hidden by a timeout.
+/* A model, for spin, of threads/safepoint/handshake.c, bdwgc/access.c, bdwgc/gate.c,
+ * inspect/hold-others.c and the collector/ folder, while the library is bdwgc's only user. Each
+ * thread enters, does one thing and leaves, for ever or until it ends. The time limits on the waits
+ * for a pending collection and at the gate are left out, so no deadlock here is hidden by a
+ * timeout. Each collection stops all threads throughout; marking.pml models one that lets light
+ * code run.
  *
  * A store to `managed` on the fast path may linger in its processor's store buffer, until a fence
  * or the stopper's barrier drains it. Each of NO_BARRIER, NO_RECHECK, NO_DISABLE, NO_ACCESS_LOCK
@@ -21,6 +23,8 @@ byte inhibiting;        /* and those that truly rely on GC-inhibit */
 byte known;             /* those that are registered or fetching, which no collection may meet */
 
 bool access_lock, bdwgc_lock, disabled, marking;
+bool gate_closed;
+byte inside_gate;
 byte holder = NOBODY;
 
 bool schedule_lock, pending, collecting, newly_bound, woken;
@@ -102,7 +106,10 @@ inline try_to_collect() {
 
 inline run_collection() {
     atomic { collecting = true; newly_bound = false; schedule_lock = false }
+    gate_closed = true;
+    inside_gate == 0;
     try_to_collect();
+    gate_closed = false;
     acquire(schedule_lock);
     atomic {
         collecting = false;
@@ -162,10 +169,11 @@ inline unbind() {
 
 inline refill() {
     leave();
+    atomic { !gate_closed -> inside_gate++ }
     acquire(access_lock);
     known++;
     known--;
-    access_lock = false;
+    atomic { access_lock = false; inside_gate-- }
     enter()
 }
 
