@@ -41,12 +41,17 @@ static void push_global_roots(void) {
     foster_push_roots(&program, &program + 1);
 }
 
+/* With a barrier, light code runs on while the collector marks. This runtime never overwrites a
+ * pointer in the heap, so its code is light without logging any. */
+static foster_barrier barrier;
+
 static const foster_embedder embedder = {
     .size = sizeof embedder,
     .create_thread = create_thread,
     .destroy_thread = destroy_thread,
     .push_thread_roots = push_thread_roots,
     .push_global_roots = push_global_roots,
+    .barrier = &barrier,
 };
 
 static int operand_count(char symbol) {
@@ -115,7 +120,7 @@ static long f(long x) {
     if (foster_thread_adopt(&thread) != FOSTER_OK) {
         return -1;
     }
-    foster_thread_enter(thread, __builtin_frame_address(0));
+    foster_thread_enter_as(thread, __builtin_frame_address(0), true); /* as light code */
     const long result = run(thread, x);
     foster_thread_leave(thread);
     return result;
