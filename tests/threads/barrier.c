@@ -168,8 +168,9 @@ static void mark_stack_overflows(void) {
     start_with_lists();
     call_on_new_thread(make_deep_chain);
     at_each_stage = count_requests;
+    root_pushes = 0;
     call_light_at(BEFORE_TRACING, move_lists);
-    REQUIRE(requests_for_roots > 1);
+    REQUIRE(requests_for_roots > 1 && root_pushes == 1);
     call(check_lists);
     call(check_deep_chain);
 }
@@ -188,7 +189,8 @@ int main(void) {
                            full_log);
     claim("overwriting the same pointer again and again does not fill the log",
           repeats_do_not_fill_log);
-    claim_alone_and_shared("nothing is lost when bdwgc's mark stack overflows",
-                           mark_stack_overflows);
+    claim_alone_and_shared(
+        "an overflow of bdwgc's mark stack loses nothing, and takes no second snapshot",
+        mark_stack_overflows);
     return tap_done();
 }

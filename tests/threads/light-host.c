@@ -101,14 +101,16 @@ static void ask_in_vain(void) {
     call(fail_to_collect);
 }
 
+/* The log must not be freed until this thread, which is adding to it, has stopped. */
 static void move_lists_and_abandon(foster_thread *thread) {
     move_lists(thread);
+    const bool was_marking = foster_barrier_is_on(&barrier);
     abandons = true;
     resume_collection();
-    while (foster_barrier_is_on(&barrier)) {
+    while (foster_barrier_is_on(&barrier) && !foster_thread_requested(thread)) {
         store(&lists()[0], lists()[0]);
-        poll_once(thread);
     }
+    REQUIRE(foster_barrier_is_on(&barrier) == was_marking);
 }
 
 static void abandoned_collection(void) {

@@ -86,11 +86,15 @@ static const reference_kind *kind;
 
 /* ---- Reading ---- */
 
-static void keep_targets(foster_thread *thread) {
-    make_kept_vector(thread);
+static void fill_kept_vector(void) {
     for (size_t i = 0; i < OBJECTS; i++) {
         kept()[i] = kind->read(i);
     }
+}
+
+static void keep_targets(foster_thread *thread) {
+    make_kept_vector(thread);
+    fill_kept_vector();
 }
 
 static void check_targets(foster_thread *thread) {
@@ -108,6 +112,24 @@ static void read_keeps_target(void) {
         call(check_targets);
     }
     REQUIRE(own_waits() == 0);
+}
+
+/* By the time that the collector asks for the second pause, it has found the logs empty. */
+static void keep_targets_at_last_moment(foster_thread *thread) {
+    make_kept_vector(thread);
+    resume_collection();
+    while (foster_barrier_is_on(&barrier) && !foster_thread_requested(thread)) {
+        nap(1);
+    }
+    fill_kept_vector();
+}
+
+static void last_read_keeps_target(void) {
+    kind = &weak_links;
+    start_staged(0);
+    call_on_new_thread(make_links);
+    call_light_at(AFTER_TRACING, keep_targets_at_last_moment);
+    call(check_targets);
 }
 
 static void read_dead_targets(foster_thread *thread) {
@@ -260,6 +282,8 @@ int main(void) {
     claim_for_kind("an ephemeron's key", &ephemeron_keys);
     claim_for_kind("an ephemeron's value", &ephemeron_values);
     claim_for_kind("a phantom ephemeron", &phantom_values);
+    claim_alone_and_shared("a read just before marking ends keeps the target too",
+                           last_read_keeps_target);
     claim("an ephemeron that is made during marking lives as long as its key", made_during_marking);
     claim("making one while dead ones are cleared waits for that", made_while_clearing);
     claim("a value that is stored during marking is kept", replaced_during_marking);

@@ -29,8 +29,10 @@ static inline char **make_vector(foster_thread *thread, size_t length) {
 }
 
 static char *second_root;
+static atomic_int root_pushes;
 
 static inline void push_both_roots(void) {
+    root_pushes++;
     tiny_push_global();
     foster_push_roots(&second_root, &second_root + 1);
 }

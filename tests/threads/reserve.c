@@ -163,6 +163,37 @@ static void share_cannot_be_taken(void) {
     REQUIRE(own_waits() == 0);
 }
 
+static atomic_int served;
+
+static void allocate_until_snapshot(foster_thread *thread) {
+    while (!foster_barrier_is_on(&barrier)) {
+        cons(thread, 0, NULL);
+        greedy_allocations++;
+        poll_once(thread);
+    }
+    served++;
+}
+
+static void use_up_early_part(void) {
+    call(do_nothing);
+    greedy_threads_ready++;
+    await_suspension();
+    call_light(allocate_until_snapshot);
+}
+
+static void snapshot_ends_wait(void) {
+    team greedy;
+    start_staged(0);
+    start(&greedy, 1, use_up_early_part);
+    await_count(&greedy_threads_ready, 1);
+    collect_until(BEFORE_SNAPSHOT);
+    await_end_of_greed();
+    continue_until(BEFORE_TRACING);
+    await_count(&served, 1);
+    finish_collection();
+    join(&greedy);
+}
+
 /* ---- Starting a collection ---- */
 
 /* The last allocation is of another size, so it needs a new batch. */
@@ -249,6 +280,8 @@ int main(void) {
                            much_allocation_waits);
     claim("threads that allocate much cannot take the share of one that allocates little",
           share_cannot_be_taken);
+    claim_alone_and_shared("a thread that runs out before the snapshot waits only until then",
+                           snapshot_ends_wait);
     claim_alone_and_shared("light code that finds a collection due neither runs it nor waits",
                            due_collection_runs_elsewhere);
     claim_alone_and_shared("allocation fails only at the limit, after a collection that stops all",
