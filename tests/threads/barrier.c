@@ -92,6 +92,32 @@ static void verify_is_otherwise_silent(void) {
     REQUIRE(statistics().bad_roots == 0 && logged == 0);
 }
 
+static uintptr_t dead_addresses[10]; /* complemented, so that they are not roots */
+
+static void make_dead_pairs(foster_thread *thread) {
+    for (size_t i = 0; i < COUNT(dead_addresses); i++) {
+        dead_addresses[i] = ~(uintptr_t)cons(thread, 0, NULL);
+    }
+}
+
+/* The array stands for the words that earlier calls have left in a frame's unused slots. */
+static void copy_stale_words(foster_thread *thread) {
+    volatile uintptr_t stale[COUNT(dead_addresses)];
+    for (size_t i = 0; i < COUNT(stale); i++) {
+        stale[i] = ~dead_addresses[i];
+    }
+    second_root = foster_thread_copy_span(thread);
+    REQUIRE(second_root != NULL && stale[0] != 0);
+}
+
+static void verify_accepts_copied_span(void) {
+    start_staged(0);
+    call_on_new_thread(make_dead_pairs);
+    REQUIRE(foster_threads_set_verify(FOSTER_VERIFY_LOG) == FOSTER_OK);
+    call_light_at(BEFORE_TRACING, copy_stale_words);
+    REQUIRE(statistics().bad_roots == 0);
+}
+
 /* ---- The size of the log ---- */
 
 enum { MORE_THAN_A_LOG = 400000 };
@@ -185,6 +211,8 @@ int main(void) {
     claim_alone_and_shared("verify reports a missed barrier, and saves the object",
                            verify_finds_missed_barrier);
     claim("it reports nothing when the barrier is used", verify_is_otherwise_silent);
+    claim("nor for the stale words in a span that is copied during marking",
+          verify_accepts_copied_span);
     claim_alone_and_shared("a thread whose log is full waits at its next poll, and loses nothing",
                            full_log);
     claim("overwriting the same pointer again and again does not fill the log",

@@ -16,6 +16,11 @@ __attribute__((no_sanitize("address", "thread"))) static void copy_frames(const 
     for (size_t i = 0; copy != NULL && i < count; i++) {
         copy[i] = words[i];
     }
+    /* A stale word may point to an object that was dead at a collection's snapshot. Unless that is
+     * marked, gc-verify would take the copy for a sign of a missed barrier. */
+    if (copy != NULL) {
+        foster_barrier_log_range_slowly(copy, count * sizeof *words);
+    }
     c->copy = copy;
 }
 
