@@ -44,13 +44,35 @@ static void wait_for_lock(void *lock) {
     record_set_state(this_record, before);
 }
 
-void foster_lock_acquire(foster_thread *thread, foster_lock *lock) {
+static bool spin_for(foster_lock *lock) {
     for (unsigned spins = 0; spins < LOCK_SPINS; spins++) {
         if (lock_try(lock)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The lock is taken outside, and a collection may begin before the thread is managed again. Code
+ * that is not light must not wait for that collection with the lock, which light code may need. So
+ * it comes back as light code, and if it has to wait, gives the lock up first. */
+void foster_lock_acquire(foster_thread *thread, foster_lock *lock) {
+    const bool is_light = foster_thread_is_light(thread);
+    while (!spin_for(lock)) {
+        foster_thread_begin_light(thread);
+        span_outside(record_of(thread), wait_for_lock, lock);
+        if (is_light) {
+            return;
+        }
+        const bool must_wait = (atomic_load(&thread->request) & FOSTER_REQUEST_ONLY_LIGHT) != 0;
+        if (must_wait) {
+            foster_lock_release(lock);
+        }
+        foster_thread_end_light(thread);
+        if (!must_wait) {
             return;
         }
     }
-    span_outside(record_of(thread), wait_for_lock, lock);
 }
 
 void foster_lock_release(foster_lock *lock) {
