@@ -1,8 +1,8 @@
 /* Decides when a collection is due. */
 #include "threads/heap/pace.h"
 
-#include "threads/heap/statistics.h"
 #include "threads/os/bdwgc.h"
+#include "threads/safepoint/thread-list.h"
 
 enum {
     /* The fewest bytes to allocate between collections. By default bdwgc would collect a small heap
@@ -38,7 +38,7 @@ bool pace_collection_is_due(heap_usage usage, size_t limit) {
     if (usage.in_use >= limit - limit / 8 && recent >= limit / 32) {
         return true;
     }
-    return recent >= LEAST_HOST_CYCLE && recent / CYCLE_PER_THREAD >= statistics_live_threads() &&
+    return recent >= LEAST_HOST_CYCLE && recent / CYCLE_PER_THREAD >= thread_list_length &&
            recent >= GC_get_min_bytes_allocd() &&
            recent / 2 >= heap_in_use_after_collection() / GC_get_free_space_divisor();
 }

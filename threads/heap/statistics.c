@@ -38,10 +38,6 @@ void statistics_count_exit(void) {
     atomic_fetch_sub(&live_threads, 1);
 }
 
-size_t statistics_live_threads(void) {
-    return atomic_load_explicit(&live_threads, memory_order_relaxed);
-}
-
 void statistics_count_trace(bool unique) {
     atomic_fetch_add_explicit(unique ? &unique_traces : &repeated_traces, 1, memory_order_relaxed);
 }

@@ -21,7 +21,6 @@ foster_threads_statistics statistics_read(void);
 
 void statistics_count_adoption(void);
 void statistics_count_exit(void);
-size_t statistics_live_threads(void);
 
 /* Counts an allocation under stress. `unique` says that its backtrace was new. */
 void statistics_count_trace(bool unique);

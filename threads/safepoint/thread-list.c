@@ -6,7 +6,7 @@
 
 foster_lock thread_list_lock;
 thread_record *thread_list_first;
-size_t thread_list_length;
+atomic_size_t thread_list_length;
 _Atomic uint32_t thread_list_initial_request = FOSTER_REQUEST_FENCE;
 
 static void *GC_CALLBACK link_record(void *data) {

@@ -12,7 +12,7 @@
  * lock (heap/reserve.c). Managed code too may take that last one. */
 extern foster_lock thread_list_lock;
 extern thread_record *thread_list_first;
-extern size_t thread_list_length;
+extern atomic_size_t thread_list_length; /* any thread may read it */
 
 /* The request word with which a thread joins the list. The handshake sets it to
  * FOSTER_REQUEST_FENCE while there is no process-wide memory barrier, and otherwise to zero. */
