@@ -5,9 +5,17 @@
 
 #include "threads/heap/marker.h"
 
-/* Reports each unmarked object that a marked one points to, and then marks it. Call it with the
- * threads stopped, once the barrier's logs have been traced. An unmarked object that only a root
- * points to is left for verify_after_collection to find. */
-void verify_marks_are_complete(marker *tracer);
+/* A check runs with the threads stopped, once the barrier's logs have been traced. Each object that
+ * should have been marked, and is not, is logged, counted and marked. */
+typedef struct {
+    marker *tracer;
+    size_t missed;
+} barrier_check;
+
+/* Checks every word of the runtime's marked objects. */
+void barrier_check_heap(barrier_check *check);
+
+/* Checks one root. `check` is a barrier_check. */
+void barrier_check_root(const void *word, void *check);
 
 #endif

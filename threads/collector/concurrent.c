@@ -61,6 +61,24 @@ void concurrent_take_snapshot(void) {
     }
 }
 
+static void mark_root(const void *word, void *tracer) {
+    marker_add(tracer, word);
+}
+
+/* Completes the marks when the logs cannot be trusted. */
+static void mark_without_logs(marker *tracer) {
+    roots_visit(true, mark_root, tracer);
+    marker_rescan(tracer);
+}
+
+/* Spans are left out, since their unused slots may point to objects that are long dead. */
+static void verify_marks(marker *tracer) {
+    barrier_check check = {.tracer = tracer};
+    barrier_check_heap(&check);
+    roots_visit(false, barrier_check_root, &check);
+    verify_report(check.missed);
+}
+
 void concurrent_finish_marking(void) {
     marker tracer = {0};
     for (unsigned pass = 0; pass < MOST_LOG_PASSES && barrier_trace_logs(&tracer); pass++) {
@@ -68,11 +86,10 @@ void concurrent_finish_marking(void) {
     pause_begin(REQUEST_PAUSE);
     barrier_trace_logs(&tracer);
     if (!barrier_begin_clearing()) {
-        roots_mark(&tracer);
-        marker_rescan(&tracer);
+        mark_without_logs(&tracer);
     }
     if (verify_is_on()) {
-        verify_marks_are_complete(&tracer);
+        verify_marks(&tracer);
     }
     pause_end(REQUEST_PAUSE);
     marker_free(&tracer);

@@ -188,6 +188,7 @@ void close_entry(vm_entry *entry) {
     if (entry->on_fiber) {
         remove_fiber_entry(entry);
         entry->on_fiber = false;
+        entry->fiber = (fiber_state){0};
         entry->thread->current = outer;
     } else {
         unlink_entry(entry);
