@@ -20,7 +20,10 @@ enum {
     INTERVAL_PER_DURATION = 100,
 
     SPARE_BYTES = 32 << 20, /* free memory that is never worth returning */
-    ROUNDS_TO_UNMAP = 2     /* how many more collections bdwgc needs, once a block is free */
+
+    /* bdwgc unmaps a free block two collections later. It starts counting again whenever the block
+     * merges with one that has just been freed, so it may need more. */
+    MOST_ROUNDS = 4
 };
 
 static atomic_bool is_asked_for;
@@ -131,10 +134,12 @@ void trim_after_collection(void) {
     } else if (trim.excess_since == FOSTER_NEVER) {
         trim.excess_since = trim.ended_at;
     }
-    if (trim.rounds_left > 0) {
+    if (surplus <= usage.in_use / 4) {
+        trim.rounds_left = 0;
+    } else if (trim.rounds_left > 0) {
         trim.rounds_left--;
-    } else if (trim.is_trimming && surplus > usage.in_use / 4) {
-        trim.rounds_left = ROUNDS_TO_UNMAP;
+    } else if (trim.is_trimming) {
+        trim.rounds_left = MOST_ROUNDS;
     }
     trim.is_trimming = false;
 }
