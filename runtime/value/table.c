@@ -77,8 +77,11 @@ static void vacate(hash_table *self, table_slot *slot) {
     __atomic_store_n(&self->count, self->count - 1, __ATOMIC_RELAXED);
 }
 
+/* A large new array would have to wait for a collection to end, so during one the old array is
+ * filled further. */
 static bool is_full(const hash_table *self) {
-    return self->slots->used >= (self->slots->mask + 1) / 4 * 3;
+    const size_t size = self->slots->mask + 1;
+    return self->slots->used >= (barrier_is_on() ? size / 8 * 7 : size / 4 * 3);
 }
 
 /* Begins a move to a new array, unless another thread changes the table too much meanwhile: the

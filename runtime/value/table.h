@@ -45,8 +45,8 @@ typedef struct {
 #define SLOT_UNUSED make_fixnum(0)
 #define SLOT_VACATED FALSE_VALUE
 
-/* Open addressing. A quarter of the slots stay unused, so that every probe ends. An array that has
- * been replaced never changes again, and serves the readers that are still in it. */
+/* Open addressing. At least an eighth of the slots stay unused, so that every probe ends. An array
+ * that has been replaced never changes again, and serves the readers that are still in it. */
 typedef struct {
     size_t mask; /* the number of slots, a power of two, less one */
     size_t used; /* the slots that are filled or vacated */
