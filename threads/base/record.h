@@ -45,12 +45,13 @@ typedef struct {
     uint16_t beyond_share;   /* how many more it has taken in this collection */
 } class_claim;
 
-/* The reserve's lock guards all but the two `recent` counts, which the thread itself raises. */
+/* The reserve's lock guards all but the atomic fields, which the thread itself sets. */
 typedef struct {
     class_claim classes[2][SIZE_CLASSES]; /* pointer-free objects first, then scanned ones */
     atomic_size_t recent;                 /* the sum over all classes */
     bool has_shares;
-    bool is_excluded; /* it allocates too fast for any share to last through the collection */
+    bool is_heavy;          /* it gets its share and no more; see heap/shares.h */
+    atomic_bool is_waiting; /* it is waiting for the collection, and so needs no share */
 } reserve_claim;
 
 /* Where a thread logs the pointers that it overwrites; see heap/barrier.c. */

@@ -13,6 +13,7 @@
 #include "threads/safepoint/span.h"
 
 bool collector_keep_pace(thread_record *r) {
+    r->claim.is_waiting = true;
     collection_wait wait = await_begin(r, 0);
     schedule_if_due();
     bool has_waited = false;
@@ -20,6 +21,7 @@ bool collector_keep_pace(thread_record *r) {
         has_waited = true;
     }
     await_end();
+    r->claim.is_waiting = false;
     access_run_host_finalizers(r);
     return has_waited;
 }

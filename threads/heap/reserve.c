@@ -55,15 +55,16 @@ static void for_each_class_locked(void (*use)(size_class which)) {
 
 /* ---- Taking ---- */
 
-/* Beyond its share, a thread may take three quarters of the common batches that it finds. So one
- * that suddenly allocates much still leaves some for other newcomers. */
-static bool grant(class_claim *claim, stock *from) {
+/* Beyond its share, a thread that is not heavy may take three quarters of the common batches that
+ * it finds. So one that suddenly allocates much still leaves some for other newcomers. */
+static bool grant(class_claim *claim, stock *from, bool is_heavy) {
     if (claim->share[current_part] > 0 && from->count > 0) {
         claim->share[current_part]--;
         from->promised--;
         return true;
     }
-    if (from->count > from->promised && claim->beyond_share < 3 * (from->count - from->promised)) {
+    if (!is_heavy && from->count > from->promised &&
+        claim->beyond_share < 3 * (from->count - from->promised)) {
         claim->beyond_share++;
         return true;
     }
@@ -73,8 +74,8 @@ static bool grant(class_claim *claim, stock *from) {
 void **reserve_take(thread_record *r, size_class which) {
     lock_acquire_outside(&lock);
     stock *from = stock_of(which, current_part);
-    const bool granted = is_open && !r->claim.is_excluded &&
-                         grant(&r->claim.classes[which.scanned][which.index], from);
+    const bool granted =
+        is_open && grant(&r->claim.classes[which.scanned][which.index], from, r->claim.is_heavy);
     void **batch = granted ? pop(from) : NULL;
     foster_lock_release(&lock);
     return batch;

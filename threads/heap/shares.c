@@ -79,7 +79,7 @@ bool shares_is_heavy(const thread_record *r) {
 /* ---- Setting the shares ---- */
 
 static size_t share_of(const thread_record *r, size_t cap) {
-    return r->claim.is_excluded ? 0 : smaller(2 * recent_total(r), cap);
+    return r->claim.is_waiting && r->claim.is_heavy ? 0 : smaller(2 * recent_total(r), cap);
 }
 
 /* Lowers the cap until all the shares fit. So it is the threads that want most who get less. */
@@ -130,7 +130,7 @@ static void set_common(share_plan *totals) {
 void shares_set(share_plan *totals) {
     const uint64_t threshold = heavy_threshold();
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
-        r->claim.is_excluded = recent_total(r) > threshold;
+        r->claim.is_heavy = recent_total(r) > threshold;
     }
     const size_t cap = cap_for_all();
     memset(totals, 0, sizeof *totals);

@@ -2,7 +2,8 @@
  *
  * A thread's share is twice that amount, up to a cap. The cap grows with the live heap, as the
  * length of a collection does, so it amounts to a rate of allocation. A thread that allocates far
- * faster is *heavy*: it gets no share, and waits for each collection. */
+ * faster is *heavy*: it waits as soon as it finds that a collection is due, and it may
+ * take nothing beyond its share. */
 #ifndef THREADS_HEAP_SHARES_H
 #define THREADS_HEAP_SHARES_H
 
