@@ -1,6 +1,6 @@
-/* Gets memory from bdwgc, or during a collection from the reserve. Applies the heap limit
- * (heap/limit.h), and asks for a collection when one is due or there is no room. Callees come
- * before their callers, so start with fetch_memory at the end. */
+/* Gets memory from the reserve or from bdwgc. Applies the heap limit (heap/limit.h), and asks for a
+ * collection when one is due or there is no room. Callees come before their callers, so start at
+ * the end. */
 #include "threads/allocate/fetch.h"
 
 #include "threads/base/library.h"
@@ -10,6 +10,7 @@
 #include "threads/bdwgc/gate.h"
 #include "threads/check/gc-verify.h"
 #include "threads/collector/request.h"
+#include "threads/collector/restock.h"
 #include "threads/collector/trim.h"
 #include "threads/heap/batches.h"
 #include "threads/heap/limit.h"
@@ -20,7 +21,27 @@
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/span.h"
 
-enum { BATCH_SIZE = BDWGC_BLOCK_SIZE };
+enum { BATCH_SIZE = BDWGC_BLOCK_SIZE, BYTES_BETWEEN_CUES = 64 << 10 };
+
+/* A request must be a local variable of the managed caller. It then lies in the thread's span,
+ * which keeps the first object of a batch alive, though not always the rest. */
+typedef struct {
+    size_t size;      /* of one object */
+    size_class which; /* for a large object, only `scanned` is set */
+    bool is_large;
+    void *placeholder;
+    bool is_light; /* it is for a batch, and comes from light code */
+
+    bool is_shut_out;   /* the latest attempt found the gate closed */
+    bool found_due;     /* it found a collection to be due */
+    bool deferred;      /* it fetched nothing, so that the collection can run first */
+    bool granted;       /* there seemed to be room, though bdwgc may still have found none */
+    bool paced;         /* a collection that was due has had its chance to run */
+    uintptr_t declined; /* the number of the block that fetch_from_gaps declined */
+
+    void *result;
+    uint32_t drops; /* the value of batch_drops when a batch was fetched */
+} fetch_request;
 
 /* The bytes of the large objects that threads are fetching just now. */
 static atomic_size_t reserved;
@@ -32,24 +53,18 @@ void fetch_after_fork(void) {
 /* ---- Within an access to bdwgc ---- */
 
 static size_t cost_of(const fetch_request *request) {
-    return request->wanted == 0 ? request->size : BATCH_SIZE;
+    return request->is_large ? request->size : BATCH_SIZE;
 }
 
-static void fetch(fetch_request *request, unsigned most) {
-    if (request->wanted == 0) {
-        request->results[0] = GC_generic_malloc(request->size, bdwgc_kind(request->which.scanned));
-        audit_note_object(request->results[0]);
-        request->count = request->results[0] != NULL;
-        return;
-    }
-    request->drops = batch_drops;
-    for (request->count = 0; request->count < most; request->count++) {
-        GC_generic_malloc_many(request->size, bdwgc_kind(request->which.scanned),
-                               &request->results[request->count]);
-        audit_note_batch(request->results[request->count], request->size);
-        if (request->results[request->count] == NULL) {
-            break;
-        }
+static void fetch(fetch_request *request) {
+    const int kind = bdwgc_kind(request->which.scanned);
+    if (request->is_large) {
+        request->result = GC_generic_malloc(request->size, kind);
+        audit_note_object(request->result);
+    } else {
+        request->drops = batch_drops;
+        GC_generic_malloc_many(request->size, kind, &request->result);
+        audit_note_batch(request->result, request->size);
     }
 }
 
@@ -67,14 +82,13 @@ static void fetch_from_gaps(fetch_request *request, size_t in_use) {
     if (in_use > limit_ceiling() + GAP_ALLOWANCE) {
         return;
     }
-    fetch(request, 1);
-    if (request->count > 0 && block_number(request->results[0]) == request->declined) {
-        fetch(request, 1);
+    fetch(request);
+    if (request->result != NULL && block_number(request->result) == request->declined) {
+        fetch(request);
     }
     if (heap_measure().in_use > in_use) {
-        request->declined = block_number(request->results[0]);
-        request->results[0] = NULL;
-        request->count = 0;
+        request->declined = block_number(request->result);
+        request->result = NULL;
     }
 }
 
@@ -82,11 +96,9 @@ static void fetch_if_room(fetch_request *request, heap_usage usage, size_t outsi
     const size_t in_use = usage.in_use;
     usage.in_use += outside_heap;
     request->granted = limit_has_room(usage, cost_of(request));
-    if (request->granted) {
-        fetch(request, request->wanted);
-    } else if (limit_take_headroom(usage, cost_of(request))) {
-        fetch(request, 1);
-    } else if (request->wanted > 0) {
+    if (request->granted || limit_take_headroom(usage, cost_of(request))) {
+        fetch(request);
+    } else if (!request->is_large) {
         fetch_from_gaps(request, in_use);
     }
 }
@@ -105,7 +117,7 @@ static void fetch_within_limit(void *data) {
         GC_free(request->placeholder);
         request->placeholder = NULL;
     }
-    size_t reservation = request->wanted == 0 ? request->size : 0;
+    size_t reservation = request->is_large ? request->size : 0;
     size_t others = reservation != 0 ? atomic_fetch_add(&reserved, reservation) : 0;
     heap_usage usage = heap_measure();
     request->found_due = !request->paced && pace_collection_is_due(usage, heap_limit());
@@ -127,8 +139,7 @@ static bool had_room_after_collection(size_t cost) {
 }
 
 static void count_wait(const fetch_request *request) {
-    wait_counts_add(request->wanted == 0 ? FOSTER_WAITED_FOR_LARGE_OBJECT
-                                         : FOSTER_WAITED_FOR_MEMORY);
+    wait_counts_add(request->is_large ? FOSTER_WAITED_FOR_LARGE_OBJECT : FOSTER_WAITED_FOR_MEMORY);
 }
 
 /* The attempt that usually succeeds, and never waits for a collection. False if the gate is
@@ -151,7 +162,7 @@ static bool fetch_through_gate(fetch_request *request) {
  * the heap full, so the thread tries again as long as its request would have fitted. */
 static void collect_for_room(fetch_request *request) {
     collection_reason reason = collector_first_reason_for_room();
-    for (bool goes_on = true; goes_on && request->count == 0;) {
+    for (bool goes_on = true; goes_on && request->result == NULL;) {
         goes_on = collector_collect(this_record, reason);
         const bool would_fit = goes_on && had_room_after_collection(cost_of(request));
         if (goes_on) {
@@ -179,37 +190,26 @@ static void fetch_or_collect(fetch_request *request) {
     collect_for_room(request);
 }
 
-/* For gc-verify: marks the fetched objects as in use, and drops any batch of which
- * verify_admit_batch leaves nothing. If a collection has run since a batch was fetched, only the
- * batch's first object will be used, so only that one is marked. */
-static void *GC_CALLBACK admit_results(void *data) {
+/* For gc-verify: marks the fetched objects as in use, and may leave nothing of a batch. If a
+ * collection has run since a batch was fetched, only the batch's first object will be used, so only
+ * that one is marked. */
+static void *GC_CALLBACK admit_result(void *data) {
     fetch_request *request = data;
-    unsigned kept = 0;
-    for (unsigned i = 0; i < request->count; i++) {
-        void **result = request->results[i];
-        if (request->wanted > 0 && request->drops == batch_drops) {
-            result = verify_admit_batch(result);
-        } else {
-            verify_admit_object(result);
-        }
-        request->results[kept] = result;
-        kept += result != NULL;
+    if (!request->is_large && request->drops == batch_drops) {
+        request->result = verify_admit_batch(request->result);
+    } else {
+        verify_admit_object(request->result);
     }
-    request->count = kept;
-    return NULL;
+    return request->result;
 }
 
-/* The loop's body runs only under gc-verify, which may withhold every object that was fetched. The
- * fetch is then repeated. */
+/* The fetch is repeated only under gc-verify, if that withholds every object of a batch. */
 static void fetch_outside(void *data) {
     fetch_request *request = data;
-    for (fetch_or_collect(request); request->count > 0 && verify_is_on();
-         fetch_or_collect(request)) {
-        GC_call_with_alloc_lock(admit_results, request);
-        if (request->count > 0) {
-            return;
-        }
-    }
+    do {
+        fetch_or_collect(request);
+    } while (request->result != NULL && verify_is_on() &&
+             GC_call_with_alloc_lock(admit_result, request) == NULL);
 }
 
 /* ---- Managed ---- */
@@ -218,22 +218,23 @@ static void await_gate(void *seen) {
     gate_await_change(*(const uint32_t *)seen, FOSTER_NEVER);
 }
 
-/* Serves the request from the reserve. The thread stays managed until it has put the batch to use,
- * so no snapshot can come between. */
-static bool fetch_from_reserve(thread_record *r, fetch_request *request) {
-    request->results[0] = request->is_light ? reserve_take(r, request->which) : NULL;
-    request->count = request->results[0] != NULL;
+/* The thread stays managed until it has put the batch to use, so no snapshot can come between. */
+static bool fetch_from_share(thread_record *r, fetch_request *request) {
+    request->result = request->is_light ? reserve_take_share(r, request->which) : NULL;
     request->drops = batch_drops;
-    return request->count > 0;
+    return request->result != NULL;
 }
 
-static void fetch_from_either(thread_record *r, fetch_request *request) {
+static void fetch_or_wait(thread_record *r, fetch_request *request) {
+    if (record_lacks_room(r, __builtin_frame_address(0), COLLECTOR_STACK)) {
+        return;
+    }
     bool has_waited = false;
     do {
         uint32_t seen = gate_changes();
         if (!gate_is_closed()) {
             span_outside(r, fetch_outside, request);
-        } else if (fetch_from_reserve(r, request)) {
+        } else if (fetch_from_share(r, request)) {
             return;
         } else {
             if (!has_waited) {
@@ -245,20 +246,55 @@ static void fetch_from_either(thread_record *r, fetch_request *request) {
     } while (request->is_shut_out);
 }
 
-bool fetch_memory(thread_record *r, fetch_request *request) {
-    request->is_light =
-        request->wanted > 0 && foster_thread_is_light(&r->head) && library_barrier() != NULL;
-    if (request->size <= heap_limit() &&
-        !record_lacks_room(r, __builtin_frame_address(0), COLLECTOR_STACK)) {
-        fetch_from_either(r, request);
-    }
-    if (request->count == 0) {
-        r->headroom = HEADROOM;
-        return false;
-    }
-    if (r->stage == STAGE_BUILT) {
+/* Sets the embedder's request_after_fetch, at a thread's first fetch and then now and again. */
+static void cue_runtime(thread_record *r, size_t fetched) {
+    if (fetched < r->bytes_until_cue) {
+        r->bytes_until_cue -= fetched;
+    } else if (r->stage == STAGE_BUILT) {
+        r->bytes_until_cue = BYTES_BETWEEN_CUES;
         atomic_fetch_or(&r->head.request, atomic_load(&the_embedder)->request_after_fetch);
     }
-    trim_note_large_object(request->size);
-    return true;
+}
+
+static void **fetch_unready_batch(thread_record *r, size_class which) {
+    fetch_request request = {.size = size_class_granules(which) * FOSTER_GRANULE,
+                             .which = which,
+                             .is_light =
+                                 foster_thread_is_light(&r->head) && library_barrier() != NULL};
+    fetch_or_wait(r, &request);
+    void **batch = request.result;
+    if (batch != NULL && batch_drops != request.drops) {
+        *batch = NULL; /* a collection may have freed all but the first object */
+    }
+    return batch;
+}
+
+void **fetch_batch(thread_record *r, size_class which) {
+    bool has_run_low = false;
+    void **batch = reserve_take_ready(which, &has_run_low);
+    if (has_run_low) {
+        restock_ask_for_top_up();
+    }
+    if (batch == NULL && (batch = fetch_unready_batch(r, which)) == NULL) {
+        r->headroom = HEADROOM;
+        return NULL;
+    }
+    shares_note_batch(r, which);
+    cue_runtime(r, BATCH_SIZE);
+    return batch;
+}
+
+void *fetch_large_object(thread_record *r, size_t size, bool scanned, void *placeholder) {
+    fetch_request request = {
+        .size = size, .which.scanned = scanned, .is_large = true, .placeholder = placeholder};
+    if (size <= heap_limit()) {
+        fetch_or_wait(r, &request);
+    }
+    if (request.result == NULL) {
+        r->headroom = HEADROOM;
+        return NULL;
+    }
+    trim_note_large_object(size);
+    cue_runtime(r, size);
+    return request.result;
 }

@@ -3,41 +3,10 @@
 #include "threads/allocate/fetch.h"
 #include "threads/check/gc-stress.h"
 #include "threads/collector/request.h"
-#include "threads/heap/batches.h"
-#include "threads/heap/shares.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/span.h"
 
 enum { HUGE_OBJECT = 32 << 20 };
-
-/* Fetches batches, returns one, and keeps the others as spares. Each refill between two collections
- * asks for twice as many as the one before, up to MOST_BATCHES. */
-static void **refill(thread_record *r, batch_cache *cache, size_class which) {
-    unsigned wanted = cache->batches_wanted == 0 ? 1 : 2 * cache->batches_wanted;
-    fetch_request request = {.size = size_class_granules(which) * FOSTER_GRANULE,
-                             .which = which,
-                             .wanted = wanted < MOST_BATCHES ? wanted : MOST_BATCHES};
-    if (!fetch_memory(r, &request)) {
-        return NULL;
-    }
-    shares_note_batches(r, which, request.count);
-    void **first = request.results[0];
-    if (batch_drops != request.drops) {
-        *first = NULL; /* a collection may have freed all but each batch's first object */
-        return first;
-    }
-    for (unsigned i = request.count - 1; i > 0; i--) {
-        batches_push(&cache->spares, request.results[i]);
-    }
-    cache->batches_wanted = request.wanted;
-    r->has_batches = true;
-    return first;
-}
-
-static void *allocate_large(thread_record *r, size_t size, bool scanned, void *placeholder) {
-    fetch_request request = {.size = size, .which.scanned = scanned, .placeholder = placeholder};
-    return fetch_memory(r, &request) ? request.results[0] : NULL;
-}
 
 typedef struct {
     volatile char *bytes;
@@ -60,13 +29,13 @@ static void touch_pages(void *data) {
  * where the thread can give up. The placeholder is then freed, so that the real object can reuse
  * its pages. */
 static void *allocate_huge(thread_record *r, size_t size) {
-    void *placeholder = allocate_large(r, size, false, NULL);
+    void *placeholder = fetch_large_object(r, size, false, NULL);
     if (placeholder == NULL) {
         return NULL;
     }
     pages p = {placeholder, size, 0};
     span_outside(r, touch_pages, &p);
-    return p.touched >= size ? allocate_large(r, size, true, placeholder) : NULL;
+    return p.touched >= size ? fetch_large_object(r, size, true, placeholder) : NULL;
 }
 
 /* Under gc-stress the batches are kept where the inline path does not look, so every allocation
@@ -81,21 +50,17 @@ void *foster_allocate_slowly(foster_thread *thread, size_t size, bool scanned) {
     }
     if (size > FOSTER_LARGEST_LIGHT_OBJECT) {
         return scanned && size >= HUGE_OBJECT ? allocate_huge(r, size)
-                                              : allocate_large(r, size, scanned, NULL);
+                                              : fetch_large_object(r, size, scanned, NULL);
     }
 
     const size_class which = size_class_for(size, scanned);
     const bool wide = which.index >= FOSTER_BATCH_CLASSES;
-    batch_cache *cache = &r->batch_caches[scanned][which.index];
     void **batch = wide || stressed
-                       ? &cache->batch
+                       ? &r->slow_batches[scanned][which.index]
                        : &(scanned ? thread->scanned : thread->pointer_free)[which.index];
-
-    void **object = *batch;
-    if (object == NULL) {
-        object = cache->spares != NULL ? batches_pop(&cache->spares) : refill(r, cache, which);
-    }
+    void **object = *batch != NULL ? *batch : fetch_batch(r, which);
     if (object != NULL) {
+        r->has_batches = true;
         *batch = *object;
         *object = NULL;
     }

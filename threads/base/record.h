@@ -29,15 +29,6 @@ typedef struct span {
  * heap/size-class.h. */
 enum { WIDE_CLASSES = 8, SIZE_CLASSES = FOSTER_BATCH_CLASSES + WIDE_CLASSES };
 
-/* A thread's free objects of one size class and kind; see heap/batches.h. */
-typedef struct {
-    /* The batch in use, for a wide class or under gc-stress. Otherwise the batch in use is in
-     * foster_thread, where the inline allocator finds it. */
-    void *batch;
-    void *spares;            /* a list of more batches */
-    unsigned batches_wanted; /* how many the latest refill asked for */
-} batch_cache;
-
 /* A thread's claim on one size class of the reserve, in batches; see heap/reserve.h. */
 typedef struct {
     _Atomic uint16_t recent; /* how many it has taken, from anywhere, since the shares were set */
@@ -72,8 +63,10 @@ typedef struct thread_record {
     /* Changed only while the thread is managed, or by a collector that has stopped it. */
     adoption_stage stage;
     span span;
-    bool has_batches;                          /* if false, every batch and every cache is empty */
-    batch_cache batch_caches[2][SIZE_CLASSES]; /* pointer-free objects first, then scanned ones */
+    bool has_batches; /* if false, every batch is empty */
+    /* The batches that the inline allocator does not see: those of the wide classes, and all of
+     * them under gc-stress. Pointer-free objects first, then scanned ones. */
+    void *slow_batches[2][SIZE_CLASSES];
 
     reserve_claim claim;
 
@@ -87,6 +80,7 @@ typedef struct thread_record {
     bool has_unblocked;         /* the current registration has unblocked bdwgc's signals */
     sys_stop_signals unblocked; /* which of those signals were blocked before */
     struct known_chain *chains; /* malloc'd; see check/backtrace-hash.c */
+    size_t bytes_until_cue;     /* see request_after_fetch in foster_embedder */
     barrier_log log;
     uint64_t waits[WAIT_CAUSES]; /* see base/wait-counts.h */
 

@@ -1,5 +1,6 @@
-/* The collector thread: sleeps until a pending collection may begin, and has bdwgc run it. What
- * happens within the collection is in phases.c. */
+/* The collector thread: sleeps until a pending collection may begin, and has bdwgc run it. In
+ * between it tops up the reserve (restock.h) and returns free memory (trim.h). What happens within
+ * the collection is in phases.c. */
 #include "threads/collector/collector-thread.h"
 
 #include "common/os/wipe-stack.h"
@@ -124,6 +125,7 @@ static void run_thread(sys_start *unused) {
     for (;;) {
         /* The count is read first, since a lease is granted without the schedule's lock. */
         const uint32_t seen = atomic_load(&schedule.wanted.count);
+        restock_top_up(&own);
         const int64_t next_trim = trim_schedule();
         if (schedule_may_begin()) {
             loader_thread_start_if_needed(); /* releases the lock, so the test is repeated */

@@ -6,10 +6,13 @@
 #include "threads/bdwgc/allocation-audit.h"
 #include "threads/bdwgc/sharing.h"
 #include "threads/check/gc-verify.h"
+#include "threads/collector/schedule.h"
 #include "threads/heap/batches.h"
 #include "threads/heap/limit.h"
+#include "threads/heap/pace.h"
 #include "threads/heap/reserve.h"
 #include "threads/os/bdwgc.h"
+#include "threads/safepoint/lock.h"
 
 enum { LIMIT_PER_RESERVE = 32 }; /* the reserve is at most this fraction of the heap limit */
 
@@ -17,64 +20,94 @@ enum { LIMIT_PER_RESERVE = 32 }; /* the reserve is at most this fraction of the 
  * heap is about to grow. Such pieces are joined, since the reserve is measured in batches. */
 enum { LEAST_BATCH_BYTES = BDWGC_BLOCK_SIZE / 2 };
 
+/* A request for one batch. */
 typedef struct {
     size_class which;
-    uint32_t drops;      /* the value of batch_drops before the first piece was fetched */
-    void *piece, *batch; /* what bdwgc has just given, and the pieces before it */
-    size_t bytes;        /* in `batch` */
-    bool has_room;
+    bool is_paced; /* fetch nothing if a collection is due */
+    bool is_filled;
 } order;
+
+/* A batch that is being joined from pieces. */
+typedef struct {
+    size_class which;
+    uint32_t drops; /* the value of batch_drops before the first piece was fetched */
+    void *first;
+    void **end; /* the link at which the next piece goes */
+    size_t bytes;
+    void *piece; /* what bdwgc has just given */
+} growing_batch;
+
+static size_t object_size(size_class which) {
+    return size_class_granules(which) * FOSTER_GRANULE;
+}
 
 /* Runs under bdwgc's lock, and returns NULL if no more pieces are wanted. If the host has collected
  * since the fetch, part of the batch may have been freed, so none of it is used. */
 static void *GC_CALLBACK add_piece(void *data) {
-    order *self = data;
+    growing_batch *self = data;
     if (self->drops != batch_drops) {
         return NULL;
     }
-    void **end = &self->piece;
-    for (; *end != NULL; end = (void **)*end) {
-        self->bytes += size_class_granules(self->which) * FOSTER_GRANULE;
+    const size_t size = object_size(self->which);
+    for (*self->end = self->piece; *self->end != NULL && self->bytes < LEAST_BATCH_BYTES;
+         self->end = (void **)*self->end) {
+        self->bytes += size;
     }
-    *end = self->batch;
-    self->batch = self->piece;
     if (self->bytes < LEAST_BATCH_BYTES) {
         return self;
     }
-    void **admitted = verify_is_on() ? verify_admit_batch(self->batch) : self->batch;
+    void **admitted = verify_is_on() ? verify_admit_batch(self->first) : self->first;
     if (admitted != NULL) {
         reserve_add(self->which, admitted);
     }
     return NULL;
 }
 
-static void fetch_batch(void *data) {
-    order *self = data;
+static bool may_fetch(const order *self) {
     heap_usage usage = heap_measure();
+    if (self->is_paced && pace_collection_is_due(usage, heap_limit())) {
+        return false;
+    }
     usage.in_use += heap_charged();
-    *self = (order){.which = self->which, .drops = batch_drops};
-    if (reserve_size() < heap_limit() / LIMIT_PER_RESERVE / BDWGC_BLOCK_SIZE &&
-        limit_has_room(usage, BDWGC_BLOCK_SIZE)) {
-        const size_t size = size_class_granules(self->which) * FOSTER_GRANULE;
-        do {
-            GC_generic_malloc_many(size, bdwgc_kind(self->which.scanned), &self->piece);
-            audit_note_batch(self->piece, size);
-            self->has_room = self->piece != NULL;
-        } while (self->has_room && GC_call_with_alloc_lock(add_piece, self) != NULL);
+    return reserve_size() < heap_limit() / LIMIT_PER_RESERVE / BDWGC_BLOCK_SIZE &&
+           limit_has_room(usage, BDWGC_BLOCK_SIZE);
+}
+
+static void fill_order(void *data) {
+    order *self = data;
+    growing_batch batch = {.which = self->which, .drops = batch_drops, .end = &batch.first};
+    self->is_filled = may_fetch(self);
+    while (self->is_filled) {
+        GC_generic_malloc_many(object_size(self->which), bdwgc_kind(self->which.scanned),
+                               &batch.piece);
+        audit_note_batch(batch.piece, object_size(self->which));
+        self->is_filled = batch.piece != NULL;
+        if (self->is_filled && GC_call_with_alloc_lock(add_piece, &batch) == NULL) {
+            break;
+        }
     }
 }
 
 static void fetch_without_finalizers(void *data) {
-    sharing_run_without_finalizers(fetch_batch, data);
+    sharing_run_without_finalizers(fill_order, data);
 }
+
+/* False if there was no room for the batch, or a collection is to come first. */
+static bool add_batch(thread_record *r, size_class which, bool is_paced) {
+    order next = {.which = which, .is_paced = is_paced};
+    access_run(r, fetch_without_finalizers, &next);
+    return next.is_filled;
+}
+
+/* ---- Before a collection ---- */
 
 /* False if there was no room for it all. */
 static bool restock_class(thread_record *r, size_class which, bool includes_common) {
-    order next = {.which = which, .has_room = true};
-    while (next.has_room && reserve_shortfall(which, includes_common) > 0) {
-        access_run(r, fetch_without_finalizers, &next);
+    bool has_room = true;
+    while (has_room && reserve_shortfall(which, includes_common) > 0) {
+        has_room = add_batch(r, which, false);
     }
-    return next.has_room;
+    return has_room;
 }
 
 static bool restock_classes(thread_record *r, bool includes_common) {
@@ -96,5 +129,47 @@ void restock_reserve(thread_record *r) {
     GC_call_with_alloc_lock(plan, NULL);
     if (restock_classes(r, false)) {
         restock_classes(r, true);
+    }
+}
+
+/* ---- Between collections ---- */
+
+static atomic_bool is_top_up_wanted;
+
+/* With one marker there is no second core, or the host wants no work done on one. */
+void restock_ask_for_top_up(void) {
+    if (GC_get_parallel() > 0) {
+        atomic_store(&is_top_up_wanted, true);
+        event_count_signal(&schedule.wanted);
+    }
+}
+
+/* Threads may take batches as fast as they are added. So this fetches only what was lacking at its
+ * start, and then asks for another pass, before which a pending collection can run. */
+static void top_up_class(thread_record *r, size_class which) {
+    for (size_t left = reserve_ready_shortfall(which); left > 0; left--) {
+        if (!add_batch(r, which, true)) {
+            return;
+        }
+    }
+    if (reserve_ready_shortfall(which) > 0) {
+        restock_ask_for_top_up();
+    }
+}
+
+void restock_top_up(thread_record *r) {
+    if (schedule.fork != NO_FORK || !atomic_exchange(&is_top_up_wanted, false)) {
+        return;
+    }
+    schedule.is_topping_up = true;
+    foster_lock_release(&schedule.lock);
+    for (size_t index = 1; index < SIZE_CLASSES; index++) {
+        top_up_class(r, (size_class){true, index});
+        top_up_class(r, (size_class){false, index});
+    }
+    lock_acquire_outside(&schedule.lock);
+    schedule.is_topping_up = false;
+    if (schedule.fork != NO_FORK) {
+        event_count_signal(&schedule.changed);
     }
 }

@@ -58,7 +58,8 @@ void schedule_pause_for_fork(void) {
     lock_acquire_outside(&schedule.lock);
     schedule.fork = FORK_WAITS;
     int64_t deadline = sys_clock() + STALL_TIME;
-    while (schedule.running || (schedule.lease_granters > 0 && sys_clock() < deadline)) {
+    while (schedule.running || schedule.is_topping_up ||
+           (schedule.lease_granters > 0 && sys_clock() < deadline)) {
         const bool was_running = schedule.running;
         schedule_await_change(sys_clock() + POLL_TIME);
         deadline = was_running ? sys_clock() + STALL_TIME : deadline;

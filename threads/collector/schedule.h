@@ -33,6 +33,7 @@ typedef struct {
 
     bool pending; /* a collection is wanted, or is running */
     bool running;
+    bool is_topping_up;       /* the collector thread is in restock_top_up */
     uint64_t begun, finished; /* how many collections have begun, and how many have finished */
     bool succeeded;           /* the latest collection to finish really ran */
     int64_t finished_at;
@@ -72,7 +73,8 @@ void schedule_await_work(uint32_t seen, int64_t deadline);
 
 /* ---- The steps of a fork, in order ---- */
 
-/* Before threads are stopped: waits for a running collection, and keeps another from beginning. */
+/* Before threads are stopped: waits for the collector thread to finish its work, and keeps it
+ * from beginning more. */
 void schedule_pause_for_fork(void);
 
 /* After threads are stopped: takes the lock, for the fork itself. */

@@ -12,7 +12,7 @@ void batches_drop(thread_record *r) {
         r->has_batches = false;
         memset(r->head.scanned, 0, sizeof r->head.scanned);
         memset(r->head.pointer_free, 0, sizeof r->head.pointer_free);
-        memset(r->batch_caches, 0, sizeof r->batch_caches);
+        memset(r->slow_batches, 0, sizeof r->slow_batches);
     }
 }
 
@@ -23,23 +23,19 @@ void batches_drop_all(void) {
     }
 }
 
-static void for_each_in_class(const batch_cache *cache, void *const *inline_batch,
-                              void (*use)(void *const *batch)) {
-    use(inline_batch);
-    use(cache->batch);
-    for (void *const *spare = cache->spares; spare != NULL; spare = spare[1]) {
-        use(spare);
+static void for_each_of(void *const *batches, size_t count, void (*use)(void *const *batch)) {
+    for (size_t i = 0; i < count; i++) {
+        use(batches[i]);
     }
 }
 
 void batches_for_each(void (*use)(void *const *batch)) {
     for (const thread_record *r = thread_list_first; r != NULL; r = r->next) {
-        for (size_t class = 0; r->has_batches && class < SIZE_CLASSES; class ++) {
-            bool wide = class >= FOSTER_BATCH_CLASSES;
-            for_each_in_class(&r->batch_caches[false][class],
-                              wide ? NULL : r->head.pointer_free[class], use);
-            for_each_in_class(&r->batch_caches[true][class], wide ? NULL : r->head.scanned[class],
-                              use);
+        if (r->has_batches) {
+            for_each_of(r->head.pointer_free, FOSTER_BATCH_CLASSES, use);
+            for_each_of(r->head.scanned, FOSTER_BATCH_CLASSES, use);
+            for_each_of(r->slow_batches[false], SIZE_CLASSES, use);
+            for_each_of(r->slow_batches[true], SIZE_CLASSES, use);
         }
     }
 }

@@ -12,21 +12,6 @@
 /* How many times all batches have been dropped. It changes only while no thread is managed. */
 extern _Atomic uint32_t batch_drops;
 
-/* Adds a batch to a list of batches, which is linked through the second word of each one's first
- * object. */
-static inline void batches_push(void **list, void **batch) {
-    batch[1] = *list;
-    *list = batch;
-}
-
-/* Takes a batch from such a list, which must not be empty. */
-static inline void **batches_pop(void **list) {
-    void **batch = *list;
-    *list = batch[1];
-    batch[1] = NULL;
-    return batch;
-}
-
 /* Forgets one thread's batches, which the next collection frees. The thread is the caller and is
  * managed, or it is stopped. */
 void batches_drop(thread_record *r);

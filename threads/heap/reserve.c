@@ -1,27 +1,42 @@
 /* Keeps the reserve's batches, marks them, and hands them out by share. */
 #include "threads/heap/reserve.h"
 
-#include "threads/heap/batches.h"
 #include "threads/heap/shares.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/lock.h"
 
 /* One part of the reserve, for one size class. */
 typedef struct {
-    void *batches; /* a list of them */
+    void *batches; /* linked through the second word of each one's first object */
     size_t count;
     size_t promised; /* the sum of the shares that threads have yet to take */
 } stock;
+
+typedef enum {
+    SUPPLYING, /* between collections: any thread may take any batch */
+    STOCKING,  /* just before one: no thread may */
+    RATIONING  /* during one: light code takes its share */
+} reserve_state;
+
+/* How many batches of a class the collector thread keeps ready between collections. The target
+ * rises with each refill, so a class that is little used costs nothing. */
+enum { LEAST_TARGET = 32, MOST_TARGET = 128 };
+
+typedef struct {
+    size_t target;
+    bool is_low; /* the stock has fallen to half the target, and has not reached it again */
+} class_demand;
 
 /* The lock guards the variables below, and the threads' claims. Its owner never waits for anything,
  * so managed code may take it without stepping outside. */
 static foster_lock lock;
 
-/* While the reserve is closed, all the batches are in the marked part. */
+/* Unless the state is RATIONING, all the batches are in the marked part. */
 static stock stocks[2][SIZE_CLASSES][RESERVE_PARTS];
 static size_t total_count;
 static share_plan plan;
-static bool is_open;
+static reserve_state state;
+static class_demand demands[2][SIZE_CLASSES];
 static reserve_part current_part;
 
 static stock *stock_of(size_class which, reserve_part part) {
@@ -29,15 +44,19 @@ static stock *stock_of(size_class which, reserve_part part) {
 }
 
 static void push(stock *to, void **batch) {
-    batches_push(&to->batches, batch);
+    batch[1] = to->batches;
+    to->batches = batch;
     to->count++;
     total_count++;
 }
 
 static void **pop(stock *from) {
+    void **batch = from->batches;
+    from->batches = batch[1];
+    batch[1] = NULL;
     from->count--;
     total_count--;
-    return batches_pop(&from->batches);
+    return batch;
 }
 
 static void for_each_class(void (*use)(size_class which)) {
@@ -53,7 +72,43 @@ static void for_each_class_locked(void (*use)(size_class which)) {
     foster_lock_release(&lock);
 }
 
-/* ---- Taking ---- */
+/* ---- Between collections ---- */
+
+static class_demand *demand_of(size_class which) {
+    return &demands[which.scanned][which.index];
+}
+
+void **reserve_take_ready(size_class which, bool *has_run_low) {
+    lock_acquire_outside(&lock);
+    stock *from = stock_of(which, MARKED_PART);
+    class_demand *demand = demand_of(which);
+    void **batch = NULL;
+    if (state == SUPPLYING) {
+        batch = from->count > 0 ? pop(from) : NULL;
+        demand->target += demand->target < MOST_TARGET;
+        *has_run_low =
+            !demand->is_low && demand->target >= LEAST_TARGET && from->count < demand->target / 2;
+        demand->is_low |= *has_run_low;
+    }
+    foster_lock_release(&lock);
+    return batch;
+}
+
+size_t reserve_ready_shortfall(size_class which) {
+    lock_acquire_outside(&lock);
+    const size_t count = stock_of(which, MARKED_PART)->count;
+    class_demand *demand = demand_of(which);
+    demand->is_low = demand->is_low && count < demand->target;
+    const size_t shortfall = demand->is_low ? demand->target - count : 0;
+    foster_lock_release(&lock);
+    return shortfall;
+}
+
+static void lower_demand(size_class which) {
+    *demand_of(which) = (class_demand){.target = demand_of(which)->target / 2};
+}
+
+/* ---- Taking by share ---- */
 
 /* Beyond its share, a thread that is not heavy may take three quarters of the common batches that
  * it finds. So one that suddenly allocates much still leaves some for other newcomers. */
@@ -71,11 +126,11 @@ static bool grant(class_claim *claim, stock *from, bool is_heavy) {
     return false;
 }
 
-void **reserve_take(thread_record *r, size_class which) {
+void **reserve_take_share(thread_record *r, size_class which) {
     lock_acquire_outside(&lock);
     stock *from = stock_of(which, current_part);
-    const bool granted =
-        is_open && grant(&r->claim.classes[which.scanned][which.index], from, r->claim.is_heavy);
+    const bool granted = state == RATIONING && grant(&r->claim.classes[which.scanned][which.index],
+                                                     from, r->claim.is_heavy);
     void **batch = granted ? pop(from) : NULL;
     foster_lock_release(&lock);
     return batch;
@@ -104,7 +159,9 @@ static void apply_plan(size_class which) {
 
 void reserve_plan(void) {
     lock_acquire_outside(&lock);
+    state = STOCKING;
     shares_set(&plan);
+    for_each_class(lower_demand);
     for_each_class(apply_plan);
     foster_lock_release(&lock);
 }
@@ -148,9 +205,9 @@ static void return_early_part(size_class which) {
     }
 }
 
-static void set_state(bool open, reserve_part part) {
+static void set_state(reserve_state next, reserve_part part) {
     lock_acquire_outside(&lock);
-    is_open = open;
+    state = next;
     current_part = part;
     foster_lock_release(&lock);
 }
@@ -174,7 +231,7 @@ static void mark_early_part(size_class which) {
 
 void reserve_open(void) {
     for_each_class_locked(set_early_part_aside);
-    set_state(true, EARLY_PART);
+    set_state(RATIONING, EARLY_PART);
 }
 
 void reserve_mark(void) {
@@ -182,7 +239,7 @@ void reserve_mark(void) {
 }
 
 void reserve_switch_to_marked(void) {
-    set_state(true, MARKED_PART);
+    set_state(RATIONING, MARKED_PART);
 }
 
 void reserve_mark_leftovers(void) {
@@ -191,7 +248,7 @@ void reserve_mark_leftovers(void) {
 }
 
 void reserve_close(void) {
-    set_state(false, MARKED_PART);
+    set_state(SUPPLYING, MARKED_PART);
     for_each_class_locked(return_early_part);
 }
 

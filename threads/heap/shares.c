@@ -50,11 +50,11 @@ static size_t recent_in(const class_claim *claim) {
 
 /* shares_set may zero a count between the load and the store here, and the thread then seems to
  * have allocated more than it has. That is harmless, and cheaper than an atomic addition. */
-void shares_note_batches(thread_record *r, size_class which, unsigned count) {
+void shares_note_batch(thread_record *r, size_class which) {
     class_claim *claim = &r->claim.classes[which.scanned][which.index];
-    atomic_store_explicit(&claim->recent, (uint16_t)smaller(recent_in(claim) + count, UINT16_MAX),
+    atomic_store_explicit(&claim->recent, (uint16_t)smaller(recent_in(claim) + 1, UINT16_MAX),
                           memory_order_relaxed);
-    atomic_store_explicit(&r->claim.recent, recent_total(r) + count, memory_order_relaxed);
+    atomic_store_explicit(&r->claim.recent, recent_total(r) + 1, memory_order_relaxed);
 }
 
 void shares_note_duration(int64_t duration) {

@@ -21,8 +21,8 @@ typedef struct {
     class_plan classes[2][SIZE_CLASSES]; /* pointer-free objects first, then scanned ones */
 } share_plan;
 
-/* Records that the calling thread has taken so many batches. */
-void shares_note_batches(thread_record *r, size_class which, unsigned count);
+/* Records that the calling thread has taken a batch. */
+void shares_note_batch(thread_record *r, size_class which);
 
 /* Whether the thread is heavy, by what it has allocated so far. */
 bool shares_is_heavy(const thread_record *r);

@@ -28,8 +28,17 @@ bool lock_try(foster_lock *lock) {
                                                    memory_order_acquire, memory_order_relaxed);
 }
 
+static bool spin_for(foster_lock *lock) {
+    for (unsigned spins = 0; spins < LOCK_SPINS; spins++) {
+        if (lock_try(lock)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void lock_acquire_outside(foster_lock *lock) {
-    if (lock_try(lock)) {
+    if (spin_for(lock)) {
         return;
     }
     uint32_t contended = generation | TAKEN | CONTENDED;
@@ -42,15 +51,6 @@ static void wait_for_lock(void *lock) {
     foster_thread_state before = record_set_state(this_record, FOSTER_THREAD_WAITING);
     lock_acquire_outside(lock);
     record_set_state(this_record, before);
-}
-
-static bool spin_for(foster_lock *lock) {
-    for (unsigned spins = 0; spins < LOCK_SPINS; spins++) {
-        if (lock_try(lock)) {
-            return true;
-        }
-    }
-    return false;
 }
 
 /* The lock is taken outside, and a collection may begin before the thread is managed again. Code

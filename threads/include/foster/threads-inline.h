@@ -91,9 +91,9 @@ typedef struct {
      * foster_verify_object and foster_verify_log. Returns how many are bad. */
     size_t (*verify_thread_roots)(foster_thread *thread);
 
-    /* Optional. The library sets these embedder's request bits on a thread whenever that thread has
-     * fetched memory from bdwgc. They are a cue for the runtime to clear its long-lived C frames of
-     * stale words, which would count as roots. */
+    /* Optional. The library sets these embedder's request bits on a thread after each 64 KiB or so
+     * that the thread has allocated. They are a cue for the runtime to clear its long-lived C
+     * frames of stale words, which would count as roots. */
     uint32_t request_after_fetch;
 
     /* Optional. When one of these embedder's request bits is set, the thread gives up a long wait
