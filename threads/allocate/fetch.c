@@ -279,6 +279,7 @@ void **fetch_batch(thread_record *r, size_class which) {
         r->headroom = HEADROOM;
         return NULL;
     }
+    batches_note_taken(r);
     shares_note_batch(r, which);
     cue_runtime(r, BATCH_SIZE);
     return batch;

@@ -60,7 +60,6 @@ void *foster_allocate_slowly(foster_thread *thread, size_t size, bool scanned) {
                        : &(scanned ? thread->scanned : thread->pointer_free)[which.index];
     void **object = *batch != NULL ? *batch : fetch_batch(r, which);
     if (object != NULL) {
-        r->has_batches = true;
         *batch = *object;
         *object = NULL;
     }

@@ -7,6 +7,7 @@
 
 #include "threads/base/library.h"
 #include "threads/collector/schedule.h"
+#include "threads/heap/batches.h"
 #include "threads/heap/pace.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/lock.h"
@@ -68,7 +69,7 @@ static int64_t next_time(int64_t now) {
         trim.interval = is_asked ? SECOND : trim.interval;
         return now;
     }
-    if (has_settled() && usage.allocated_since_collection == 0) {
+    if (has_settled() && !batches_were_taken && usage.allocated_since_collection == 0) {
         return now + SECOND;
     }
     return trim.ended_at + trim.interval;

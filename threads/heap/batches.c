@@ -6,6 +6,14 @@
 #include <string.h>
 
 _Atomic uint32_t batch_drops;
+atomic_bool batches_were_taken;
+
+void batches_note_taken(thread_record *r) {
+    if (!r->has_batches) {
+        r->has_batches = true;
+        batches_were_taken = true;
+    }
+}
 
 void batches_drop(thread_record *r) {
     if (r->has_batches) {
@@ -18,6 +26,7 @@ void batches_drop(thread_record *r) {
 
 void batches_drop_all(void) {
     batch_drops++;
+    batches_were_taken = false;
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
         batches_drop(r);
     }

@@ -12,6 +12,12 @@
 /* How many times all batches have been dropped. It changes only while no thread is managed. */
 extern _Atomic uint32_t batch_drops;
 
+/* Whether any thread has taken a batch since they were all dropped. */
+extern atomic_bool batches_were_taken;
+
+/* Records that the calling thread, which is managed, has taken a batch. */
+void batches_note_taken(thread_record *r);
+
 /* Forgets one thread's batches, which the next collection frees. The thread is the caller and is
  * managed, or it is stopped. */
 void batches_drop(thread_record *r);
