@@ -31,15 +31,17 @@ enum { WIDE_CLASSES = 8, SIZE_CLASSES = FOSTER_BATCH_CLASSES + WIDE_CLASSES };
 
 /* A thread's claim on one size class of the reserve, in batches; see heap/reserve.h. */
 typedef struct {
-    _Atomic uint16_t recent; /* how many it has taken, from anywhere, since the shares were set */
-    uint16_t share[2];       /* how many are set aside for it: before the snapshot, and after */
-    uint16_t beyond_share;   /* how many more it has taken in this collection */
+    _Atomic uint16_t usage; /* how many it has taken, from anywhere; halved at each collection */
+    uint16_t share[2];      /* how many are set aside for it: before the snapshot, and after */
+    uint16_t beyond_share;  /* how many more it has taken in this collection */
 } class_claim;
 
 /* The reserve's lock guards all but the atomic fields, which the thread itself sets. */
 typedef struct {
     class_claim classes[2][SIZE_CLASSES]; /* pointer-free objects first, then scanned ones */
-    atomic_size_t recent;                 /* the sum over all classes */
+    atomic_size_t
+        recent;     /* the batches of all classes that it has taken since the shares were set */
+    size_t earlier; /* those that it took before, halved at each collection */
     bool has_shares;
     bool is_heavy;          /* it gets its share and no more; see heap/shares.h */
     atomic_bool is_waiting; /* it is waiting for the collection, and so needs no share */

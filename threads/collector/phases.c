@@ -71,7 +71,8 @@ static void begin_collection(bool is_concurrent) {
 static void end_collection(void) {
     current.begun = current.is_concurrent = current.has_events = false;
     statistics_count_collection();
-    heap_note_collection((size_t)statistics_read().heap_in_use);
+    const foster_threads_statistics heap = statistics_read();
+    heap_note_collection((size_t)heap.heap_in_use, (size_t)heap.heap_size);
     event_count_signal(&collections_ended);
     pause_end(REQUEST_PAUSE | REQUEST_COLLECT | REQUEST_LOG_FULL | FOSTER_REQUEST_ONLY_LIGHT);
     const foster_threads_statistics now = statistics_read();

@@ -33,9 +33,13 @@ static size_t divide_rounding_up(size_t dividend, size_t divisor) {
     return (dividend + divisor - 1) / divisor;
 }
 
+static size_t cap_for(size_t live) {
+    return smaller(larger(live / BDWGC_BLOCK_SIZE / LIVE_PER_SHARE, SMALLEST_CAP), LARGEST_CAP);
+}
+
+/* A heap is usually twice its live data. One that is larger still takes long to sweep and unmap. */
 static size_t share_cap(void) {
-    const size_t live = heap_in_use_after_collection() / BDWGC_BLOCK_SIZE;
-    return smaller(larger(live / LIVE_PER_SHARE, SMALLEST_CAP), LARGEST_CAP);
+    return cap_for(larger(heap_in_use_after_collection(), heap_mapped_after_collection() / 2));
 }
 
 /* ---- What a thread has allocated ---- */
@@ -44,15 +48,15 @@ static size_t recent_total(const thread_record *r) {
     return atomic_load_explicit(&r->claim.recent, memory_order_relaxed);
 }
 
-static size_t recent_in(const class_claim *claim) {
-    return atomic_load_explicit(&claim->recent, memory_order_relaxed);
+static size_t usage_of(const class_claim *claim) {
+    return atomic_load_explicit(&claim->usage, memory_order_relaxed);
 }
 
-/* shares_set may zero a count between the load and the store here, and the thread then seems to
+/* shares_set may lower a count between the load and the store here, and the thread then seems to
  * have allocated more than it has. That is harmless, and cheaper than an atomic addition. */
 void shares_note_batch(thread_record *r, size_class which) {
     class_claim *claim = &r->claim.classes[which.scanned][which.index];
-    atomic_store_explicit(&claim->recent, (uint16_t)smaller(recent_in(claim) + 1, UINT16_MAX),
+    atomic_store_explicit(&claim->usage, (uint16_t)smaller(usage_of(claim) + 1, UINT16_MAX),
                           memory_order_relaxed);
     atomic_store_explicit(&r->claim.recent, recent_total(r) + 1, memory_order_relaxed);
 }
@@ -78,8 +82,12 @@ bool shares_is_heavy(const thread_record *r) {
 
 /* ---- Setting the shares ---- */
 
+static size_t total_usage(const thread_record *r) {
+    return r->claim.earlier + recent_total(r);
+}
+
 static size_t share_of(const thread_record *r, size_t cap) {
-    return r->claim.is_waiting && r->claim.is_heavy ? 0 : smaller(2 * recent_total(r), cap);
+    return r->claim.is_waiting && r->claim.is_heavy ? 0 : smaller(2 * total_usage(r), cap);
 }
 
 /* Lowers the cap until all the shares fit. So it is the threads that want most who get less. */
@@ -96,14 +104,17 @@ static size_t cap_for_all(void) {
     }
 }
 
-/* Divides a thread's share among the size classes, in proportion to its use of each. */
+/* Divides a thread's share among the size classes, in proportion to its use of each. Then
+ * halves the counts, so that one short interval between collections does not wipe out its share. */
 static void set_thread_shares(thread_record *r, size_t share, share_plan *totals) {
-    const size_t total = larger(atomic_exchange(&r->claim.recent, 0), 1);
+    const size_t total = larger(r->claim.earlier + atomic_exchange(&r->claim.recent, 0), 1);
+    r->claim.earlier = total / 2;
     for (size_t scanned = 0; scanned < 2; scanned++) {
         for (size_t index = 1; index < SIZE_CLASSES; index++) {
             class_claim *claim = &r->claim.classes[scanned][index];
-            const size_t recent = smaller(atomic_exchange(&claim->recent, 0), total);
-            const size_t marked = divide_rounding_up(recent * share, total);
+            const size_t usage = smaller(usage_of(claim), total);
+            const size_t marked = divide_rounding_up(usage * share, total);
+            atomic_store_explicit(&claim->usage, (uint16_t)(usage / 2), memory_order_relaxed);
             claim->share[MARKED_PART] = (uint16_t)marked;
             claim->share[EARLY_PART] = (uint16_t)divide_rounding_up(marked, MARKED_PER_EARLY);
             claim->beyond_share = 0;
@@ -116,9 +127,10 @@ static void set_thread_shares(thread_record *r, size_t share, share_plan *totals
 
 /* Small objects are far more usual than large ones, so they get most of the common batches. */
 static void set_common(share_plan *totals) {
+    const size_t smallest_class = cap_for(heap_in_use_after_collection()) / 2;
     for (size_t index = 1; index < SIZE_CLASSES; index++) {
         const size_t granules = size_class_granules((size_class){true, index});
-        const size_t marked = larger(share_cap() / 2 / (granules * granules), LEAST_COMMON);
+        const size_t marked = larger(smallest_class / (granules * granules), LEAST_COMMON);
         for (size_t scanned = 0; scanned < 2; scanned++) {
             size_t *common = totals->classes[scanned][index].common;
             common[MARKED_PART] = marked;
@@ -135,7 +147,7 @@ void shares_set(share_plan *totals) {
     const size_t cap = cap_for_all();
     memset(totals, 0, sizeof *totals);
     for (thread_record *r = thread_list_first; r != NULL; r = r->next) {
-        if (recent_total(r) > 0 || r->claim.has_shares) {
+        if (total_usage(r) > 0 || r->claim.has_shares) {
             set_thread_shares(r, share_of(r, cap), totals);
         }
     }

@@ -1,6 +1,7 @@
-/* Divides the reserve among the threads, by what each has allocated since the previous collection.
+/* Divides the reserve among the threads, by what each has allocated lately.
  *
- * A thread's share is twice that amount, up to a cap. The cap grows with the live heap, as the
+ * A thread's share is twice what it has taken since the previous collection, plus a fading part of
+ * what it took before, up to a cap. The cap grows with the live heap, as the
  * length of a collection does, so it amounts to a rate of allocation. A thread that allocates far
  * faster is *heavy*: it waits as soon as it finds that a collection is due, and it may
  * take nothing beyond its share. */

@@ -7,8 +7,9 @@
 
 enum { LARGEST_STEP = 16 << 20 }; /* bdwgc grows its heap by no more than this at a time */
 
-static atomic_size_t survived; /* the bytes in use when the latest collection ended */
-static atomic_size_t measured; /* those at the latest heap_measure */
+static atomic_size_t survived;      /* the bytes in use when the latest collection ended */
+static atomic_size_t stayed_mapped; /* the bytes mapped then */
+static atomic_size_t measured;      /* the bytes in use at the latest heap_measure */
 
 /* The heap's size when the system last proved to have spare memory. Each collection zeroes it. */
 static atomic_size_t probed_at;
@@ -54,11 +55,16 @@ bool heap_can_provide(heap_usage usage, size_t cost, size_t spare) {
     return available;
 }
 
-void heap_note_collection(size_t in_use) {
+void heap_note_collection(size_t in_use, size_t mapped) {
+    atomic_store_explicit(&stayed_mapped, mapped, memory_order_relaxed);
     atomic_store(&probed_at, 0);
     atomic_store_explicit(&survived, in_use, memory_order_relaxed);
 }
 
 size_t heap_in_use_after_collection(void) {
     return atomic_load_explicit(&survived, memory_order_relaxed);
+}
+
+size_t heap_mapped_after_collection(void) {
+    return atomic_load_explicit(&stayed_mapped, memory_order_relaxed);
 }

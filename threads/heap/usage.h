@@ -22,11 +22,12 @@ size_t heap_in_use_when_measured(void);
 enum { HEAP_SPARE = 4 << 20 };
 bool heap_can_provide(heap_usage usage, size_t cost, size_t spare);
 
-/* Records the bytes in use as a collection ends. */
-void heap_note_collection(size_t in_use);
+/* Records the bytes in use, and those mapped, as a collection ends. */
+void heap_note_collection(size_t in_use, size_t mapped);
 
-/* The bytes that were in use when the latest collection ended. */
+/* Those two figures, for the latest collection. */
 size_t heap_in_use_after_collection(void);
+size_t heap_mapped_after_collection(void);
 
 /* bdwgc's free-space divisor, where this library started bdwgc. With 2, a large heap is collected
  * once about as much has been allocated as was live, and it grows by half at a time. */
