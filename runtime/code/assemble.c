@@ -141,7 +141,9 @@ value finish_code(assembler *out, procedure_layout layout) {
         notes->count > 0 ? vector_from_array(cx, notes->items, notes->count) : FALSE_VALUE;
     site *sites = trimmed(cx, &out->sites);
     const clause *clauses = trimmed(cx, &out->clauses);
-    code *made = allocate_object(cx, KIND_CODE, sizeof(code) + out->units.size);
+    /* If the last instruction is a call, a saved pc points just past it. The spare unit keeps that
+     * address inside this object, where it cannot be taken for a pointer to the next. */
+    code *made = allocate_object(cx, KIND_CODE, sizeof(code) + out->units.size + sizeof(unit));
     if (constants == FAILED || variables == FAILED || sites == NULL || clauses == NULL ||
         made == NULL) {
         return FAILED;

@@ -179,10 +179,9 @@ static void trim_pool(vm_thread *thread) {
 void close_entry(vm_entry *entry) {
     vm_entry *outer = outer_entry(entry);
     end_activation(&entry->base);
-    if (UNLIKELY(entry->cx.condition != FALSE_VALUE)) {
-        entry->cx.condition = FALSE_VALUE;
-        entry->transfer = (transfer){0};
-    }
+    /* The collector does not scan spare entries, so a pointer that was left here would dangle. */
+    entry->cx.condition = FALSE_VALUE;
+    entry->transfer = (transfer){0};
     entry->dormant = false;
     drop_inhibitions(entry, entry->base.state.inhibitions);
     if (entry->on_fiber) {

@@ -102,6 +102,7 @@ static inline void unlink_entry(const vm_entry *entry) {
 
 /* Stores the transfer as the context's failure, and returns FAILED. */
 static inline value fail_by_transfer(context *cx, transfer what) {
+    modify(&entry_of(cx)->base); /* rules out close_simple_entry, which leaves `transfer` alone */
     entry_of(cx)->transfer = what;
     cx->condition = TRANSFERRING;
     return FAILED;
@@ -114,8 +115,11 @@ static inline value fail_by_transfer(context *cx, transfer what) {
  * is passed through. */
 static inline value ask_for_control(context *cx, control_kind kind, value procedure,
                                     value argument) {
+    if (argument == FAILED) {
+        return FAILED;
+    }
     entry_of(cx)->control = (control){kind, procedure, argument};
-    return argument == FAILED ? FAILED : CONTROLLING;
+    return CONTROLLING;
 }
 
 #endif
