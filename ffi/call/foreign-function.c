@@ -53,7 +53,6 @@ static bool pointer_argument(context *cx, const c_type *type, value v, value *ke
         callback_call_ended(cx, v);
         return false;
     }
-    c_expose(cx, v);
     return c_address(cx, type, v, KEPT_BY_CALLER, address) &&
            (!is_string(v) || keep_block(cx, *address, kept));
 }

@@ -92,7 +92,6 @@ static bool keep_pointee(context *cx, value v) {
     if (is_bytevector(v)) {
         return keep(cx, as_bytevector(v), as_bytevector(v)->length);
     }
-    c_expose(cx, v);
     const c_extent *extent = is_c_pointer(v) ? &as_c_pointer(v)->extent : NULL;
     return extent == NULL || extent->kind == MEMORY_FOREIGN ||
            keep(cx, extent->low, (size_t)(extent->high - extent->low));

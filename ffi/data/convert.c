@@ -376,7 +376,7 @@ bool c_store(context *cx, const c_type *type, value v, void *place, copy_keeper 
 }
 
 void *c_build(context *cx, const c_type *type, value v, copy_keeper keeper) {
-    void *built = allocate(cx, c_size(type));
+    void *built = c_allocate_lent(cx, c_size(type));
     return built != NULL && c_store(cx, type, v, built, keeper) ? built : NULL;
 }
 

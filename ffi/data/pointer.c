@@ -1,18 +1,35 @@
 /* Makes pointers, and memory for them to point to. */
 #include "ffi/data/pointer.h"
 
-#include "runtime/value/light.h"
 #include "runtime/value/work.h"
 
 value make_c_pointer(context *cx, const c_type *type, void *address, c_extent extent) {
     if (type == NULL || address == NULL) {
         return type == NULL ? FAILED : FALSE_VALUE;
     }
+    log_pointer(address); /* it may have come out of lent memory, which has no barrier */
     c_pointer *pointer = allocate(cx, sizeof(c_pointer));
     if (pointer != NULL) {
         *pointer = (c_pointer){header_for(KIND_C_DATA), type->text, type, address, extent};
     }
     return object_value(pointer);
+}
+
+void *c_allocate_lent(context *cx, size_t size) {
+    void *memory = allocate(cx, size);
+    if (memory != NULL && !foster_barrier_lend(cx->thread, memory)) {
+        out_of_memory(cx);
+        return NULL;
+    }
+    return memory;
+}
+
+/* Lent memory lengthens each collection's second pause. So an array of structs is lent only if they
+ * declare a pointer. One struct always is, since it may stand for a type whose members are hidden.
+ */
+static void *allocate_scanned(context *cx, const c_type *element, size_t count, size_t size) {
+    return count == 1 || c_contains_pointers(element) ? c_allocate_lent(cx, size)
+                                                      : allocate(cx, size);
 }
 
 value c_allocate(context *cx, const c_type *element, size_t count) {
@@ -21,28 +38,13 @@ value c_allocate(context *cx, const c_type *element, size_t count) {
      * `high` does not point to the next object. */
     const size_t asked = size + 1;
     const bool scanned = element->form == C_POINTER || c_is_aggregate(element);
-    char *memory = scanned ? allocate(cx, asked) : allocate_bytes(cx, asked);
+    char *memory =
+        scanned ? allocate_scanned(cx, element, count, asked) : allocate_bytes(cx, asked);
     if (memory == NULL || (!scanned && !fill_bytes(cx, memory, 0, asked))) {
         return FAILED;
     }
     const c_extent extent = {memory, memory + size, scanned ? MEMORY_SCANNED : MEMORY_BYTES};
     return make_c_pointer(cx, c_pointer_to(cx, element, false), memory, extent);
-}
-
-/* To log more than this would take longer than a callback can spare. */
-enum { MOST_LOGGED_BYTES = 64 * 1024 };
-
-void c_expose_slowly(context *cx, value v) {
-    if (!is_c_pointer(v) || as_c_pointer(v)->extent.kind != MEMORY_SCANNED) {
-        return;
-    }
-    const c_extent *extent = &as_c_pointer(v)->extent;
-    const size_t size = (size_t)(extent->high - extent->low);
-    if (size <= MOST_LOGGED_BYTES) {
-        log_bytes(extent->low, size);
-    } else {
-        restore_light(cx, end_light(cx)); /* waits for the collection to end */
-    }
 }
 
 bool c_require_within(context *cx, const c_extent *extent, const char *address, size_t size) {

@@ -44,16 +44,9 @@ value make_c_pointer(context *cx, const c_type *type, void *address, c_extent ex
 /* A pointer to `count` zeroed elements in the collected heap. */
 value c_allocate(context *cx, const c_type *element, size_t count);
 
-void c_expose_slowly(context *cx, value v);
-
-/* Call it for a value that C is about to get. C overwrites pointers without the barrier, so if `v`
- * points into scanned memory, the collection that is under way must keep all that is there now. A
- * safepoint. */
-static inline void c_expose(context *cx, value v) {
-    if (barrier_is_on()) {
-        c_expose_slowly(cx, v);
-    }
-}
+/* Zeroed memory that keeps alive what it points to, even if C moves those pointers about during a
+ * collection. NULL, with a condition stored, on failure. */
+void *c_allocate_lent(context *cx, size_t size);
 
 /* Whether the `size` bytes at `address` are within the extent. If not, a condition is stored. */
 bool c_require_within(context *cx, const c_extent *extent, const char *address, size_t size);

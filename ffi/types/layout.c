@@ -48,6 +48,7 @@ static bool place_member(context *cx, c_form form, c_layout *layout, size_t inde
         c_alignment(type) > layout->alignment ? c_alignment(type) : layout->alignment;
     layout->depth = c_depth(type) >= layout->depth ? c_depth(type) + 1 : layout->depth;
     layout->contains_floats |= c_contains_floats(type);
+    layout->contains_pointers |= c_contains_pointers(type);
     return c_require_depth(cx, layout->depth);
 }
 

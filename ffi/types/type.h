@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
     size_t size, alignment;
     unsigned depth;
-    bool contains_floats;
+    bool contains_floats, contains_pointers;
     size_t count;
     c_member members[];
 } c_layout;
@@ -130,6 +130,14 @@ static inline bool c_contains_floats(const c_type *type) {
     const c_layout *layout = c_layout_of(type);
     return layout != NULL ? layout->contains_floats
                           : type->form >= C_FLOAT && type->form <= C_LONG_DOUBLE;
+}
+
+static inline bool c_contains_pointers(const c_type *type) {
+    while (type->form == C_ARRAY) {
+        type = type->target;
+    }
+    const c_layout *layout = c_layout_of(type);
+    return layout != NULL ? layout->contains_pointers : type->form == C_POINTER;
 }
 
 /* What a pointer type points to, as far as is known by now. */

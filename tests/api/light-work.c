@@ -120,9 +120,6 @@ static void other_work(void) {
     waits_and_is_counted("(lambda () (apply open-output-string '()))", "other-code",
                          "the same through apply");
     waits_and_is_counted("(lambda () (host-procedure))", "other-code", "a host procedure");
-    waits_and_is_counted("(define many (c-new \"void *[100000]\"))"
-                         "(lambda () (test_sort many 0 1 compare-ints))",
-                         "other-code", "passing C a large array of pointers");
     waits_and_is_counted("(lambda () (make-vector 10000))", "large-object", "a large allocation");
     evaluates_to("(positive? (cdr (assq 'waits-for-other-code (collector-statistics))))", "#t",
                  "the process's statistics have the waits too");

@@ -10,6 +10,18 @@ static void test_swap(unsigned char **pair) {
     pair[1] = NULL;
 }
 
+typedef struct node {
+    struct node *next;
+    unsigned char *parcel;
+} node;
+
+/* Unlinks the second node, which the caller has not passed. */
+static node *test_take_second(node *first) {
+    node *second = first->next;
+    first->next = second->next;
+    return second;
+}
+
 static int64_t integer_of(const char *source) {
     int64_t number;
     MUST(foster_to_integer(value_of(source), &number));
@@ -83,6 +95,7 @@ static void random_moves(void) {
 
 static void *run_tests(void *unused) {
     MUST(foster_register_function("test_swap", (foster_fn)test_swap));
+    MUST(foster_register_function("test_take_second", (foster_fn)test_take_second));
     load_fixture("moving-pointers.scm");
     random_moves();
     MUST(foster_threads_set_verify(FOSTER_VERIFY_LOG));

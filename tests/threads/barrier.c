@@ -69,6 +69,72 @@ static void logs_are_forgotten(void) {
     REQUIRE(count_freed_lists() > LISTS / 2);
 }
 
+/* ---- Lent objects ---- */
+
+static char **make_lent_vector(foster_thread *thread) {
+    char **vector = make_vector(thread, LISTS);
+    REQUIRE(foster_barrier_lend(thread, vector));
+    return vector;
+}
+
+/* Dead ones come before and after it, so that it has to be moved within the library's list. */
+static void lend_among_garbage(foster_thread *thread) {
+    for (int i = 0; i < 1001; i++) {
+        char **vector = make_lent_vector(thread);
+        second_root = i == 500 ? (char *)vector : second_root;
+    }
+}
+
+/* As C would, with no barrier. */
+static void swap_with_lent_vector(foster_thread *thread) {
+    (void)thread;
+    char **lent = (char **)(void *)second_root;
+    for (size_t i = 0; i < LISTS; i++) {
+        char *const list = lists()[i];
+        lists()[i] = lent[i];
+        lent[i] = list;
+    }
+}
+
+static void move_to_new_lent_vector(foster_thread *thread) {
+    second_root = (char *)make_lent_vector(thread);
+    swap_with_lent_vector(thread);
+}
+
+static void new_lent_object_is_scanned(void) {
+    start_with_lists();
+    call_light_at(BEFORE_TRACING, move_to_new_lent_vector);
+    call(swap_with_lent_vector);
+    call(check_lists);
+}
+
+static char *hidden_lists[LISTS]; /* not a root, since static data is not scanned */
+
+static void hide_lists(foster_thread *thread) {
+    (void)thread;
+    memcpy((void *)hidden_lists, (void *)lists(), sizeof hidden_lists);
+    memset((void *)lists(), 0, sizeof hidden_lists);
+}
+
+static void put_lists_in_lent_vector(foster_thread *thread) {
+    (void)thread;
+    memcpy(second_root, (void *)hidden_lists, sizeof hidden_lists);
+}
+
+static void old_lent_object_is_scanned_again(void) {
+    start_with_lists();
+    call_on_new_thread(lend_among_garbage);
+    call(collect);
+    call(collect);
+    collect_until(BEFORE_TRACING);
+    call_light(hide_lists);
+    continue_until(AFTER_TRACING);
+    call_light(put_lists_in_lent_vector);
+    finish_collection();
+    call(swap_with_lent_vector);
+    call(check_lists);
+}
+
 /* ---- Verify ---- */
 
 static void move_lists_under_verify(void) {
@@ -84,6 +150,20 @@ static void verify_finds_missed_barrier(void) {
     REQUIRE(statistics().bad_roots > LISTS / 2 && statistics().bad_roots <= LISTS);
     REQUIRE(logged > 0 && strstr(log_text, "verify: a missed barrier: word ") == log_text);
     call(check_lists);
+}
+
+static void move_list_to_root(foster_thread *thread) {
+    (void)thread;
+    second_root = untag(lists()[LISTS / 2])->rest;
+    untag(lists()[LISTS / 2])->rest = NULL;
+}
+
+static void verify_checks_roots(void) {
+    capture_log();
+    start_with_lists();
+    REQUIRE(foster_threads_set_verify(FOSTER_VERIFY_LOG) == FOSTER_OK);
+    call_light_at(BEFORE_TRACING, move_list_to_root);
+    REQUIRE(logged > 0 && strstr(log_text, "verify: a missed barrier: a root ") == log_text);
 }
 
 static void verify_is_otherwise_silent(void) {
@@ -220,5 +300,10 @@ int main(void) {
     claim_alone_and_shared(
         "an overflow of bdwgc's mark stack loses nothing, and takes no second snapshot",
         mark_stack_overflows);
+    claim("verify finds a pointer that was moved to a root", verify_checks_roots);
+    claim_alone_and_shared("what C moves to a new lent object survives",
+                           new_lent_object_is_scanned);
+    claim("and so does what it moves to one that has been scanned",
+          old_lent_object_is_scanned_again);
     return tap_done();
 }

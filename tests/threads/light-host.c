@@ -85,6 +85,29 @@ static void attached_thread_is_stopped_first(void) {
     call(check_lists);
 }
 
+static GC_on_collection_event_proc next_event_hook;
+static atomic_int unmarked_at_restart = -1;
+
+static void GC_CALLBACK count_unmarked_at_restart(GC_EventType event) {
+    next_event_hook(event);
+    if (event == GC_EVENT_PRE_START_WORLD) {
+        int count = 0;
+        for (size_t i = 0; i < LISTS; i++) {
+            count += !GC_is_marked(untag(untag(lists()[i])->rest));
+        }
+        unmarked_at_restart = count;
+    }
+}
+
+/* The host's threads have no barrier, so they must find nothing that has yet to be scanned. */
+static void logs_are_traced_before_restart(void) {
+    start_with_lists();
+    next_event_hook = GC_get_on_collection_event();
+    GC_set_on_collection_event(count_unmarked_at_restart);
+    call_light_at(BEFORE_TRACING, move_lists);
+    REQUIRE(unmarked_at_restart == 0);
+}
+
 /* ---- The host's stop function ---- */
 
 static atomic_bool abandons;
@@ -174,5 +197,7 @@ int main(void) {
           abandoned_collection);
     claim("the host's finalizers never run on the collector thread",
           finalizers_avoid_collector_thread);
+    claim("what light code has moved is marked before the host's threads restart",
+          logs_are_traced_before_restart);
     return tap_done();
 }

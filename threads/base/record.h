@@ -14,7 +14,7 @@ enum {
     REQUEST_COLLECT = FOSTER_REQUEST_POLLED << 2,  /* stop for the whole of a collection */
     REQUEST_LOG_FULL = FOSTER_REQUEST_POLLED << 3, /* stop for the rest of it; see heap/barrier.c */
     REQUEST_STOP = REQUEST_PAUSE | REQUEST_HOLD | REQUEST_COLLECT | REQUEST_LOG_FULL,
-    REQUEST_REGISTER = FOSTER_REQUEST_POLLED << 4 /* another user of bdwgc expects that */
+    REQUEST_REGISTER = FOSTER_REQUEST_POLLED << 4 /* register, for another user of bdwgc */
 };
 #define EMBEDDER_REQUESTS (~(uint32_t)(FOSTER_REQUEST_USER - 1))
 
@@ -29,11 +29,13 @@ typedef struct span {
  * heap/size-class.h. */
 enum { WIDE_CLASSES = 8, SIZE_CLASSES = FOSTER_BATCH_CLASSES + WIDE_CLASSES };
 
+typedef enum { EARLY_PART, MARKED_PART, RESERVE_PARTS } reserve_part;
+
 /* A thread's claim on one size class of the reserve, in batches; see heap/reserve.h. */
 typedef struct {
     _Atomic uint16_t usage; /* how many it has taken, from anywhere; halved at each collection */
-    uint16_t share[2];      /* how many are set aside for it: before the snapshot, and after */
-    uint16_t beyond_share;  /* how many more it has taken in this collection */
+    uint16_t share[RESERVE_PARTS]; /* how many are set aside for it */
+    uint16_t beyond_share;         /* how many more it has taken in this collection */
 } class_claim;
 
 /* The reserve's lock guards all but the atomic fields, which the thread itself sets. */
@@ -54,6 +56,12 @@ typedef struct {
     uint64_t collection; /* the other two fields are stale unless this one is still marking */
 } barrier_log;
 
+/* Where a thread lists the objects that it lends to C; see heap/lent.c. */
+typedef struct {
+    struct lent_chunk *chunk;
+    uint64_t period; /* `chunk` is stale unless this is the current one */
+} lent_cursor;
+
 enum { WAIT_CAUSES = FOSTER_WAITED_FOR_OTHER_CODE + 1 };
 
 /* How far the runtime's create_thread hook has got with the thread's object. */
@@ -65,7 +73,8 @@ typedef struct thread_record {
     /* Changed only while the thread is managed, or by a collector that has stopped it. */
     adoption_stage stage;
     span span;
-    bool has_batches; /* if false, every batch is empty */
+    bool has_batches;       /* if false, every batch is empty */
+    unsigned batches_ahead; /* how many it has fetched since a collection fell due */
     /* The batches that the inline allocator does not see: those of the wide classes, and all of
      * them under gc-stress. Pointer-free objects first, then scanned ones. */
     void *slow_batches[2][SIZE_CLASSES];
@@ -84,6 +93,7 @@ typedef struct thread_record {
     struct known_chain *chains; /* malloc'd; see check/backtrace-hash.c */
     size_t bytes_until_cue;     /* see request_after_fetch in foster_embedder */
     barrier_log log;
+    lent_cursor lent;
     uint64_t waits[WAIT_CAUSES]; /* see base/wait-counts.h */
 
     /* Any thread may read these fields. */

@@ -14,6 +14,7 @@
 #include "threads/collector/roots.h"
 #include "threads/heap/barrier.h"
 #include "threads/heap/batches.h"
+#include "threads/heap/lent.h"
 #include "threads/heap/pause.h"
 #include "threads/heap/reserve.h"
 
@@ -25,8 +26,12 @@ enum {
     HEAD_START = 100 * MICROSECOND
 };
 
-static bool has_snapshot;
+enum { EARLY_TRACER_CAPACITY = 1 << 20 };
 
+static bool has_snapshot;
+static marker early_tracer; /* see concurrent_trace_before_restart */
+
+/* It does nothing if the threads are already stopped for the snapshot. */
 static void stop_for_snapshot(void) {
     pause_begin(REQUEST_PAUSE | FOSTER_REQUEST_ONLY_LIGHT);
 }
@@ -37,6 +42,7 @@ static void stop_for_snapshot(void) {
 void concurrent_prepare(void) {
     reserve_mark();
     if (!sharing_is_ruled_out()) {
+        marker_preallocate(&early_tracer, EARLY_TRACER_CAPACITY);
         stop_for_snapshot();
     }
 }
@@ -50,6 +56,7 @@ void concurrent_take_snapshot(void) {
     has_snapshot = true;
     stop_for_snapshot();
     batches_drop_all();
+    lent_begin_collection();
     roots_push(false);
     reserve_switch_to_marked();
     barrier_begin_marking();
@@ -58,6 +65,19 @@ void concurrent_take_snapshot(void) {
     reserve_mark_leftovers();
     if (stress_is_on() && verify_is_on()) {
         sleep_until(sys_clock() + HEAD_START);
+    }
+}
+
+static void trace_logs(marker *tracer) {
+    for (unsigned pass = 0; pass < MOST_LOG_PASSES && barrier_trace_logs(tracer); pass++) {
+    }
+}
+
+/* The host's registered threads have no barrier. If light code has hidden one of their objects from
+ * bdwgc, it must be traced before they can change it. */
+void concurrent_trace_before_restart(void) {
+    if (early_tracer.is_fixed) {
+        trace_logs(&early_tracer);
     }
 }
 
@@ -81,10 +101,11 @@ static void verify_marks(marker *tracer) {
 
 void concurrent_finish_marking(void) {
     marker tracer = {0};
-    for (unsigned pass = 0; pass < MOST_LOG_PASSES && barrier_trace_logs(&tracer); pass++) {
-    }
+    trace_logs(&tracer);
+    lent_sort_out();
     pause_begin(REQUEST_PAUSE);
     barrier_trace_logs(&tracer);
+    lent_rescan(&tracer);
     if (!barrier_begin_clearing()) {
         mark_without_logs(&tracer);
     }
@@ -101,5 +122,7 @@ void concurrent_end(void) {
         barrier_begin_clearing();
     }
     barrier_end();
+    marker_free(&early_tracer);
+    early_tracer = (marker){0};
     has_snapshot = false;
 }

@@ -10,6 +10,9 @@ void concurrent_prepare(void);
  * go on. Later calls in the same collection do nothing. */
 void concurrent_take_snapshot(void);
 
+/* Once bdwgc has marked, and before it restarts the registered threads. */
+void concurrent_trace_before_restart(void);
+
 /* The second pause: marks what the barrier has logged. Call it after bdwgc has marked, and has
  * restarted the registered threads, since one of those may have been suspended inside malloc. */
 void concurrent_finish_marking(void);

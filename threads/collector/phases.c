@@ -18,6 +18,7 @@
 #include "threads/collector/roots.h"
 #include "threads/heap/batches.h"
 #include "threads/heap/ephemeron.h"
+#include "threads/heap/lent.h"
 #include "threads/heap/pause.h"
 #include "threads/heap/reserve.h"
 #include "threads/heap/statistics.h"
@@ -65,6 +66,7 @@ static void begin_collection(bool is_concurrent) {
         pause_begin(REQUEST_COLLECT);
         batches_drop_all();
         reserve_drop();
+        lent_begin_collection();
     }
 }
 
@@ -192,6 +194,7 @@ static void after_sweep(void) {
     if (current.is_concurrent) {
         concurrent_end();
     }
+    lent_end_collection();
     verify_after_collection();
     end_collection();
 }
@@ -215,6 +218,9 @@ static void GC_CALLBACK on_event(GC_EventType event) {
         before_marking();
     } else if (event == GC_EVENT_MARK_END) {
         current.marked = true;
+        if (current.is_concurrent) {
+            concurrent_trace_before_restart();
+        }
     } else if (event == GC_EVENT_POST_START_WORLD && current.begun) {
         after_marking();
     } else if (event == GC_EVENT_RECLAIM_START && current.has_events) {

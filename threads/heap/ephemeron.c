@@ -253,15 +253,9 @@ void ephemerons_resolve(void) {
     marker_free(&tracer);
 }
 
-/* The sweep has by now freed each block without a marked object, and GC_base is NULL for those. */
-static bool has_survived(void *pointer) {
-    const void *object = GC_base(pointer);
-    return object != NULL && GC_is_marked(object);
-}
-
 static void settle_phantom(foster_ephemeron *self) {
-    if ((has_flag(self, KEY_IN_DOUBT) && !has_survived(key_of(self))) ||
-        (has_flag(self, VALUE_IN_DOUBT) && !has_survived(value_of(self)))) {
+    if ((has_flag(self, KEY_IN_DOUBT) && !is_marked_object(key_of(self))) ||
+        (has_flag(self, VALUE_IN_DOUBT) && !is_marked_object(value_of(self)))) {
         break_ephemeron(self);
     } else {
         push(&current.kept, self);
@@ -274,7 +268,7 @@ void ephemerons_finish(void) {
     }
     for (; current.unmarked_count > 0; current.unmarked_count--) {
         foster_ephemeron *each = current.unmarked[current.unmarked_count - 1];
-        if (!has_survived(each)) {
+        if (!is_marked_object(each)) {
             continue;
         }
         if (has_flag(each, IS_PHANTOM)) {

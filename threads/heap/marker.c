@@ -12,8 +12,13 @@ const void *unmarked_object(const void *pointer) {
     return object != NULL && !GC_is_marked(object) ? object : NULL;
 }
 
-static bool grow(marker *self) {
-    const size_t capacity = self->capacity == 0 ? FIRST_CAPACITY : self->capacity * 2;
+/* The sweep frees each block that has no marked object, and GC_base is NULL for those. */
+bool is_marked_object(const void *pointer) {
+    const void *object = GC_base((void *)pointer);
+    return object != NULL && GC_is_marked(object);
+}
+
+static bool resize(marker *self, size_t capacity) {
     const void **larger =
         (const void **)realloc((void *)self->unscanned, capacity * sizeof *larger);
     if (larger != NULL) {
@@ -21,6 +26,16 @@ static bool grow(marker *self) {
         self->capacity = capacity;
     }
     return larger != NULL;
+}
+
+static bool grow(marker *self) {
+    return !self->is_fixed &&
+           resize(self, self->capacity == 0 ? FIRST_CAPACITY : self->capacity * 2);
+}
+
+void marker_preallocate(marker *self, size_t capacity) {
+    resize(self, capacity);
+    self->is_fixed = true;
 }
 
 void marker_add(marker *self, const void *pointer) {
@@ -68,6 +83,11 @@ void marker_drain(marker *self) {
         self->overflowed = false;
         GC_enumerate_reachable_objects_inner(scan_again, self);
     }
+}
+
+void marker_scan(marker *self, const void *pointer) {
+    scan(self, GC_base((void *)pointer));
+    marker_drain(self);
 }
 
 void marker_rescan(marker *self) {

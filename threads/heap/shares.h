@@ -10,8 +10,6 @@
 
 #include "threads/heap/size-class.h"
 
-typedef enum { EARLY_PART, MARKED_PART, RESERVE_PARTS } reserve_part;
-
 /* How many batches of one size class each part of the reserve should have. */
 typedef struct {
     size_t shares[RESERVE_PARTS]; /* the sum over all threads */

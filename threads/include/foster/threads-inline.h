@@ -385,9 +385,10 @@ FOSTER_API void foster_lock_release(foster_lock *lock);
  * A collection takes a snapshot of the roots, and keeps all that was reachable then, and all that
  * is allocated afterwards. So light code may run while bdwgc marks, if it hides nothing:
  *
- * - Before it overwrites a pointer in a scanned heap object, it passes the old pointer to
- *   foster_barrier_log, with no safepoint in between. Roots need no barrier, nor does the first
- *   store to a word of a new object.
+ * - Before it overwrites a pointer in a scanned heap object, or in static data that bdwgc scans, it
+ *   passes the old pointer to foster_barrier_log, with no safepoint in between. The snapshot has
+ * the spans and all that the hooks push, so those need no barrier. Nor does the first store to a
+ * word of a new object.
  * - It reads weak links and ephemerons only with the two functions at the end of this section.
  * - It takes heap pointers from no memory that the snapshot leaves out.
  *
@@ -446,6 +447,12 @@ static inline void foster_barrier_log_range(const foster_barrier *barrier, const
         foster_barrier_log_range_slowly(start, size);
     }
 }
+
+/* Says that C code, which has no barrier, may overwrite the pointers in a new scanned object. For
+ * as long as the object lives, each collection scans it again in its second pause. Light code must
+ * log any pointer that it takes from such an object, or gets from C, since C may just have taken
+ * that out of one. False if there is no memory. It is not a safepoint. */
+FOSTER_API bool foster_barrier_lend(foster_thread *thread, const void *object);
 
 /* The slow paths of the next two functions. Do not call them directly. */
 FOSTER_API void *foster_barrier_read_link_slowly(void *const *link);

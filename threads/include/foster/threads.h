@@ -97,8 +97,9 @@ FOSTER_API foster_status foster_threads_init(const foster_threads_options *optio
 FOSTER_API foster_status foster_threads_set_max_heap_size(size_t bytes);
 
 /* Says that much of the heap may have just become garbage. Unless the heap is small, or the host
- * started bdwgc, the library soon collects and returns the free memory to the system. It does that
- * unasked too, though less promptly. Call it in any state; it does not wait for the collection. */
+ * uses bdwgc too, the library soon collects and returns the free memory to the system. For a
+ * runtime with a barrier it does that unasked too, though less promptly. Call it in any state; it
+ * does not wait for the collection. */
 FOSTER_API void foster_threads_trim(void);
 
 /* Runs `body` with the calling thread registered with bdwgc, so that it may use all of gc.h. Calls
