@@ -215,6 +215,22 @@ static void due_collection_runs_elsewhere(void) {
     REQUIRE(statistics().collections == 1 && own_waits() == 0);
 }
 
+static void allocate_far_past_due(foster_thread *thread) {
+    second_root = foster_allocate_pointer_free(thread, 4 * GC_get_min_bytes_allocd());
+    REQUIRE(second_root != NULL);
+}
+
+static void others_garbage_makes_nobody_wait(void) {
+    start_staged(0);
+    GC_set_min_bytes_allocd(2 * MIB);
+    suspend_next_collection(BEFORE_TRACING);
+    call_on_new_thread(allocate_far_past_due);
+    call_light(work);
+    await_suspension();
+    resume_collection();
+    REQUIRE(own_waits() == 0);
+}
+
 /* ---- The heap limit ---- */
 
 #define LIMIT (16 * MIB)
@@ -284,6 +300,8 @@ int main(void) {
                            snapshot_ends_wait);
     claim_alone_and_shared("light code that finds a collection due neither runs it nor waits",
                            due_collection_runs_elsewhere);
+    claim_alone_and_shared("nor does it wait if another thread has gone far past that point",
+                           others_garbage_makes_nobody_wait);
     claim_alone_and_shared("allocation fails only at the limit, after a collection that stops all",
                            small_objects_fill_heap);
     claim("the reserve gives way to a large object", large_object_displaces_reserve);

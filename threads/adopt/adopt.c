@@ -45,6 +45,7 @@ static foster_status build_object(thread_record *r, const foster_embedder *embed
  * registered, it either owns the access lock or binds GC-inhibit. */
 static foster_status build_registered(thread_record *r, const foster_embedder *embedder) {
     void *const bottom = registration_bottom(r, __builtin_frame_address(0));
+    lock_acquire_outside(&turn);
     inhibit_begin_adoption(r);
     access_begin(r, bottom);
     const bool registers = sharing_has_begun() || !sharing_must_not_unregister(r);
@@ -70,7 +71,6 @@ static foster_status build_registered(thread_record *r, const foster_embedder *e
 static foster_status adopt(thread_record *r, const foster_embedder *embedder) {
     sys_signal_mask mask;
     sys_signals_defer(bdwgc_signals(), &mask);
-    lock_acquire_outside(&turn); /* build_registered releases it */
     thread_exit_reap_vanished();
     thread_list_add(r);
     foster_status status = build_registered(r, embedder);

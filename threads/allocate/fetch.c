@@ -21,7 +21,7 @@
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/span.h"
 
-enum { BATCH_SIZE = BDWGC_BLOCK_SIZE, BYTES_BETWEEN_CUES = 64 << 10 };
+enum { BATCH_SIZE = BDWGC_BLOCK_SIZE, BYTES_BETWEEN_CUES = 64 << 10, MOST_BATCHES_AHEAD = 64 };
 
 /* A request must be a local variable of the managed caller. It then lies in the thread's span,
  * which keeps the first object of a batch alive, though not always the rest. */
@@ -31,10 +31,14 @@ typedef struct {
     bool is_large;
     void *placeholder;
     bool is_light; /* it is for a batch, and comes from light code */
+    /* Unless it is heavy, the thread may go on allocating while a collection that is due gets
+     * started. That depends only on its own allocation, so no other thread can make it wait. */
+    bool may_run_ahead;
 
     bool is_shut_out;   /* the latest attempt found the gate closed */
     bool found_due;     /* it found a collection to be due */
     bool deferred;      /* it fetched nothing, so that the collection can run first */
+    bool ran_ahead;     /* or it fetched all the same, and started the collection */
     bool granted;       /* there seemed to be room, though bdwgc may still have found none */
     bool paced;         /* a collection that was due has had its chance to run */
     uintptr_t declined; /* the number of the block that fetch_from_gaps declined */
@@ -103,12 +107,6 @@ static void fetch_if_room(fetch_request *request, heap_usage usage, size_t outsi
     }
 }
 
-/* Whether the thread may go on allocating while a collection that is due gets started. */
-static bool may_run_ahead(const fetch_request *request, heap_usage usage) {
-    return request->is_light && !shares_is_heavy(this_record) &&
-           !pace_collection_is_overdue(usage, heap_limit());
-}
-
 /* A large object is reserved against the limit from before the heap is measured until it has been
  * allocated, so that threads which ask at once are not all granted the same room. */
 static void fetch_within_limit(void *data) {
@@ -121,12 +119,21 @@ static void fetch_within_limit(void *data) {
     size_t others = reservation != 0 ? atomic_fetch_add(&reserved, reservation) : 0;
     heap_usage usage = heap_measure();
     request->found_due = !request->paced && pace_collection_is_due(usage, heap_limit());
-    request->deferred = request->found_due && !may_run_ahead(request, usage);
+    request->deferred =
+        request->found_due && (!request->may_run_ahead || shares_is_heavy(this_record));
     if (!request->deferred) {
         fetch_if_room(request, usage, others + heap_charged());
     }
     if (reservation != 0) {
         atomic_fetch_sub(&reserved, reservation);
+    }
+}
+
+static void fetch_and_restock(void *data) {
+    const fetch_request *request = data;
+    fetch_within_limit(data);
+    if (!request->is_large && request->granted) {
+        restock_in_passing(request->which);
     }
 }
 
@@ -149,10 +156,8 @@ static bool fetch_through_gate(fetch_request *request) {
         return false;
     }
     request->paced = this_record->inhibits > 0 || request->placeholder != NULL;
-    access_run(this_record, fetch_within_limit, request);
-    if (request->found_due && !request->deferred) {
-        collector_start_if_due();
-    }
+    access_run(this_record, fetch_and_restock, request);
+    request->ran_ahead = request->found_due && !request->deferred && collector_start_if_due();
     gate_leave();
     request->paced = true;
     return true;
@@ -162,17 +167,21 @@ static bool fetch_through_gate(fetch_request *request) {
  * the heap full, so the thread tries again as long as its request would have fitted. */
 static void collect_for_room(fetch_request *request) {
     collection_reason reason = collector_first_reason_for_room();
-    for (bool goes_on = true; goes_on && request->result == NULL;) {
-        goes_on = collector_collect(this_record, reason);
-        const bool would_fit = goes_on && had_room_after_collection(cost_of(request));
-        if (goes_on) {
-            count_wait(request);
-        }
+    while (request->result == NULL) {
+        const bool has_collected = collector_collect(this_record, reason);
+        const bool would_fit = has_collected && had_room_after_collection(cost_of(request));
         access_run(this_record, fetch_within_limit, request);
-        if (!would_fit || request->granted) {
-            goes_on = goes_on && reason != COLLECT_AS_LAST_RESORT;
-            reason = COLLECT_AS_LAST_RESORT;
+        if (!has_collected) {
+            return;
         }
+        count_wait(request);
+        if (would_fit && !request->granted) {
+            continue;
+        }
+        if (reason == COLLECT_AS_LAST_RESORT) {
+            return;
+        }
+        reason = COLLECT_AS_LAST_RESORT;
     }
 }
 
@@ -261,7 +270,9 @@ static void **fetch_unready_batch(thread_record *r, size_class which) {
                              .which = which,
                              .is_light =
                                  foster_thread_is_light(&r->head) && library_barrier() != NULL};
+    request.may_run_ahead = request.is_light && r->batches_ahead < MOST_BATCHES_AHEAD;
     fetch_or_wait(r, &request);
+    r->batches_ahead += request.ran_ahead;
     void **batch = request.result;
     if (batch != NULL && batch_drops != request.drops) {
         *batch = NULL; /* a collection may have freed all but the first object */

@@ -3,6 +3,8 @@
 #include "threads/bdwgc/access.h"
 
 #include "threads/base/clock.h"
+#include "threads/base/wait-counts.h"
+#include "threads/bdwgc/gate.h"
 #include "threads/bdwgc/registration.h"
 #include "threads/bdwgc/sharing.h"
 #include "threads/os/bdwgc.h"
@@ -93,6 +95,9 @@ static void run_outside(void *data) {
 }
 
 void access_run_from_managed(thread_record *r, void (*body)(void *), void *data) {
+    if (gate_is_closed()) {
+        wait_counts_add(FOSTER_WAITED_FOR_OTHER_CODE);
+    }
     span_outside(r, run_outside, &(access_call){r, body, data});
 }
 

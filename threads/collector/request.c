@@ -35,11 +35,13 @@ static bool wake_collector(void) {
     return may_begin;
 }
 
-void collector_start_if_due(void) {
+bool collector_start_if_due(void) {
     lock_acquire_outside(&schedule.lock);
     schedule_if_due();
     wake_collector();
+    const bool is_uninhibited = schedule.inhibitors == 0;
     foster_lock_release(&schedule.lock);
+    return is_uninhibited;
 }
 
 static int64_t deadline_for_inhibitors(collection_reason reason) {

@@ -10,8 +10,8 @@
 bool collector_keep_pace(thread_record *r);
 
 /* If enough has been allocated, has the collector thread start a collection. It does not wait for
- * that, and runs no finalizers. */
-void collector_start_if_due(void);
+ * that, and runs no finalizers. False if GC-inhibit keeps the collection from starting. */
+bool collector_start_if_due(void);
 
 typedef enum {
     /* Waits without limit for inhibitors (threads that bind GC-inhibit), and gives other threads

@@ -88,14 +88,22 @@ static void fill_order(void *data) {
     }
 }
 
-static void fetch_without_finalizers(void *data) {
-    sharing_run_without_finalizers(fill_order, data);
+/* bdwgc runs the host's finalizers as it allocates, and they must not run on the collector thread.
+ */
+static bool might_run_finalizers(void) {
+    return sharing_has_begun() && !GC_get_finalize_on_demand();
+}
+
+static void fill_without_finalizers(void *data) {
+    if (!might_run_finalizers()) {
+        fill_order(data);
+    }
 }
 
 /* False if there was no room for the batch, or a collection is to come first. */
 static bool add_batch(thread_record *r, size_class which, bool is_paced) {
     order next = {.which = which, .is_paced = is_paced};
-    access_run(r, fetch_without_finalizers, &next);
+    access_run(r, fill_without_finalizers, &next);
     return next.is_filled;
 }
 
@@ -125,11 +133,15 @@ static void *GC_CALLBACK plan(void *data) {
 }
 
 /* The shares come first, in case there is not room for everything. */
-void restock_reserve(thread_record *r) {
-    GC_call_with_alloc_lock(plan, NULL);
+static void restock_all(void *r) {
     if (restock_classes(r, false)) {
         restock_classes(r, true);
     }
+}
+
+void restock_reserve(thread_record *r) {
+    GC_call_with_alloc_lock(plan, NULL);
+    sharing_run_without_finalizers(restock_all, r);
 }
 
 /* ---- Between collections ---- */
@@ -137,8 +149,22 @@ void restock_reserve(thread_record *r) {
 static atomic_bool is_top_up_wanted;
 
 /* With one marker there is no second core, or the host wants no work done on one. */
+static bool collector_can_top_up(void) {
+    return GC_get_parallel() > 0 && !sharing_has_begun();
+}
+
+/* Where bdwgc is shared, each access needs a registration, so it is best to fetch a few at once. */
+void restock_in_passing(size_class which) {
+    enum { MOST_IN_PASSING = 7 };
+    order next = {.which = which, .is_paced = true, .is_filled = true};
+    const bool is_wanted = sharing_has_begun() && reserve_ready_shortfall(which) > 0;
+    for (unsigned i = 0; is_wanted && next.is_filled && i < MOST_IN_PASSING; i++) {
+        fill_order(&next);
+    }
+}
+
 void restock_ask_for_top_up(void) {
-    if (GC_get_parallel() > 0) {
+    if (collector_can_top_up()) {
         atomic_store(&is_top_up_wanted, true);
         event_count_signal(&schedule.wanted);
     }

@@ -6,6 +6,7 @@
 #include "threads/collector/trim.h"
 
 #include "threads/base/library.h"
+#include "threads/bdwgc/sharing.h"
 #include "threads/collector/schedule.h"
 #include "threads/heap/batches.h"
 #include "threads/heap/pace.h"
@@ -60,14 +61,19 @@ static bool has_settled(void) {
 /* When the next unasked collection should run, as far as is known now. */
 static int64_t next_time(int64_t now) {
     const heap_usage usage = heap_measure();
-    const bool is_asked = atomic_exchange(&is_asked_for, false);
+    if (atomic_exchange(&is_asked_for, false)) {
+        trim.rounds_left = 1 + MOST_ROUNDS;
+        trim.interval = SECOND;
+    }
     if (usage.in_use + usage.free_and_mapped < SMALLEST_TRIMMED_HEAP) {
         trim.rounds_left = 0;
         return FOSTER_NEVER;
     }
-    if (is_asked || trim.rounds_left > 0) {
-        trim.interval = is_asked ? SECOND : trim.interval;
+    if (trim.rounds_left > 0) {
         return now;
+    }
+    if (library_barrier() == NULL) { /* an unasked collection would stop the whole runtime */
+        return FOSTER_NEVER;
     }
     if (has_settled() && !batches_were_taken && usage.allocated_since_collection == 0) {
         return now + SECOND;
@@ -75,8 +81,14 @@ static int64_t next_time(int64_t now) {
     return trim.ended_at + trim.interval;
 }
 
+/* If bdwgc is shared, an unexpected collection would interrupt the host's threads with signals, and
+ * no thread would run its finalizers. */
+static bool may_trim(void) {
+    return pace_is_ours() && !sharing_has_begun();
+}
+
 int64_t trim_schedule(void) {
-    if (!pace_is_ours() || schedule.pending || !atomic_load(&library_running)) {
+    if (!may_trim() || schedule.pending || !atomic_load(&library_running)) {
         return FOSTER_NEVER;
     }
     foster_lock_release(&schedule.lock);
@@ -85,6 +97,9 @@ int64_t trim_schedule(void) {
     lock_acquire_outside(&schedule.lock);
     if (time > now) {
         return time;
+    }
+    if (schedule.rest_until > now && trim.rounds_left > 0) {
+        return schedule.rest_until;
     }
     if (schedule.inhibitors > 0 || schedule.fork != NO_FORK) {
         return now + SECOND;

@@ -18,6 +18,7 @@ void batches_note_taken(thread_record *r) {
 void batches_drop(thread_record *r) {
     if (r->has_batches) {
         r->has_batches = false;
+        r->batches_ahead = 0;
         memset(r->head.scanned, 0, sizeof r->head.scanned);
         memset(r->head.pointer_free, 0, sizeof r->head.pointer_free);
         memset(r->slow_batches, 0, sizeof r->slow_batches);

@@ -42,8 +42,3 @@ bool pace_collection_is_due(heap_usage usage, size_t limit) {
            recent >= GC_get_min_bytes_allocd() &&
            recent / 2 >= heap_in_use_after_collection() / GC_get_free_space_divisor();
 }
-
-bool pace_collection_is_overdue(heap_usage usage, size_t limit) {
-    usage.allocated_since_collection -= usage.allocated_since_collection / 3;
-    return pace_collection_is_due(usage, limit);
-}

@@ -17,7 +17,4 @@ void pace_note_limit(size_t limit);
 /* Whether enough has been allocated for a collection to be due, in a heap with that limit. */
 bool pace_collection_is_due(heap_usage usage, size_t limit);
 
-/* Whether half as much again has been allocated, so that every thread should wait for it. */
-bool pace_collection_is_overdue(heap_usage usage, size_t limit);
-
 #endif

@@ -23,7 +23,3 @@ void pause_end(uint32_t bits) {
     }
     handshake_resume(bits);
 }
-
-bool pause_is_on(void) {
-    return is_on;
-}

@@ -264,6 +264,7 @@ static void drop_class(size_class which) {
 
 void reserve_drop(void) {
     for_each_class_locked(drop_class);
+    for_each_class_locked(lower_demand);
 }
 
 void reserve_for_each(void (*use)(void *const *batch)) {

@@ -55,7 +55,8 @@ static void wait_for_lock(void *lock) {
 
 /* The lock is taken outside, and a collection may begin before the thread is managed again. Code
  * that is not light must not wait for that collection with the lock, which light code may need. So
- * it comes back as light code, and if it has to wait, gives the lock up first. */
+ * it comes back as light code, and if it has to wait, gives the lock up first. At any later
+ * safepoint it would wait with the lock. */
 void foster_lock_acquire(foster_thread *thread, foster_lock *lock) {
     const bool is_light = foster_thread_is_light(thread);
     while (!spin_for(lock)) {
@@ -64,14 +65,12 @@ void foster_lock_acquire(foster_thread *thread, foster_lock *lock) {
         if (is_light) {
             return;
         }
-        const bool must_wait = (atomic_load(&thread->request) & FOSTER_REQUEST_ONLY_LIGHT) != 0;
-        if (must_wait) {
-            foster_lock_release(lock);
-        }
-        foster_thread_end_light(thread);
-        if (!must_wait) {
+        atomic_store_explicit(&thread->managed, FOSTER_MANAGED, memory_order_relaxed);
+        if ((atomic_load(&thread->request) & FOSTER_REQUEST_ONLY_LIGHT) == 0) {
             return;
         }
+        foster_lock_release(lock);
+        span_leave_and_enter(record_of(thread));
     }
 }
 
