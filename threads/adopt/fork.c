@@ -3,7 +3,7 @@
 #include "threads/adopt/fork.h"
 
 #include "threads/adopt/thread-exit.h"
-#include "threads/allocate/fetch.h"
+#include "threads/allocate/attempt.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
 #include "threads/bdwgc/access.h"
@@ -67,7 +67,7 @@ static void in_child(void) {
     saved_host_state saved = host_state_save();
     locks_after_fork();
     wait_after_fork();
-    fetch_after_fork();
+    attempts_after_fork();
     record_after_fork();
     access_after_fork();
     gate_after_fork();

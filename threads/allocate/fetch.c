@@ -1,12 +1,11 @@
-/* Gets memory from the reserve or from bdwgc. Applies the heap limit (heap/limit.h), and asks for a
- * collection when one is due or there is no room. Callees come before their callers, so start at
- * the end. */
+/* Chooses where memory comes from, the reserve or bdwgc, and asks for a collection when one is due
+ * or there is no room. Callees come before their callers, so start at the end. */
 #include "threads/allocate/fetch.h"
 
+#include "threads/allocate/attempt.h"
 #include "threads/base/library.h"
 #include "threads/base/wait-counts.h"
 #include "threads/bdwgc/access.h"
-#include "threads/bdwgc/allocation-audit.h"
 #include "threads/bdwgc/gate.h"
 #include "threads/check/gc-verify.h"
 #include "threads/collector/request.h"
@@ -14,128 +13,13 @@
 #include "threads/collector/trim.h"
 #include "threads/heap/batches.h"
 #include "threads/heap/limit.h"
-#include "threads/heap/pace.h"
 #include "threads/heap/reserve.h"
 #include "threads/heap/shares.h"
 #include "threads/heap/usage.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/span.h"
 
-enum { BATCH_SIZE = BDWGC_BLOCK_SIZE, BYTES_BETWEEN_CUES = 64 << 10, MOST_BATCHES_AHEAD = 64 };
-
-/* A request must be a local variable of the managed caller. It then lies in the thread's span,
- * which keeps the first object of a batch alive, though not always the rest. */
-typedef struct {
-    size_t size;      /* of one object */
-    size_class which; /* for a large object, only `scanned` is set */
-    bool is_large;
-    void *placeholder;
-    bool is_light; /* it is for a batch, and comes from light code */
-    /* Unless it is heavy, the thread may go on allocating while a collection that is due gets
-     * started. That depends only on its own allocation, so no other thread can make it wait. */
-    bool may_run_ahead;
-
-    bool is_shut_out;   /* the latest attempt found the gate closed */
-    bool found_due;     /* it found a collection to be due */
-    bool deferred;      /* it fetched nothing, so that the collection can run first */
-    bool ran_ahead;     /* or it fetched all the same, and started the collection */
-    bool granted;       /* there seemed to be room, though bdwgc may still have found none */
-    bool paced;         /* a collection that was due has had its chance to run */
-    uintptr_t declined; /* the number of the block that fetch_from_gaps declined */
-
-    void *result;
-    uint32_t drops; /* the value of batch_drops when a batch was fetched */
-} fetch_request;
-
-/* The bytes of the large objects that threads are fetching just now. */
-static atomic_size_t reserved;
-
-void fetch_after_fork(void) {
-    atomic_store(&reserved, 0);
-}
-
-/* ---- Within an access to bdwgc ---- */
-
-static size_t cost_of(const fetch_request *request) {
-    return request->is_large ? request->size : BATCH_SIZE;
-}
-
-static void fetch(fetch_request *request) {
-    const int kind = bdwgc_kind(request->which.scanned);
-    if (request->is_large) {
-        request->result = GC_generic_malloc(request->size, kind);
-        audit_note_object(request->result);
-    } else {
-        request->drops = batch_drops;
-        GC_generic_malloc_many(request->size, kind, &request->result);
-        audit_note_batch(request->result, request->size);
-    }
-}
-
-static uintptr_t block_number(const void *object) {
-    return (uintptr_t)object / BATCH_SIZE;
-}
-
-/* Fetches a batch when the heap is at its limit. A block counts as in use while it contains one
- * live object, so the free gaps in such blocks can be used without raising the count. If bdwgc
- * hands out a new block instead, the batch is declined.
- *
- * A stale word may keep a declined block alive through the next collection. Using that block's gaps
- * would then grow the heap by a block for each collection, so a batch from it is skipped. */
-static void fetch_from_gaps(fetch_request *request, size_t in_use) {
-    if (in_use > limit_ceiling() + GAP_ALLOWANCE) {
-        return;
-    }
-    fetch(request);
-    if (request->result != NULL && block_number(request->result) == request->declined) {
-        fetch(request);
-    }
-    if (heap_measure().in_use > in_use) {
-        request->declined = block_number(request->result);
-        request->result = NULL;
-    }
-}
-
-static void fetch_if_room(fetch_request *request, heap_usage usage, size_t outside_heap) {
-    const size_t in_use = usage.in_use;
-    usage.in_use += outside_heap;
-    request->granted = limit_has_room(usage, cost_of(request));
-    if (request->granted || limit_take_headroom(usage, cost_of(request))) {
-        fetch(request);
-    } else if (!request->is_large) {
-        fetch_from_gaps(request, in_use);
-    }
-}
-
-/* A large object is reserved against the limit from before the heap is measured until it has been
- * allocated, so that threads which ask at once are not all granted the same room. */
-static void fetch_within_limit(void *data) {
-    fetch_request *request = data;
-    if (request->placeholder != NULL) {
-        GC_free(request->placeholder);
-        request->placeholder = NULL;
-    }
-    size_t reservation = request->is_large ? request->size : 0;
-    size_t others = reservation != 0 ? atomic_fetch_add(&reserved, reservation) : 0;
-    heap_usage usage = heap_measure();
-    request->found_due = !request->paced && pace_collection_is_due(usage, heap_limit());
-    request->deferred =
-        request->found_due && (!request->may_run_ahead || shares_is_heavy(this_record));
-    if (!request->deferred) {
-        fetch_if_room(request, usage, others + heap_charged());
-    }
-    if (reservation != 0) {
-        atomic_fetch_sub(&reserved, reservation);
-    }
-}
-
-static void fetch_and_restock(void *data) {
-    const fetch_request *request = data;
-    fetch_within_limit(data);
-    if (!request->is_large && request->granted) {
-        restock_in_passing(request->which);
-    }
-}
+enum { BYTES_BETWEEN_CUES = 64 << 10, MOST_BATCHES_AHEAD = 64 };
 
 /* ---- Outside ---- */
 
@@ -147,6 +31,15 @@ static bool had_room_after_collection(size_t cost) {
 
 static void count_wait(const fetch_request *request) {
     wait_counts_add(request->is_large ? FOSTER_WAITED_FOR_LARGE_OBJECT : FOSTER_WAITED_FOR_MEMORY);
+}
+
+/* Runs within an access to bdwgc. */
+static void fetch_and_restock(void *data) {
+    const fetch_request *request = data;
+    attempt_fetch(data);
+    if (!request->is_large && request->granted) {
+        restock_in_passing(request->which);
+    }
 }
 
 /* The attempt that usually succeeds, and never waits for a collection. False if the gate is
@@ -169,8 +62,8 @@ static void collect_for_room(fetch_request *request) {
     collection_reason reason = collector_first_reason_for_room();
     while (request->result == NULL) {
         const bool has_collected = collector_collect(this_record, reason);
-        const bool would_fit = has_collected && had_room_after_collection(cost_of(request));
-        access_run(this_record, fetch_within_limit, request);
+        const bool would_fit = has_collected && had_room_after_collection(request_cost(request));
+        access_run(this_record, attempt_fetch, request);
         if (!has_collected) {
             return;
         }
@@ -194,7 +87,7 @@ static void fetch_or_collect(fetch_request *request) {
         if (collector_keep_pace(this_record)) {
             count_wait(request);
         }
-        access_run(this_record, fetch_within_limit, request);
+        access_run(this_record, attempt_fetch, request);
     }
     collect_for_room(request);
 }
@@ -292,7 +185,7 @@ void **fetch_batch(thread_record *r, size_class which) {
     }
     batches_note_taken(r);
     shares_note_batch(r, which);
-    cue_runtime(r, BATCH_SIZE);
+    cue_runtime(r, BDWGC_BLOCK_SIZE);
     return batch;
 }
 

@@ -15,7 +15,4 @@ void **fetch_batch(thread_record *r, size_class which);
  * to free first. */
 void *fetch_large_object(thread_record *r, size_t size, bool scanned, void *placeholder);
 
-/* In the child of a fork: forgets the room that other threads had reserved. */
-void fetch_after_fork(void);
-
 #endif

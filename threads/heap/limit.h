@@ -1,7 +1,7 @@
 /* The heap limit, and the headroom by which a thread may pass it. The library enforces the limit
  * itself, because bdwgc aborts if it meets its own limit while it registers a thread.
  *
- * The tests are inline, since every refill of a batch makes them (allocate/fetch.c). */
+ * The tests are inline, since every refill of a batch makes them (allocate/attempt.c). */
 #ifndef THREADS_HEAP_LIMIT_H
 #define THREADS_HEAP_LIMIT_H
 
