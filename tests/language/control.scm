@@ -1,5 +1,5 @@
 ;; R7RS 6.10 and 4.2.6: application, values, continuations, winds and parameters.
-(import (scheme base) (scheme case-lambda) (support tap))
+(import (scheme base) (scheme case-lambda) (scheme eval) (support tap))
 
 (define (trail proceed)
   (let ((marks '()))
@@ -126,5 +126,17 @@
 (test-error "a converter may refuse" "bad radix" (parameterize ((radix 'x)) 1))
 (test-error "only a parameter can be bound" "expected a parameter" (parameterize ((car 1)) 1))
 (test-error "a parameter takes no argument" "expected 0 arguments" (radix 2))
+
+;; A deep continuation lies in several segments, which are cut between frames.
+(define (under-frames depth thunk)
+  (if (= depth 0) (thunk) (+ 1 (under-frames (- depth 1) thunk))))
+(test "a deep continuation can be entered again" '(1002 1001 1000)
+      (let* ((again #f) (results '()))
+        (let ((result (under-frames 1000 (lambda () (call/cc (lambda (k) (set! again k) 0))))))
+          (set! results (cons result results))
+          (if (< (length results) 3) (again (length results)) results))))
+(test "a continuation may have a frame that is larger than a segment" 405
+      (let ((sum `(lambda () (apply + (list ,@(make-list 400 1) (call/cc (lambda (k) (k 0))))))))
+        (under-frames 5 (eval sum (environment '(scheme base))))))
 
 (test-end)

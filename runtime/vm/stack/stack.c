@@ -10,7 +10,10 @@ enum {
     FIRST_SLOTS = 256,
     LARGE_SLOTS = 128 * 1024,
     HANDLER_SLOTS = 32 * 1024, /* extra room past max-stack-size, for an overflow's handler */
-    SEGMENT_COST = 16,         /* in slots: a segment's header, and its continuation object */
+    CAPTURE_COST = 16,         /* in slots: a segment's header, and its continuation object */
+
+    /* Allocating a segment with more slots than this would wait for a running collection. */
+    SEGMENT_SLOTS = (FOSTER_LARGEST_LIGHT_OBJECT - sizeof(segment)) / sizeof(value),
 
     /* A stack counts toward the heap limit only if it has more than FREE_SLOTS slots, or if its
      * activation has at least FREE_DEPTH ancestors. So an ordinary call takes no lock, and works
@@ -174,33 +177,71 @@ bool stack_grow(context *cx, activation *self, size_t slots) {
 
 /* ---- Continuations ---- */
 
-static bool poll_after(const frame *pruned __attribute__((unused)), void *cx) {
-    return safepoint(cx);
+/* The slots of a segment whose frames run from the one at `lowest` up to the caller of `callee`. */
+static size_t slots_between(const value *lowest, const value *callee) {
+    return (size_t)(callee - (lowest + SLOT_RETURN_ADDRESS));
 }
 
-bool stack_capture(context *cx, activation *self, const value *callee) {
-    const size_t top = (size_t)(callee - self->stack);
+/* The lowest frame to put in one segment with the caller of `callee`. The segment takes as many
+ * frames as fit in SEGMENT_SLOTS, but at least one. */
+static value *lowest_frame_that_fits(const activation *self, value *callee) {
+    if (LIKELY(slots_between(stack_bottom(self), callee) <= SEGMENT_SLOTS)) {
+        return stack_bottom(self);
+    }
+    frame next = {.fp = callee};
+    find_caller(callee, &next);
+    value *lowest = next.fp;
+    while (find_caller(lowest, &next) && slots_between(next.fp, callee) <= SEGMENT_SLOTS) {
+        lowest = next.fp;
+    }
+    return lowest;
+}
+
+/* A new segment with pruned copies of the frames from `lowest` up to the caller of `callee`. NULL,
+ * with a condition stored, on failure. */
+static segment *copy_frames(context *cx, const value *lowest, const value *callee) {
+    const size_t top = slots_between(lowest, callee);
+    segment *copy = allocate(cx, sizeof(segment) + top * sizeof(value));
+    if (copy == NULL || !move_bytes(cx, copy->slots, callee - top, top * sizeof(value))) {
+        return NULL;
+    }
+    init_lowest_frame(copy->slots);
+    frame caller = {0};
+    if (find_caller(resume_callee((resume_point){copy, top}), &caller)) {
+        prune_frames(caller, NULL, NULL);
+    }
+    return copy;
+}
+
+bool stack_capture(context *cx, activation *self, value *callee) {
     if (callee == stack_bottom(self)) {
         return true;
     }
-    const size_t depth = depth_of(self->state.continuation.below) + SEGMENT_COST;
-    if (depth + top > most_slots(cx) + (self->state.stack.overflowing ? 2 * HANDLER_SLOTS : 0)) {
+    const resume_point older = self->state.continuation.below;
+    const size_t depth = depth_of(older) + CAPTURE_COST;
+    if (depth + (size_t)(callee - self->stack) >
+        most_slots(cx) + (self->state.stack.overflowing ? 2 * HANDLER_SLOTS : 0)) {
         return overflow(cx, self);
     }
-    segment *moved = allocate(cx, sizeof(segment) + top * sizeof(value));
-    if (moved == NULL) {
-        return false;
-    }
-    moved->below = self->state.continuation.below;
-    moved->depth = depth;
-    const resume_point point = {moved, top};
-    frame caller = {0};
-    if (!move_bytes(cx, moved->slots, self->stack, top * sizeof(value)) ||
-        (find_caller(resume_callee(point), &caller) &&
-         !prune_frames(caller, top > SLICE_LENGTH ? poll_after : NULL, cx))) {
-        return false;
-    }
-    modify(self)->continuation.below = point;
+    /* Frames can be walked only downward, so the chain of segments is built from its top. */
+    resume_point newest;
+    resume_point *link = &newest;
+    do {
+        value *lowest = lowest_frame_that_fits(self, callee);
+        segment *moved = copy_frames(cx, lowest, callee);
+        if (moved == NULL) {
+            return false;
+        }
+        moved->depth = depth + (size_t)(lowest - stack_bottom(self));
+        *link = (resume_point){moved, slots_between(lowest, callee)};
+        link = &moved->below;
+        callee = lowest;
+        if (callee != stack_bottom(self) && !safepoint(cx)) {
+            return false;
+        }
+    } while (callee != stack_bottom(self));
+    *link = older;
+    modify(self)->continuation.below = newest;
     return true;
 }
 

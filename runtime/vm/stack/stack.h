@@ -1,5 +1,5 @@
 /* An activation's Scheme stack. It is malloc'd, grows on demand, and counts toward the heap limit.
- * Capturing a continuation moves its frames to a segment in the heap, from which returns fetch them
+ * Capturing a continuation moves its frames to segments in the heap, from which returns fetch them
  * back one at a time. */
 #ifndef RUNTIME_VM_STACK_STACK_H
 #define RUNTIME_VM_STACK_STACK_H
@@ -48,10 +48,11 @@ static inline bool stack_reserve(context *cx, activation *self, const value *bas
            stack_grow(cx, self, (size_t)(base - self->stack) + slots);
 }
 
-/* Moves to a new segment all the frames that a frame at `callee` would return to. Afterwards the
- * activation's `continuation.below` is the continuation of the frame at `callee`, and no return
- * needs anything that is still on the stack. False, with a condition stored, on failure. */
-bool stack_capture(context *cx, activation *self, const value *callee);
+/* Moves all the frames that a frame at `callee` would return to into a chain of new segments, each
+ * small enough for light code to allocate. Afterwards the activation's `continuation.below` is the
+ * continuation of the frame at `callee`, and no return needs anything that is still on the stack.
+ * False, with a condition stored, on failure. */
+bool stack_capture(context *cx, activation *self, value *callee);
 
 /* Drops every frame, so that a return from the stack's bottom goes to `point`. */
 void stack_replace(const context *cx, activation *self, resume_point point);
