@@ -86,6 +86,12 @@ static void leave(printer *self) {
     self->stack.count -= VISIT_WORDS;
 }
 
+static void leave_all(printer *self) {
+    while (self->stack.count != 0) {
+        leave(self);
+    }
+}
+
 static bool mark(printer *self, value v, bool all_shared) {
     if (!is_vector(v) && part_of(v, 0) == ABSENT) {
         return true;
@@ -116,7 +122,7 @@ static bool find_labels(printer *self, value v, bool all_shared, size_t limit) {
                                       map_set(cx, &self->labels, container, MARK_SEEN));
         }
     }
-    self->stack.count = 0;
+    leave_all(self);
     return going;
 }
 
@@ -219,7 +225,7 @@ static void put_value(printer *self, value v) {
         visit *at = innermost(self);
         (is_pair(at->container) ? continue_list : continue_object)(self, at);
     }
-    self->stack.count = 0;
+    leave_all(self);
 }
 
 static bool finish(const writer *text) {
