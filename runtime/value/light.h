@@ -5,10 +5,13 @@
  * - overwrite a pointer in a heap object only through the barrier (barrier.h). Scheme stacks,
  *   activations, entries and C locals are roots, and need none;
  * - read weak references and weak entries only with weak_target and the functions of table-entry.h;
+ * - take no heap pointer from memory that the collector's snapshot of the roots leaves out, such as
+ *   malloc'd memory or a static, unless a root is known to keep the same object alive;
  * - call code that has not been checked for these rules only between end_light and restore_light.
  *
- * Code that may wait must not own a foster_lock that light code takes, which would then wait too.
- * So nothing is allocated under such a lock. */
+ * One rule binds all code, light or not: while it owns a foster_lock that light code takes, it must
+ * not allocate, nor do anything else that may wait for a collection. Light code that wanted the
+ * lock would wait as long. */
 #ifndef RUNTIME_VALUE_LIGHT_H
 #define RUNTIME_VALUE_LIGHT_H
 

@@ -252,7 +252,9 @@ OP(CLOSURE)
     STORE_NEW(close_over(cx, fp, pc));
     NEXT(3 + K + pc[2 + K]);
 OP(PATCH)
-    /* No barrier: the slot has a placeholder, which nothing reads. */
+    /* No barrier is needed. The slot's placeholder is a copy of this frame's slot 0, and nothing
+     * ever loads it from the closure. So any thread that still has that value got it by another
+     * path, along which the collector finds it too. */
     as_closure(R(1))->free[pc[2]] = R(3);
     NEXT(4);
 OP(CHECK_VALUES)
