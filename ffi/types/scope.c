@@ -98,7 +98,7 @@ bool scope_find(context *cx, value name, c_declaration *out) {
 }
 
 const c_type *c_scalar(context *cx, const char *name) {
-    const value key = intern_c(cx, name);
+    const value key = kept_symbol(cx, name);
     c_declaration found;
     return key != FAILED && scope_find(cx, key, &found) ? found.type : NULL;
 }

@@ -28,9 +28,8 @@ typedef struct {
 static value alist_of(context *cx, const figure *figures, size_t count) {
     list_builder entries = EMPTY_LIST_BUILDER;
     for (size_t i = 0; i < count; i++) {
-        list_add(
-            cx, &entries,
-            cons(cx, intern_c(cx, figures[i].name), integer_from_uint64(cx, figures[i].number)));
+        const value name = kept_symbol(cx, figures[i].name);
+        list_add(cx, &entries, cons(cx, name, integer_from_uint64(cx, figures[i].number)));
     }
     return entries.head;
 }

@@ -88,7 +88,7 @@ LIGHT_PRIMITIVE(error_object_irritants, "(error-object-irritants error)",
 LIGHT_PRIMITIVE(error_object_kind, "(error-object-kind error)",
                 "A symbol for what went wrong, such as type, out-of-memory or timed-out.") {
     EXPECT(is_condition, args[0], "an error object");
-    return intern_c(cx, error_kind_name(as_condition(args[0])->kind));
+    return kept_symbol(cx, error_kind_name(as_condition(args[0])->kind));
 }
 
 LIGHT_PRIMITIVE(read_error_p, "(read-error? obj)", "Whether obj is an error of the reader's.") {

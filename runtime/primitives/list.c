@@ -196,7 +196,7 @@ static inline value find_association(context *cx, value key, value list, equival
 static value on_behalf_of(context *cx, const char *who, value result) {
     const value raised = cx->condition;
     if (result == FAILED && is_condition(raised) && as_condition(raised)->kind == ERROR_TYPE) {
-        const value name = intern_c(cx, who);
+        const value name = kept_symbol(cx, who);
         as_condition(raised)->who = name != FAILED ? name : FALSE_VALUE;
     }
     return result;

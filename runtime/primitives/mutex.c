@@ -38,9 +38,9 @@ LIGHT_PRIMITIVE(
     EXPECT(is_mutex, args[0], "a mutex");
     const value owner = mutex_owner(as_mutex(args[0]));
     if (is_thread(owner)) {
-        return is_abandoned_by(as_mutex(args[0]), owner) ? intern_c(cx, "abandoned") : owner;
+        return is_abandoned_by(as_mutex(args[0]), owner) ? kept_symbol(cx, "abandoned") : owner;
     }
-    return intern_c(cx, owner == MUTEX_UNOWNED ? "not-owned" : "not-abandoned");
+    return kept_symbol(cx, owner == MUTEX_UNOWNED ? "not-owned" : "not-abandoned");
 }
 
 static void count_mutexes(value owner, int change) {

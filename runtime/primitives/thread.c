@@ -136,7 +136,7 @@ LIGHT_PRIMITIVE(await_end, "(%await-end thread deadline)", "Whether the thread h
  * return, which Scheme code does. */
 static value exception(context *cx, const char *who, error_kind kind, value irritant,
                        const char *text, const char *detail) {
-    const value name = detail != NULL ? intern_c(cx, who) : FAILED;
+    const value name = detail != NULL ? kept_symbol(cx, who) : FAILED;
     if (name == FAILED) {
         return FAILED;
     }

@@ -11,6 +11,7 @@
 /* The world's roots. Each is #f until the module that owns it fills it. */
 typedef enum {
     ROOT_SYMBOLS,
+    ROOT_KEPT_SYMBOLS,  /* a list of the symbols that kept_symbol has given */
     ROOT_OUT_OF_MEMORY, /* the out-of-memory condition, made in advance */
     ROOT_CURRENT_INPUT, /* the three current ports, as parameter objects */
     ROOT_CURRENT_OUTPUT,

@@ -3,6 +3,7 @@
 #include "runtime/value/symbol.h"
 
 #include "runtime/value/c-text.h"
+#include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/value/table.h"
 #include "runtime/value/work.h"
@@ -15,6 +16,7 @@ bool symbols_start(context *cx) {
     }
     as_table(table)->strength = WEAK_NAMES;
     root_set(cx, ROOT_SYMBOLS, table);
+    root_set(cx, ROOT_KEPT_SYMBOLS, NIL);
     return true;
 }
 
@@ -88,6 +90,23 @@ value intern(context *cx, const uint32_t *characters, size_t length) {
 
 value intern_c(context *cx, const char *name) {
     return tidy_symbols(cx) ? add_symbol(cx, string_from_utf8(cx, name, strlen(name))) : FAILED;
+}
+
+value kept_symbol(context *cx, const char *name) {
+    for (;;) {
+        const value kept = root_get(cx, ROOT_KEPT_SYMBOLS);
+        for (value rest = kept; rest != NIL; rest = cdr(rest)) {
+            if (is_symbol_named(car(rest), name)) {
+                return car(rest);
+            }
+        }
+        const value longer = cons(cx, intern_c(cx, name), kept);
+        if (longer == FAILED) {
+            return FAILED;
+        }
+        /* If another thread has changed the list meanwhile, the next round tries again. */
+        slot_replace(&cx->world->roots[ROOT_KEPT_SYMBOLS], kept, longer);
+    }
 }
 
 bool is_symbol_named(value v, const char *name) {

@@ -32,6 +32,11 @@ value intern(context *cx, const uint32_t *characters, size_t length);
 /* The name is UTF-8. */
 value intern_c(context *cx, const char *name);
 
+/* Like intern_c, for light code that needs one of a few fixed ASCII names. Interning reads a weak
+ * table, and so may wait for the collector. This interns a name only the first time, and keeps the
+ * symbol for as long as the world lasts. */
+value kept_symbol(context *cx, const char *name);
+
 /* Whether `v` is the symbol with that ASCII name. It does not allocate. */
 bool is_symbol_named(value v, const char *name);
 

@@ -26,8 +26,8 @@ static pthread_t collecting_thread;
 /* Unless it is NULL, hold_marking calls this, with no collection between it and the held one. */
 static foster_fn before_held_collection;
 
-static void GC_CALLBACK push_roots_and_hold(void) {
-    push_fosters_roots();
+/* The collecting thread calls this at the point where it may be held. */
+static void hold_if_asked(void) {
     marking_state expected = MARKING_TO_BE_HELD;
     if (atomic_compare_exchange_strong(&marking, &expected, MARKING_HELD)) {
         for (int naps = 0; marking == MARKING_HELD && naps < LONGEST_HOLD; naps++) {
@@ -35,6 +35,11 @@ static void GC_CALLBACK push_roots_and_hold(void) {
         }
         marking = MARKING_FREE;
     }
+}
+
+static void GC_CALLBACK push_roots_and_hold(void) {
+    push_fosters_roots();
+    hold_if_asked();
 }
 
 /* Starts Foster, and runs `tests` on a new thread. The first thread would not do: in a program that

@@ -1,5 +1,5 @@
-/* The work that doc/latency.md lists goes on during marking, and other work waits and is counted.
- */
+/* The work that doc/latency.md lists goes on during a collection, and other work waits and is
+ * counted. */
 /* pkg-config: bdw-gc */
 #include "tests/api/held-marking.h"
 
@@ -26,6 +26,8 @@ static uint64_t all_waits(void) {
     return sum;
 }
 
+static const char *held_step = "marking";
+
 /* The first run does what may wait once, such as reading a C type's text. */
 static void does_not_wait(bool (*work)(int), int argument, const char *name) {
     work(argument);
@@ -34,13 +36,17 @@ static void does_not_wait(bool (*work)(int), int argument, const char *name) {
     const bool is_right = work(argument);
     const uint64_t waits = all_waits() - before;
     const bool was_held = release_marking();
-    if (!tap_ok(is_right && was_held && waits == 0, "%s: done during marking", name)) {
+    if (!tap_ok(is_right && was_held && waits == 0, "%s: done during %s", name, held_step)) {
         tap_note("right: %d, held: %d, waits: %d; %s", is_right, was_held, (int)waits,
                  foster_last_message());
     }
 }
 
-static void scheme_work(void) {
+/* `kinds` names one of the fixture's vectors of work. */
+static void scheme_work(const char *kinds) {
+    char choice[128];
+    snprintf(choice, sizeof choice, "(set! chosen-work %s)", kinds);
+    value_of(choice);
     const int count = ((int (*)(void))function_of("work-count", "int(void)"))();
     const char *(*name_of)(int) =
         (const char *(*)(int))function_of("work-name", "const char *(int)");
@@ -79,6 +85,28 @@ static void kinds_of_callback(void) {
     MUST(foster_set_failure_hook(ignore_failure, NULL));
     does_not_wait(call_with_time_limit, 8, "a callback with a time limit");
     does_not_wait(fail_and_fall_back, 7, "a callback that fails, and is reported to the hook");
+}
+
+static char *(*new_text)(int);
+static const char *(*same_text)(int);
+
+static bool return_new_text(int number) {
+    char *text = new_text(number);
+    const bool is_right = text != NULL && strcmp(text, "12") == 0;
+    free(text);
+    return is_right;
+}
+
+static bool return_same_text(int number) {
+    return strcmp(same_text(number), "even") == 0;
+}
+
+static void text_results(void) {
+    new_text = (char *(*)(int))function_of("number->string", "char *(int)");
+    same_text = (const char *(*)(int))function_of("(lambda (n) (if (even? n) \"even\" \"odd\"))",
+                                                  "const char *(int)");
+    does_not_wait(return_new_text, 12, "returning a new string as a char *");
+    does_not_wait(return_same_text, 12, "returning a string again as a const char *");
 }
 
 static void *release_soon(void *unused) {
@@ -125,13 +153,34 @@ static void other_work(void) {
                  "the process's statistics have the waits too");
 }
 
+static GC_on_collection_event_proc tell_foster_of_event;
+
+static void GC_CALLBACK hold_before_clearing(GC_EventType event) {
+    tell_foster_of_event(event);
+    if (event == GC_EVENT_RECLAIM_START) {
+        hold_if_asked();
+    }
+}
+
+/* From here on, hold_marking holds a collection later: while dead weak entries are cleared. */
+static void work_during_clearing(void) {
+    GC_set_push_other_roots(push_fosters_roots);
+    tell_foster_of_event = GC_get_on_collection_event();
+    GC_set_on_collection_event(hold_before_clearing);
+    held_step = "clearing";
+    scheme_work("work-that-reads-nothing-weak");
+    waits_and_is_counted("(lambda () (string->symbol \"car\"))", "weak-read", "interning");
+}
+
 static void *run_tests(void *unused) {
     MUST(foster_register_function("test_sort", (foster_fn)test_sort));
     MUST(foster_register_function("test_scale", (foster_fn)test_scale));
     load_fixture("light-work.scm");
-    scheme_work();
+    scheme_work("light-work");
     kinds_of_callback();
+    text_results();
     other_work();
+    work_during_clearing();
     return unused;
 }
 
