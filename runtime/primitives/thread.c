@@ -71,11 +71,13 @@ LIGHT_PRIMITIVE(
     "system would not say.") {
     EXPECT(is_thread, args[0], "a thread");
     const scheme_thread *self = as_thread(args[0]);
-    if (self->id == 0 || has_ended(self) || self->stack.high == NULL) {
+    if (self->id == 0 || has_ended(self)) {
         return FALSE_VALUE;
     }
-    return cons(cx, integer_from_uint64(cx, (uintptr_t)self->stack.low),
-                integer_from_uint64(cx, (uintptr_t)self->stack.high));
+    const foster_stack stack = flip_stack_bounds(self->hidden_stack);
+    return stack.high != NULL ? cons(cx, integer_from_uint64(cx, (uintptr_t)stack.low),
+                                     integer_from_uint64(cx, (uintptr_t)stack.high))
+                              : FALSE_VALUE;
 }
 
 /* The thread's state, as thread-state names it. The caller holds the other threads. */

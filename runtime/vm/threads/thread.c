@@ -91,7 +91,7 @@ static void bind_to_thread(vm_thread *thread, scheme_thread *self) {
 static void copy_thread_details(scheme_thread *self, const vm_thread *thread,
                                 const foster_thread_info *info) {
     self->os_id = info->os_id;
-    self->stack = info->stack;
+    self->hidden_stack = flip_stack_bounds(info->stack);
     self->id = thread->id;
 }
 

@@ -55,7 +55,7 @@ typedef struct scheme_thread {
     /* These fields are set when the object is bound to a system thread. `id` is set last, so a
      * nonzero `id` means that the others are valid. */
     uint64_t os_id;
-    foster_stack stack;
+    foster_stack hidden_stack; /* see flip_stack_bounds */
     _Atomic uint64_t id; /* the id of its vm_thread; 0 until it is bound */
 } scheme_thread;
 
@@ -65,6 +65,12 @@ static inline bool is_thread(value v) {
 
 static inline scheme_thread *as_thread(value v) {
     return object_of(v);
+}
+
+/* Complements a stack's bounds, which hides them from the collector or reveals them again. A stack
+ * may end just where the heap begins, and its bound would then pass for a pointer to an object. */
+static inline foster_stack flip_stack_bounds(foster_stack stack) {
+    return (foster_stack){(void *)~(uintptr_t)stack.low, (void *)~(uintptr_t)stack.high};
 }
 
 static inline bool has_ended(const scheme_thread *self) {
