@@ -56,7 +56,7 @@ typedef struct scheme_thread {
      * nonzero `id` means that the others are valid. */
     uint64_t os_id;
     foster_stack hidden_stack; /* see flip_stack_bounds */
-    _Atomic uint64_t id; /* the id of its vm_thread; 0 until it is bound */
+    _Atomic uint64_t id;       /* the id of its vm_thread; 0 until it is bound */
 } scheme_thread;
 
 static inline bool is_thread(value v) {
