@@ -184,10 +184,7 @@ static size_t slots_between(const value *lowest, const value *callee) {
 
 /* The lowest frame to put in one segment with the caller of `callee`. The segment takes as many
  * frames as fit in SEGMENT_SLOTS, but at least one. */
-static value *lowest_frame_that_fits(const activation *self, value *callee) {
-    if (LIKELY(slots_between(stack_bottom(self), callee) <= SEGMENT_SLOTS)) {
-        return stack_bottom(self);
-    }
+static value *lowest_frame_that_fits(value *callee) {
     frame next = {.fp = callee};
     find_caller(callee, &next);
     value *lowest = next.fp;
@@ -197,9 +194,9 @@ static value *lowest_frame_that_fits(const activation *self, value *callee) {
     return lowest;
 }
 
-/* A new segment with pruned copies of the frames from `lowest` up to the caller of `callee`. NULL,
- * with a condition stored, on failure. */
-static segment *copy_frames(context *cx, const value *lowest, const value *callee) {
+/* A new segment with pruned copies of the frames from `lowest` up to the caller of `callee`. The
+ * caller fills in its other fields. NULL, with a condition stored, on failure. */
+static inline segment *copy_frames(context *cx, const value *lowest, const value *callee) {
     const size_t top = slots_between(lowest, callee);
     segment *copy = allocate(cx, sizeof(segment) + top * sizeof(value));
     if (copy == NULL || !move_bytes(cx, copy->slots, callee - top, top * sizeof(value))) {
@@ -213,22 +210,15 @@ static segment *copy_frames(context *cx, const value *lowest, const value *calle
     return copy;
 }
 
-bool stack_capture(context *cx, activation *self, value *callee) {
-    if (callee == stack_bottom(self)) {
-        return true;
-    }
-    const resume_point older = self->state.continuation.below;
-    const size_t depth = depth_of(older) + CAPTURE_COST;
-    if (depth + (size_t)(callee - self->stack) >
-        most_slots(cx) + (self->state.stack.overflowing ? 2 * HANDLER_SLOTS : 0)) {
-        return overflow(cx, self);
-    }
-    /* Frames can be walked only downward, so the chain of segments is built from its top. */
+/* The slow path of stack_capture, for frames that do not fit in one segment. Frames can be walked
+ * only downward, so the chain is built from its top. `depth` is that of its lowest segment. */
+__attribute__((noinline)) static bool capture_in_chain(context *cx, activation *self, value *callee,
+                                                       size_t depth) {
     resume_point newest;
     resume_point *link = &newest;
-    do {
-        value *lowest = lowest_frame_that_fits(self, callee);
-        segment *moved = copy_frames(cx, lowest, callee);
+    while (callee != stack_bottom(self)) {
+        value *lowest = lowest_frame_that_fits(callee);
+        segment *moved = safepoint(cx) ? copy_frames(cx, lowest, callee) : NULL;
         if (moved == NULL) {
             return false;
         }
@@ -236,12 +226,31 @@ bool stack_capture(context *cx, activation *self, value *callee) {
         *link = (resume_point){moved, slots_between(lowest, callee)};
         link = &moved->below;
         callee = lowest;
-        if (callee != stack_bottom(self) && !safepoint(cx)) {
-            return false;
-        }
-    } while (callee != stack_bottom(self));
-    *link = older;
+    }
+    *link = self->state.continuation.below;
     modify(self)->continuation.below = newest;
+    return true;
+}
+
+bool stack_capture(context *cx, activation *self, value *callee) {
+    const size_t top = slots_between(stack_bottom(self), callee);
+    if (callee == stack_bottom(self)) {
+        return true;
+    }
+    const size_t depth = depth_of(self->state.continuation.below) + CAPTURE_COST;
+    if (depth + top > most_slots(cx) + (self->state.stack.overflowing ? 2 * HANDLER_SLOTS : 0)) {
+        return overflow(cx, self);
+    }
+    if (UNLIKELY(top > SEGMENT_SLOTS)) {
+        return capture_in_chain(cx, self, callee, depth);
+    }
+    segment *moved = copy_frames(cx, stack_bottom(self), callee);
+    if (moved == NULL) {
+        return false;
+    }
+    moved->below = self->state.continuation.below;
+    moved->depth = depth;
+    modify(self)->continuation.below = (resume_point){moved, top};
     return true;
 }
 
