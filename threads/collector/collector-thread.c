@@ -75,7 +75,7 @@ void collector_run_collection(thread_record *r) {
     const uint64_t number = ++schedule.begun;
     const uint64_t bindings = schedule.bindings;
     const bool is_concurrent =
-        library_barrier() != NULL && schedule.finished >= schedule.last_resort;
+        library_barrier() != NULL && schedule.finished >= schedule.stops_all_until;
     schedule.running = true;
     foster_lock_release(&schedule.lock);
 

@@ -45,9 +45,9 @@ bool collector_start_if_due(void) {
 }
 
 static int64_t deadline_for_inhibitors(collection_reason reason) {
-    return reason == COLLECT_ON_REQUEST         ? FOSTER_NEVER
-           : reason == COLLECT_UNLESS_INHIBITED ? 0
-                                                : sys_clock() + STALL_TIME;
+    return reason == COLLECT_ON_REQUEST   ? FOSTER_NEVER
+           : reason == COLLECT_FOR_STRESS ? 0
+                                          : sys_clock() + STALL_TIME;
 }
 
 static bool gives_up_on_inhibitors(const thread_record *r, int64_t deadline) {
@@ -74,10 +74,10 @@ bool collector_collect(thread_record *r, collection_reason reason) {
     }
     access_register_if_expected(r);
     const int64_t deadline = deadline_for_inhibitors(reason);
-    collection_wait wait = await_begin(r, reason == COLLECT_UNLESS_INHIBITED ? 0 : STALL_TIME);
+    collection_wait wait = await_begin(r, reason == COLLECT_FOR_STRESS ? 0 : STALL_TIME);
     const uint64_t wanted = schedule.begun + 1;
-    if (reason == COLLECT_AS_LAST_RESORT) {
-        schedule.last_resort = wanted;
+    if (reason == COLLECT_AS_LAST_RESORT || reason == COLLECT_FOR_STRESS) {
+        schedule.stops_all_until = wanted;
     }
     bool goes_on = true;
     while (goes_on && schedule.finished < wanted && !gives_up_on_inhibitors(r, deadline)) {
@@ -118,15 +118,23 @@ typedef struct {
 
 static void stress_outside(void *data) {
     stress_call *call = data;
-    call->ran = collector_collect(this_record, COLLECT_UNLESS_INHIBITED);
+    call->ran = collector_collect(this_record, COLLECT_FOR_STRESS);
     if (call->ran && call->tests_barrier) {
         run_into_marking();
     }
 }
 
+/* A concurrent collection under verify takes several times as long as a plain one, so only some of
+ * light code's allocations get one. */
+static bool should_test_barrier(const thread_record *r) {
+    enum { ONE_IN = 8 };
+    static atomic_uint chances;
+    return foster_thread_is_light(&r->head) && verify_is_on() && library_barrier() != NULL &&
+           atomic_fetch_add(&chances, 1) % ONE_IN == 0;
+}
+
 bool collector_stress(thread_record *r) {
-    stress_call call = {.tests_barrier = foster_thread_is_light(&r->head) && verify_is_on() &&
-                                         library_barrier() != NULL};
+    stress_call call = {.tests_barrier = should_test_barrier(r)};
     span_outside(r, stress_outside, &call);
     return call.ran;
 }

@@ -22,8 +22,9 @@ typedef enum {
     /* The same, but stops every thread throughout, so that the reserve is freed too. No request is
      * refused before such a collection has been tried. */
     COLLECT_AS_LAST_RESORT,
-    /* Does not wait for inhibitors, and waits only briefly for the loader's lock. */
-    COLLECT_UNLESS_INHIBITED
+    /* Does not wait for inhibitors, and waits only briefly for the loader's lock. It stops every
+     * thread throughout, which is the cheapest way to collect. */
+    COLLECT_FOR_STRESS
 } collection_reason;
 
 /* Waits for a collection that begins after the call. False if none did: the caller or another
@@ -36,8 +37,8 @@ bool collector_collect(thread_record *r, collection_reason reason);
 collection_reason collector_first_reason_for_room(void);
 
 /* For gc-stress, from managed code: collects unless that is inhibited, and says whether it did.
- * Under gc-verify, light code then goes on into a second collection's marking, where a missed
- * barrier can show. A safepoint. */
+ * Under gc-verify, light code then sometimes goes on into a second collection's marking, where a
+ * missed barrier can show. A safepoint. */
 bool collector_stress(thread_record *r);
 
 #endif

@@ -39,7 +39,7 @@ typedef struct {
     int64_t finished_at;
 
     /* Until `finished` reaches this count, collections stop every thread and keep no reserve. */
-    uint64_t last_resort;
+    uint64_t stops_all_until;
 
     /* The earliest time at which a COLLECT_ON_REQUEST collection is made pending. The pause gives
      * other threads time to run between collections. */
