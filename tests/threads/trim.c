@@ -1,5 +1,9 @@
 /* Memory goes back to the system after a spike, though the program has gone quiet. Only the
- * harness's time limit bounds the waits. */
+ * harness's time limit bounds the waits.
+ *
+ * Nothing is returned if bdwgc is shared, as it is with another module that links it. So the
+ * library is linked statically. */
+/* link: libfoster-threads.o */
 #include "tests/threads/light.h"
 
 #define SPIKE (256 * MIB)
