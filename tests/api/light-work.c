@@ -174,6 +174,7 @@ static void work_during_clearing(void) {
 
 static void *run_tests(void *unused) {
     MUST(foster_register_function("test_sort", (foster_fn)test_sort));
+    MUST(foster_register_function("test_format", (foster_fn)snprintf));
     MUST(foster_register_function("test_scale", (foster_fn)test_scale));
     load_fixture("light-work.scm");
     scheme_work("light-work");
