@@ -159,7 +159,7 @@ static void cue_runtime(thread_record *r, size_t fetched) {
 }
 
 static void **fetch_unready_batch(thread_record *r, size_class which) {
-    fetch_request request = {.size = size_class_granules(which) * FOSTER_GRANULE,
+    fetch_request request = {.size = size_class_bytes(which),
                              .which = which,
                              .is_light =
                                  foster_thread_is_light(&r->head) && library_barrier() != NULL};

@@ -6,6 +6,8 @@
 #include "common/os/errors.h"
 #include "threads/os/sys.h"
 
+#include <stdlib.h>
+
 typedef struct {
     sys_errors errors;
     int cancellation;
@@ -20,6 +22,14 @@ static inline saved_host_state host_state_save(void) {
 static inline void host_state_restore(saved_host_state saved) {
     sys_cancellation_restore(saved.cancellation);
     sys_errors_write(saved.errors);
+}
+
+/* Zeroed memory from calloc, or NULL. It leaves errno alone. */
+static inline void *calloc_keeping_errno(size_t size) {
+    const sys_errors errors = sys_errors_read();
+    void *memory = calloc(1, size);
+    sys_errors_write(errors);
+    return memory;
 }
 
 #endif

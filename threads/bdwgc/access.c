@@ -116,8 +116,7 @@ static void invoke_finalizers(void *data) {
  * when a finalizer itself collects, the remaining finalizers are left to the loop that called that
  * finalizer. */
 void access_run_host_finalizers(thread_record *r) {
-    if (sharing_has_begun() && r->access_depth == 0 && !GC_get_finalize_on_demand() &&
-        GC_should_invoke_finalizers()) {
+    if (sharing_runs_finalizers() && r->access_depth == 0 && GC_should_invoke_finalizers()) {
         access_run(r, invoke_finalizers, NULL);
     }
 }

@@ -36,6 +36,10 @@ bool sharing_is_ruled_out(void) {
     return !sharing_has_begun() && !detected;
 }
 
+bool sharing_runs_finalizers(void) {
+    return sharing_has_begun() && !GC_get_finalize_on_demand();
+}
+
 static bool lost_interior_pointers(void) {
     static atomic_bool said;
     const bool lost = atomic_load(&the_embedder) != NULL && !GC_get_all_interior_pointers();
@@ -186,7 +190,7 @@ void sharing_after_fork(void) {
 /* bdwgc would run the host's finalizers on the collector thread, where one that blocked would delay
  * every later collection. */
 void sharing_run_without_finalizers(void (*body)(void *), void *data) {
-    const bool must_defer = sharing_has_begun() && !GC_get_finalize_on_demand();
+    const bool must_defer = sharing_runs_finalizers();
     if (must_defer) {
         GC_set_finalize_on_demand(1);
     }

@@ -20,6 +20,9 @@ bool sharing_has_begun(void);
  * registered during a collection. */
 bool sharing_is_ruled_out(void);
 
+/* Whether bdwgc may run the host's finalizers on any thread that allocates or collects. */
+bool sharing_runs_finalizers(void);
+
 /* ---- The caller owns the access lock, or the library is not yet running ---- */
 
 /* Call one of these two before any other function here. sharing_start_shared is for a bdwgc that

@@ -37,10 +37,6 @@ typedef struct {
     void *piece; /* what bdwgc has just given */
 } growing_batch;
 
-static size_t object_size(size_class which) {
-    return size_class_granules(which) * FOSTER_GRANULE;
-}
-
 /* Runs under bdwgc's lock, and returns NULL if no more pieces are wanted. If the host has collected
  * since the fetch, part of the batch may have been freed, so none of it is used. */
 static void *GC_CALLBACK add_piece(void *data) {
@@ -48,7 +44,7 @@ static void *GC_CALLBACK add_piece(void *data) {
     if (self->drops != batch_drops) {
         return NULL;
     }
-    const size_t size = object_size(self->which);
+    const size_t size = size_class_bytes(self->which);
     for (*self->end = self->piece; *self->end != NULL && self->bytes < LEAST_BATCH_BYTES;
          self->end = (void **)*self->end) {
         self->bytes += size;
@@ -78,9 +74,9 @@ static void fill_order(void *data) {
     growing_batch batch = {.which = self->which, .drops = batch_drops, .end = &batch.first};
     self->is_filled = may_fetch(self);
     while (self->is_filled) {
-        GC_generic_malloc_many(object_size(self->which), bdwgc_kind(self->which.scanned),
+        GC_generic_malloc_many(size_class_bytes(self->which), bdwgc_kind(self->which.scanned),
                                &batch.piece);
-        audit_note_batch(batch.piece, object_size(self->which));
+        audit_note_batch(batch.piece, size_class_bytes(self->which));
         self->is_filled = batch.piece != NULL;
         if (self->is_filled && GC_call_with_alloc_lock(add_piece, &batch) == NULL) {
             break;
@@ -88,14 +84,9 @@ static void fill_order(void *data) {
     }
 }
 
-/* bdwgc runs the host's finalizers as it allocates, and they must not run on the collector thread.
- */
-static bool might_run_finalizers(void) {
-    return sharing_has_begun() && !GC_get_finalize_on_demand();
-}
-
+/* The host's finalizers must not run on the collector thread. */
 static void fill_without_finalizers(void *data) {
-    if (!might_run_finalizers()) {
+    if (!sharing_runs_finalizers()) {
         fill_order(data);
     }
 }

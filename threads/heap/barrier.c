@@ -53,9 +53,7 @@ bool barrier_is_marking(void) {
 /* ---- Logging ---- */
 
 static log_chunk *add_chunk(thread_record *r) {
-    const sys_errors errors = sys_errors_read();
-    log_chunk *chunk = calloc(1, sizeof *chunk);
-    sys_errors_write(errors);
+    log_chunk *chunk = calloc_keeping_errno(sizeof *chunk);
     if (chunk != NULL) {
         chunk->next = atomic_load(&all_chunks);
         while (!atomic_compare_exchange_weak(&all_chunks, &chunk->next, chunk)) {

@@ -13,8 +13,7 @@ enum { CHUNK_OBJECTS = 125 };
 typedef struct lent_chunk {
     struct lent_chunk *next;
     size_t count;
-    size_t
-        marked; /* after lent_sort_out, so many of the objects are marked, and those come first */
+    size_t marked; /* after lent_sort_out, how many objects are marked; those come first */
     const void *objects[CHUNK_OBJECTS];
 } lent_chunk;
 
@@ -23,9 +22,7 @@ static lent_chunk *earlier;        /* all the others; bdwgc's lock guards them *
 static uint64_t period = 1;        /* it changes only while threads are stopped */
 
 static lent_chunk *add_chunk(void) {
-    const sys_errors errors = sys_errors_read();
-    lent_chunk *chunk = calloc(1, sizeof *chunk);
-    sys_errors_write(errors);
+    lent_chunk *chunk = calloc_keeping_errno(sizeof *chunk);
     if (chunk != NULL) {
         chunk->next = atomic_load(&recent);
         while (!atomic_compare_exchange_weak(&recent, &chunk->next, chunk)) {

@@ -16,6 +16,11 @@ size_class size_class_for(size_t size, bool scanned);
 /* The size of the class's objects, in granules. */
 size_t size_class_granules(size_class which);
 
+/* The same size, in bytes. */
+static inline size_t size_class_bytes(size_class which) {
+    return size_class_granules(which) * FOSTER_GRANULE;
+}
+
 /* bdwgc's object kind for scanned objects, or for pointer-free ones. */
 int bdwgc_kind(bool scanned);
 
