@@ -1,5 +1,5 @@
 /* Describes values and frames to the gdb extension, which finds this table by its first name. */
-#include "runtime/code/variable-notes.h"
+#include "runtime/bytecode/variable-notes.h"
 #include "runtime/number/bignum.h"
 #include "runtime/number/complex.h"
 #include "runtime/value/flonum.h"

@@ -55,7 +55,7 @@ class Code:
         return file and f"{file}:{line}:{self.memory.field(node, 'node.position.column')}"
 
     def is_live(self, pc: int, register: int) -> bool:
-        """Whether the register is live at `pc`. Mirrors set_has in runtime/code/register-set.h."""
+        """Whether the register is live at `pc`. Mirrors set_has in runtime/bytecode/register-set.h."""
         narrow, index_bits = self.memory["NARROW_FRAME"], self.memory["SUBSET_INDEX_BITS"]
         subsets = self.memory.field(self.address, "code.subsets")
         size = self.memory.facts["site.live"].size
@@ -68,7 +68,7 @@ class Code:
         return live >> register % narrow & 1 == 1
 
     def notes(self, pc: int) -> Iterator[tuple[str, int, int]]:
-        """The name, storage and place of each variable in scope; see runtime/code/variable-notes.h."""
+        """The name, storage and place of each variable in scope; see runtime/bytecode/variable-notes.h."""
         memory, heap = self.memory, self.heap
         vector = memory.field(self.address, "code.variables")
         items = list(heap.items(vector)) if heap.is_kind(vector, "KIND_VECTOR") else []

@@ -1,7 +1,7 @@
 /* Bodies and top levels: the two passes over their definitions and expressions. */
 #include "runtime/compile/body.h"
 
-#include "runtime/code/lower.h"
+#include "runtime/bytecode/lower.h"
 #include "runtime/compile/reload.h"
 #include "runtime/value/table.h"
 

@@ -1,7 +1,7 @@
 /* Starts the expander, and serves the floors above it. */
 #include "runtime/compile/compile.h"
 
-#include "runtime/code/lower.h"
+#include "runtime/bytecode/lower.h"
 #include "runtime/compile/body.h"
 #include "runtime/compile/forms.h"
 #include "runtime/compile/import.h"

@@ -1,8 +1,8 @@
 /* Saves and loads closures. One is stored as its lambda and what each free variable is bound to: a
  * value, or a location that other closures may share. What a closure holds in memory, and how, is
  * lowering's choice, and is made again at each load. */
-#include "runtime/code/captured-variables.h"
-#include "runtime/code/lower.h"
+#include "runtime/bytecode/captured-variables.h"
+#include "runtime/bytecode/lower.h"
 #include "runtime/image/free-variables.h"
 #include "runtime/image/kinds.h"
 #include "runtime/image/reader.h"

@@ -1,5 +1,5 @@
 /* A procedure's two forms of code, as data for a REPL to show. */
-#include "runtime/code/code.h"
+#include "runtime/bytecode/code.h"
 
 #include "runtime/value/cell.h"
 #include "runtime/value/pair.h"

@@ -29,7 +29,7 @@ tap_contains "another runtime needs only that" "f(27) = 196418" \
     "$(build_example evaluator foster-threads 2>&1 && ./evaluator 2>&1)"
 
 tap_ok "all of Foster installs" install_from whole
-touch source/runtime/code/opcode.h
+touch source/runtime/bytecode/opcode.h
 tap_contains "a changed header makes its users out of date" runtime/vm/run/interpret.o \
     "$(make -C whole runtime/vm/run/interpret.o)"
 

@@ -2,7 +2,7 @@
  *
  * The library's body makes one of them a before-save hook. That puts it in a root of the world,
  * where this test can read it both before the commit and after. */
-#include "runtime/code/code.h"
+#include "runtime/bytecode/code.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/vector.h"
 #include "runtime/vm/state/vm-thread.h"

@@ -2,7 +2,7 @@
  * registers. */
 #include "runtime/vm/inspect/locals.h"
 
-#include "runtime/code/variable-notes.h"
+#include "runtime/bytecode/variable-notes.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/vector.h"
 

@@ -6,7 +6,7 @@
 #include "runtime/vm/run/interpret.h"
 
 #include "common/os/wipe-stack.h"
-#include "runtime/code/intrinsic.h"
+#include "runtime/bytecode/intrinsic.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/flonum.h"
 #include "runtime/value/pair.h"

@@ -26,7 +26,7 @@ enum {
 };
 
 /* Indexes from a return address: the three operands that end every call instruction, which are
- * "ndb" in the notation of code/opcode.h. */
+ * "ndb" in the notation of bytecode/opcode.h. */
 enum { CALL_ARGUMENT_COUNT = -3, CALL_RESULT_REGISTER = -2, CALL_WINDOW_REGISTER = -1 };
 
 /* A frame, and a place in its code. */

@@ -1,7 +1,7 @@
 /* Checks a value's tag against what the collector knows of its address, and against its header. */
 #include "runtime/vm/stack/verify-value.h"
 
-#include "runtime/code/code.h"
+#include "runtime/bytecode/code.h"
 #include "runtime/value/flonum.h"
 #include "runtime/value/label.h"
 #include "runtime/value/pair.h"

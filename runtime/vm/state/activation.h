@@ -7,7 +7,7 @@
 #ifndef RUNTIME_VM_STATE_ACTIVATION_H
 #define RUNTIME_VM_STATE_ACTIVATION_H
 
-#include "runtime/code/code.h"
+#include "runtime/bytecode/code.h"
 #include "runtime/os/floating.h"
 #include "runtime/vm/state/entry-kind.h"
 #include "runtime/vm/state/transfer.h"

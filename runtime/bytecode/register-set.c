@@ -1,5 +1,5 @@
 /* The operations that build register sets. None changes an existing set. */
-#include "runtime/code/register-set.h"
+#include "runtime/bytecode/register-set.h"
 
 static bool poll_maker(set_maker *maker) {
     maker->failed = maker->failed || !safepoint(maker->cx);

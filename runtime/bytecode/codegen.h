@@ -1,6 +1,6 @@
 /* Code generation, the last pass of lowering: from an analysed lambda to bytecode. */
-#ifndef RUNTIME_CODE_CODEGEN_H
-#define RUNTIME_CODE_CODEGEN_H
+#ifndef RUNTIME_BYTECODE_CODEGEN_H
+#define RUNTIME_BYTECODE_CODEGEN_H
 
 #include "runtime/value/map.h"
 

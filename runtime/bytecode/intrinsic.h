@@ -1,9 +1,9 @@
 /* The primitives that lowering turns into instructions. An instruction handles the common case,
  * and falls back on its primitive for the rest, errors included. */
-#ifndef RUNTIME_CODE_INTRINSIC_H
-#define RUNTIME_CODE_INTRINSIC_H
+#ifndef RUNTIME_BYTECODE_INTRINSIC_H
+#define RUNTIME_BYTECODE_INTRINSIC_H
 
-#include "runtime/code/code.h"
+#include "runtime/bytecode/code.h"
 
 /* How a call of the primitive is compiled. INTRINSIC_TEST and the shapes after it become
  * branches. */

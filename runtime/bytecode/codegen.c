@@ -1,11 +1,11 @@
 /* Walks the portable form once, and emits register code for it. Generation is destination-driven:
  * lower_to compiles an expression for its value, and is told where that goes; lower_branch compiles
  * one as a test, and is told where to jump. */
-#include "runtime/code/codegen.h"
+#include "runtime/bytecode/codegen.h"
 
-#include "runtime/code/captured-variables.h"
-#include "runtime/code/frame-plan.h"
-#include "runtime/code/intrinsic.h"
+#include "runtime/bytecode/captured-variables.h"
+#include "runtime/bytecode/frame-plan.h"
+#include "runtime/bytecode/intrinsic.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/recursion.h"

@@ -4,8 +4,8 @@
  * persistent binary tree with bit masks for leaves. An inner node is a word with two indexes into a
  * table of subsets, one for its lower half and one for its upper; index 0 is the empty set. Sets
  * share their common subtrees, so changing one register copies only the path to its leaf. */
-#ifndef RUNTIME_CODE_REGISTER_SET_H
-#define RUNTIME_CODE_REGISTER_SET_H
+#ifndef RUNTIME_BYTECODE_REGISTER_SET_H
+#define RUNTIME_BYTECODE_REGISTER_SET_H
 
 #include "runtime/value/buffer.h"
 

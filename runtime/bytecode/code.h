@@ -1,11 +1,11 @@
 /* Code objects, each with one procedure's bytecode, and the closures that run them. A code object
  * never changes once lowering has returned it, not even when its library is reloaded. */
-#ifndef RUNTIME_CODE_CODE_H
-#define RUNTIME_CODE_CODE_H
+#ifndef RUNTIME_BYTECODE_CODE_H
+#define RUNTIME_BYTECODE_CODE_H
 
+#include "runtime/bytecode/opcode.h"
+#include "runtime/bytecode/register-set.h"
 #include "runtime/code/node.h"
-#include "runtime/code/opcode.h"
-#include "runtime/code/register-set.h"
 #include "runtime/value/heap.h"
 #include "runtime/value/map.h"
 

@@ -1,7 +1,7 @@
 /* Debug information: notes of where a procedure's variables are at each of its instructions.
  * Built-in code has no notes, and the interpreter never reads any. */
-#ifndef RUNTIME_CODE_VARIABLE_NOTES_H
-#define RUNTIME_CODE_VARIABLE_NOTES_H
+#ifndef RUNTIME_BYTECODE_VARIABLE_NOTES_H
+#define RUNTIME_BYTECODE_VARIABLE_NOTES_H
 
 #include "runtime/value/buffer.h"
 

@@ -1,8 +1,8 @@
 /* Runs the passes of lowering in order: variable analysis, and then code generation. */
-#include "runtime/code/lower.h"
+#include "runtime/bytecode/lower.h"
 
-#include "runtime/code/analyse-variables.h"
-#include "runtime/code/codegen.h"
+#include "runtime/bytecode/analyse-variables.h"
+#include "runtime/bytecode/codegen.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/symbol.h"
 

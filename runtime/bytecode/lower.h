@@ -1,6 +1,6 @@
 /* Lowering: from the portable form to bytecode. */
-#ifndef RUNTIME_CODE_LOWER_H
-#define RUNTIME_CODE_LOWER_H
+#ifndef RUNTIME_BYTECODE_LOWER_H
+#define RUNTIME_BYTECODE_LOWER_H
 
 #include "runtime/value/context.h"
 

@@ -14,8 +14,8 @@
  *
  * Every call instruction ends in "ndb": the count of arguments, the result's register and the
  * window. runtime/vm/stack/frame.h relies on that to find a caller from a return address. */
-#ifndef RUNTIME_CODE_OPCODE_H
-#define RUNTIME_CODE_OPCODE_H
+#ifndef RUNTIME_BYTECODE_OPCODE_H
+#define RUNTIME_BYTECODE_OPCODE_H
 
 #include "runtime/value/value.h"
 

@@ -1,9 +1,9 @@
 /* The state of code generation for one procedure: its register allocation, and its free variables,
  * which are found as they are first used. */
-#ifndef RUNTIME_CODE_FRAME_PLAN_H
-#define RUNTIME_CODE_FRAME_PLAN_H
+#ifndef RUNTIME_BYTECODE_FRAME_PLAN_H
+#define RUNTIME_BYTECODE_FRAME_PLAN_H
 
-#include "runtime/code/analyse-variables.h"
+#include "runtime/bytecode/analyse-variables.h"
 
 /* Register 0 has the closure, and the arguments follow it. The rest are allocated like a stack: a
  * function frees those that it took by restoring `top`. */

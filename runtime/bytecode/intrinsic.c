@@ -1,5 +1,5 @@
 /* The table of inlined primitives. */
-#include "runtime/code/intrinsic.h"
+#include "runtime/bytecode/intrinsic.h"
 
 #include "runtime/value/cell.h"
 #include "runtime/value/primitive.h"

@@ -1,5 +1,5 @@
 /* The descriptors of the opcodes. */
-#include "runtime/code/opcode.h"
+#include "runtime/bytecode/opcode.h"
 
 #define GOES_ON true
 #define STOPS false

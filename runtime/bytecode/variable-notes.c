@@ -1,6 +1,6 @@
 /* Records the notes of where variables are. Open notes form a stack, linked through their NOTE_END
  * fields. */
-#include "runtime/code/variable-notes.h"
+#include "runtime/bytecode/variable-notes.h"
 
 #include "runtime/code/node.h"
 

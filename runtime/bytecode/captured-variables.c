@@ -1,7 +1,7 @@
 /* Reads a closure's free variables, from its slots and from what lowering recorded in its code. */
-#include "runtime/code/captured-variables.h"
+#include "runtime/bytecode/captured-variables.h"
 
-#include "runtime/code/analyse-variables.h"
+#include "runtime/bytecode/analyse-variables.h"
 #include "runtime/value/vector.h"
 
 bool record_boxed_or_constant(context *cx, const map *variables, map *boxed_or_constant) {

@@ -1,9 +1,9 @@
 /* The assembler: collects one procedure's instructions, and makes its code object. */
-#ifndef RUNTIME_CODE_ASSEMBLE_H
-#define RUNTIME_CODE_ASSEMBLE_H
+#ifndef RUNTIME_BYTECODE_ASSEMBLE_H
+#define RUNTIME_BYTECODE_ASSEMBLE_H
 
-#include "runtime/code/code.h"
-#include "runtime/code/variable-notes.h"
+#include "runtime/bytecode/code.h"
+#include "runtime/bytecode/variable-notes.h"
 
 /* The target of jumps. It starts as NEW_LABEL. Until it is placed, the jumps to it form a linked
  * list through their own operands, which place_label backpatches. */

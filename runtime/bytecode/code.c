@@ -1,5 +1,5 @@
 /* Finds an instruction's site. */
-#include "runtime/code/code.h"
+#include "runtime/bytecode/code.h"
 
 size_t site_index(const site *sites, size_t count, size_t offset) {
     size_t low = 0;

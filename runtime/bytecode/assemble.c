@@ -1,7 +1,7 @@
 /* Encodes instructions, resolves jumps, and makes code objects. */
-#include "runtime/code/assemble.h"
+#include "runtime/bytecode/assemble.h"
 
-#include "runtime/code/liveness.h"
+#include "runtime/bytecode/liveness.h"
 #include "runtime/value/vector.h"
 #include "runtime/value/work.h"
 

@@ -1,6 +1,6 @@
 /* Backward dataflow over the bytecode. An opcode's format says which registers it reads and writes.
  * OP_LOOP is the only backward jump, so code without one takes a single pass. */
-#include "runtime/code/liveness.h"
+#include "runtime/bytecode/liveness.h"
 
 /* Adds to `live` the registers that one operand reads. A free variable is read through the closure,
  * in register 0. */

@@ -1,5 +1,5 @@
 /* Allocates registers, and emits the code that loads variables and builds closures. */
-#include "runtime/code/frame-plan.h"
+#include "runtime/bytecode/frame-plan.h"
 
 #include "runtime/value/vector.h"
 

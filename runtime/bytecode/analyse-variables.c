@@ -1,7 +1,7 @@
 /* Finds the variables that need boxes, and the local procedures that are loops. */
-#include "runtime/code/analyse-variables.h"
+#include "runtime/bytecode/analyse-variables.h"
 
-#include "runtime/code/intrinsic.h"
+#include "runtime/bytecode/intrinsic.h"
 #include "runtime/value/label.h"
 #include "runtime/value/recursion.h"
 #include "runtime/value/symbol.h"

@@ -1,10 +1,10 @@
 /* Recovers the values of a closure's free variables, so that an image can save them. Not every free
  * variable has a slot in the closure: there is no slot for the variable that names the closure
  * itself, or for a variable whose value lowering knew to be a constant. */
-#ifndef RUNTIME_CODE_CAPTURED_VARIABLES_H
-#define RUNTIME_CODE_CAPTURED_VARIABLES_H
+#ifndef RUNTIME_BYTECODE_CAPTURED_VARIABLES_H
+#define RUNTIME_BYTECODE_CAPTURED_VARIABLES_H
 
-#include "runtime/code/code.h"
+#include "runtime/bytecode/code.h"
 #include "runtime/value/pair.h"
 
 /* A box is a pair whose car is the value of the variable. This must agree with OP_BOX. */

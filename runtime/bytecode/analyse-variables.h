@@ -1,9 +1,9 @@
 /* Variable analysis, the first pass of lowering. It finds the local variables that need a box
  * (assignment conversion), and the local procedures that can become jumps (contification). */
-#ifndef RUNTIME_CODE_ANALYSE_VARIABLES_H
-#define RUNTIME_CODE_ANALYSE_VARIABLES_H
+#ifndef RUNTIME_BYTECODE_ANALYSE_VARIABLES_H
+#define RUNTIME_BYTECODE_ANALYSE_VARIABLES_H
 
-#include "runtime/code/assemble.h"
+#include "runtime/bytecode/assemble.h"
 #include "runtime/value/map.h"
 
 typedef struct tail_scope tail_scope;
