@@ -102,7 +102,7 @@ static foster_status start(settings *chosen) {
     status = os_after_fork(after_fork) ? foster_threads_set_max_heap_size(chosen->max_heap_size)
                                        : FOSTER_OUT_OF_MEMORY;
     if (status == FOSTER_OK) {
-        status = world_start(chosen->max_stack_size, populate, chosen);
+        status = world_start(chosen->world, populate, chosen);
     }
     if (status == FOSTER_OK) {
         running = *chosen;

@@ -12,19 +12,22 @@
  * when the option has no "=". */
 typedef bool option_parser(excerpt text, void *field);
 static option_parser parse_size, parse_count, parse_switch, parse_path, parse_port, parse_stress,
-    parse_verify;
+    parse_verify, parse_native, parse_flag, parse_negated_flag;
 
 #define A_SIZE "=SIZE", "a size in bytes, such as 500000, 64k, 64m or 2g"
 
 /* Each option, with its field, its parser, the form of its value and what that is in words. */
 #define OPTIONS(X)                                                                    \
     X("max-heap-size", max_heap_size, parse_size, A_SIZE)                             \
-    X("max-stack-size", max_stack_size, parse_size, A_SIZE)                           \
+    X("max-stack-size", world.max_stack_size, parse_size, A_SIZE)                     \
     X("marker-threads", marker_threads, parse_count, "=NUMBER", "a whole number")     \
     X("share-collector", share_collector, parse_switch, "", "yes, no or no value")    \
     X("gc-stress", stress_frames, parse_stress, "[=FRAMES]",                          \
       "a number of frames up to 16, or no value")                                     \
     X("gc-verify", verify_mode, parse_verify, "[=trap]", "trap, yes, no or no value") \
+    X("native", world.native, parse_native, "=no|always", "yes, no or always")        \
+    X("optimise", world.skips_optimiser, parse_negated_flag, "=no", "yes or no")      \
+    X("perf-map", world.writes_perf_map, parse_flag, "", "yes, no or no value")       \
     X("nrepl", nrepl_path, parse_path, "=SOCKET", "a socket's path")                  \
     X("nrepl-port", nrepl_port, parse_port, "=PORT", "a port from 0 to 65535")        \
     X("nrepl-any-user", nrepl_any_user, parse_switch, "", "yes, no or no value")      \
@@ -137,6 +140,27 @@ static bool parse_switch(excerpt text, void *field) {
     return text.start == NULL;
 }
 
+static bool parse_flag(excerpt text, void *field) {
+    size_t on = 0;
+    const bool understood = parse_switch(text, &on);
+    *(bool *)field = on != 0;
+    return understood;
+}
+
+static bool parse_negated_flag(excerpt text, void *field) {
+    const bool understood = parse_flag(text, field);
+    *(bool *)field = !*(bool *)field;
+    return understood;
+}
+
+static bool parse_native(excerpt text, void *field) {
+    bool on = false;
+    const bool understood = parse_flag(text, &on);
+    const bool always = spells(text, "always");
+    *(native_mode *)field = always ? NATIVE_ALWAYS : on ? NATIVE_WHEN_HOT : NATIVE_NEVER;
+    return understood || always;
+}
+
 static bool parse_stress(excerpt text, void *field) {
     enum { USUAL_FRAMES = 4 };
     if (parse_count(text, field)) {
@@ -218,7 +242,7 @@ foster_status settings_gather(const foster_options *options, settings *out) {
     }
     *out = (settings){
         .max_heap_size = host.max_heap_size,
-        .max_stack_size = host.max_stack_size,
+        .world = {.max_stack_size = host.max_stack_size},
         .marker_threads = host.marker_threads,
         .share_collector = host.share_collector != 0,
         .library_paths = {[PATH_OF_HOST] = excerpt_of(host.library_path),

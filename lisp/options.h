@@ -2,6 +2,8 @@
 #ifndef LISP_OPTIONS_H
 #define LISP_OPTIONS_H
 
+#include "runtime/value/context.h"
+
 #include <foster/foster.h>
 
 #include <stdbool.h>
@@ -22,7 +24,8 @@ typedef struct {
 
 /* Zero is each one's default. */
 typedef struct {
-    size_t max_heap_size, max_stack_size, marker_threads, share_collector;
+    world_settings world;
+    size_t max_heap_size, marker_threads, share_collector;
     size_t stress_frames, verify_mode;
     excerpt library_paths[PATH_SOURCES];
     excerpt nrepl_path;

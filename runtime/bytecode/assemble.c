@@ -49,6 +49,8 @@ void emit_operands(assembler *out, const node *source, opcode op, const operand 
             append_constant(out, (value)next);
         } else if (*letter == 'j') {
             append_jump(out, (label *)next, here.offset);
+        } else if (*letter == 'a') {
+            append(out, &out->units, (const unit[ADDRESS_UNITS]){0}, ADDRESS_UNITS * sizeof(unit));
         } else {
             append_unit(out, next);
             for (operand i = 0; *letter == 'c' && i < next; i++) {
@@ -57,6 +59,12 @@ void emit_operands(assembler *out, const node *source, opcode op, const operand 
         }
     }
     out->unreachable = !opcode_descriptors[op].goes_on;
+}
+
+void emit_junction(assembler *out, const node *source, opcode op) {
+    if (out->cx->world->settings.native != NATIVE_NEVER) {
+        EMIT(out, source, op, 0);
+    }
 }
 
 /* Removes the latest instruction if it is an unconditional jump to the label being placed. */

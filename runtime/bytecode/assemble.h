@@ -41,6 +41,9 @@ void emit_operands(assembler *out, const node *source, opcode op, const operand 
 
 #define EMIT(out, source, op, ...) emit_operands(out, source, op, (const operand[]){__VA_ARGS__})
 
+/* Appends OP_JUNCTION or OP_RETURNED, unless the world never runs machine code. */
+void emit_junction(assembler *out, const node *source, opcode op);
+
 /* Binds the label to the next instruction, and resolves the jumps to it so far. */
 void place_label(assembler *out, label *target);
 

@@ -1,5 +1,6 @@
-/* Code objects, each with one procedure's bytecode, and the closures that run them. A code object
- * never changes once lowering has returned it, not even when its library is reloaded. */
+/* Code objects, each with one procedure's bytecode, and the closures that run them. What a code
+ * object's instructions do never changes once lowering has returned it, not even when its library
+ * is reloaded. Only its feedback, its junctions and its `native` field are written later. */
 #ifndef RUNTIME_BYTECODE_CODE_H
 #define RUNTIME_BYTECODE_CODE_H
 
@@ -29,8 +30,23 @@ typedef struct {
  * `arity` never takes that shortcut. */
 #define NO_SIMPLE_ARITY UINT32_MAX
 
+/* A call of machine code picks its way in by the count of arguments. The last way in serves all the
+ * greater counts too, and only for a count that equals the code's `arity`. */
+enum { NATIVE_WAYS_IN = 8 };
+
+/* What runtime/native/ keeps for a procedure. All zeroes until it first runs. */
+typedef struct {
+    const void *_Atomic ways_in[NATIVE_WAYS_IN]; /* NULL where there is no machine code */
+    _Atomic uint16_t heat;                       /* how often the interpreter has met a junction */
+    _Atomic uint16_t misses; /* how often the current version has guessed wrong */
+    _Atomic uint8_t version; /* how many versions have been discarded */
+    _Atomic uint8_t stage;   /* a native_stage */
+    void *memory;            /* for runtime/native/memory/ */
+} native_state;
+
 typedef struct {
     object_header header;
+    native_state native;
     value name;
     value source;                 /* the NODE_LAMBDA that it was lowered from */
     value captured;               /* a vector: the free variable in each slot of a closure */

@@ -481,6 +481,7 @@ static void lower_loop(frame_plan *plan, const node *form, target to) {
     lower_to(plan, form->parts[2], to);
     emit_jump(plan, form, &end);
     place_label(&plan->out, &loop->start);
+    emit_junction(&plan->out, form, OP_JUNCTION);
     bind_parameters(plan, loop->lambda, loop->location);
     lower_to(plan, loop->lambda->parts[LAMBDA_BODY], to);
     place_label(&plan->out, &end);
@@ -587,6 +588,7 @@ static void lower_real_call(frame_plan *plan, const node *call, target to) {
         lower_to(plan, call->parts[i], take_registers(plan, 1));
     }
     EMIT(&plan->out, call, op, procedure, count, result, base);
+    emit_junction(&plan->out, call, OP_RETURNED);
 }
 
 static void lower_call(frame_plan *plan, value expression, target to) {
@@ -690,6 +692,7 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
         plan.top = 0;
         take_registers(&plan, 1 + parameter_count(form));
         begin_clause(&plan.out, form);
+        emit_junction(&plan.out, form, OP_JUNCTION);
         bind_parameters(&plan, form, 1);
         if (is_true(form->parts[LAMBDA_REST])) {
             place_variable(&plan, form, form->parts[LAMBDA_REST], take_registers(&plan, 1));

@@ -11,6 +11,7 @@
  *   b  the first register of a call's window: the callee goes there, with the return address
  *      below it and the arguments above
  *   c  a count, and then that many captures: a register, or ~index for a free variable
+ *   a  the address of machine code, or NULL; see junction.h
  *
  * Every call instruction ends in "ndb": the count of arguments, the result's register and the
  * window. runtime/vm/stack/frame.h relies on that to find a caller from a return address. */
@@ -54,6 +55,8 @@ typedef uint32_t unit;
     X(TAIL_CALL_GLOBAL, "kndb", STOPS)          \
     X(TAIL_CALL_BUILTIN, "kndb", STOPS)         \
     X(TAIL_CALL_PRIMITIVE, "kndb", STOPS)       \
+    X(JUNCTION, "a", GOES_ON)                   \
+    X(RETURNED, "a", GOES_ON)                   \
     X(UNDERFLOW, "", STOPS)                     \
     X(RETRY, "", STOPS)                         \
     X(ADD, "drr", GOES_ON)                      \
@@ -120,6 +123,21 @@ enum { WINDOW_LINKAGE = 1 };
 /* The units that a `k` operand takes. */
 enum { WORD_UNITS = sizeof(value) / sizeof(unit) };
 
+/* The units that an `a` operand takes: enough to have an aligned word among them. */
+enum { ADDRESS_UNITS = 2 * WORD_UNITS - 1 };
+
+/* An instruction's first unit has the opcode in its least significant byte, and feedback (see
+ * feedback.h) in its most significant. These are their places in memory. */
+enum {
+    OPCODE_BYTE = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0 : sizeof(unit) - 1,
+    FEEDBACK_BYTE = sizeof(unit) - 1 - OPCODE_BYTE
+};
+_Static_assert(OPCODE_COUNT <= UINT8_MAX, "an opcode fits a byte");
+
+static inline opcode opcode_at(const unit *instruction) {
+    return (opcode)((const uint8_t *)instruction)[OPCODE_BYTE];
+}
+
 /* Whether a test's opcode is its IF_ form. */
 static inline bool jumps_if_true(opcode test) {
     return (test - OP_IF_TRUE) % 2 == 0;
@@ -147,7 +165,7 @@ static inline size_t operand_units(char letter, const unit *operand) {
     if (letter == 'c') {
         return 1 + (size_t)*operand;
     }
-    return letter == 'k' ? WORD_UNITS : 1;
+    return letter == 'k' ? WORD_UNITS : letter == 'a' ? ADDRESS_UNITS : 1;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* A procedure's two forms of code, as data for a REPL to show. */
 #include "runtime/bytecode/code.h"
 
+#include "runtime/bytecode/junction.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
@@ -105,7 +106,8 @@ static value describe_operand(context *cx, char letter, const unit *operand, uin
 }
 
 static value describe_instruction(context *cx, const code *body, const site *here) {
-    const opcode_descriptor *descriptor = &opcode_descriptors[body->units[here->offset]];
+    const opcode_descriptor *descriptor =
+        &opcode_descriptors[opcode_at(&body->units[here->offset])];
     const unit *operand = &body->units[here->offset + 1];
     list_builder items = EMPTY_LIST_BUILDER;
     list_add(cx, &items, make_fixnum((intptr_t)here->offset));
@@ -132,8 +134,10 @@ PRIMITIVE(instructions, "(%instructions obj)",
     }
     list_builder instructions = EMPTY_LIST_BUILDER;
     for (size_t i = 0; i < body->site_count && instructions.head != FAILED; i++) {
-        list_add(cx, &instructions,
-                 safepoint(cx) ? describe_instruction(cx, body, &body->sites[i]) : FAILED);
+        if (!is_junction(&body->units[body->sites[i].offset])) {
+            list_add(cx, &instructions,
+                     safepoint(cx) ? describe_instruction(cx, body, &body->sites[i]) : FAILED);
+        }
     }
     return instructions.head;
 }

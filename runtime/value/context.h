@@ -44,12 +44,23 @@ typedef enum {
     ROOT_COUNT
 } world_root;
 
+/* When a procedure is compiled to machine code. */
+typedef enum { NATIVE_WHEN_HOT, NATIVE_NEVER, NATIVE_ALWAYS } native_mode;
+
+/* The settings that hold for a world's whole life. Zero is each one's default. */
+typedef struct {
+    size_t max_stack_size;
+    native_mode native;
+    bool skips_optimiser;
+    bool writes_perf_map;
+} world_settings;
+
 typedef struct context context;
 struct transfer;
 
 typedef struct world {
     uint32_t generation; /* tells this world from those that were shut down before it */
-    size_t max_stack_size;
+    world_settings settings;
 
     /* The hooks by which the lower floors call the higher ones. All but `find_exporter` are light
      * code; see light.h. */

@@ -15,7 +15,7 @@ step call_inlined_primitive(vm_entry *entry) {
     const unit *jump = NULL;
     value args[3] = {0};
     size_t count = 0;
-    for (const char *letter = opcode_descriptors[*start].format; *letter != '\0';
+    for (const char *letter = opcode_descriptors[opcode_at(start)].format; *letter != '\0';
          letter++, operand++) {
         if (*letter == 'd') {
             result_register = operand;
@@ -26,7 +26,7 @@ step call_inlined_primitive(vm_entry *entry) {
         }
     }
     const primitive *callee =
-        as_primitive(vector_ref(root_get(cx, ROOT_INLINED_PRIMITIVES), *start));
+        as_primitive(vector_ref(root_get(cx, ROOT_INLINED_PRIMITIVES), opcode_at(start)));
     const value result = callee->function(cx, args, count);
     if (result == FAILED) {
         place_condition(cx, cx->condition, callee->name);
@@ -35,6 +35,6 @@ step call_inlined_primitive(vm_entry *entry) {
     if (result_register != NULL) {
         saved->fp[*result_register] = result;
     }
-    saved->pc = jump != NULL && is_true(result) == jumps_if_true((opcode)*start) ? jump : operand;
+    saved->pc = jump != NULL && is_true(result) == jumps_if_true(opcode_at(start)) ? jump : operand;
     return STEP_RUN;
 }

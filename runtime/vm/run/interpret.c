@@ -26,7 +26,7 @@
 #define K WORD_UNITS
 
 #define OP(name) op_##name:
-#define DISPATCH() goto *handlers[*pc] /* NOLINT(bugprone-macro-parentheses) */
+#define DISPATCH() goto *handlers[opcode_at(pc)] /* NOLINT(bugprone-macro-parentheses) */
 #define NEXT(units)    \
     do {               \
         pc += (units); \
@@ -361,6 +361,9 @@ OP(TAIL_CALL_PRIMITIVE)
     pc += 4 + K;
     CALL_PRIMITIVE(true)
     RETURN(result);
+OP(JUNCTION)
+OP(RETURNED)
+    NEXT(1 + ADDRESS_UNITS);
 OP(UNDERFLOW)
     if (LIKELY(self->state.continuation.below.segment == NULL && !self->state.continuation.delimited)) {
         self->run.saved.fp = NULL;

@@ -2,9 +2,11 @@
 #include "runtime/vm/stack/frame.h"
 
 /* The stubs that frame.h describes. In each, the two operands before the opcode
- * (CALL_RESULT_REGISTER and CALL_WINDOW_REGISTER) are 0. */
-const unit underflow_stub[] = {[STUB_OPERANDS] = OP_UNDERFLOW};
-const unit retry_stub[] = {[STUB_OPERANDS] = OP_RETRY};
+ * (CALL_RESULT_REGISTER and CALL_WINDOW_REGISTER) are 0. So are the units after it, where a
+ * return from machine code looks for a junction's address. */
+enum { STUB_UNITS = STUB_OPERANDS + 1 + ADDRESS_UNITS };
+const unit underflow_stub[STUB_UNITS] = {[STUB_OPERANDS] = OP_UNDERFLOW};
+const unit retry_stub[STUB_UNITS] = {[STUB_OPERANDS] = OP_RETRY};
 
 frame top_frame(const activation *self) {
     const saved_registers *saved = &self->run.saved;
@@ -17,7 +19,8 @@ frame top_frame(const activation *self) {
 }
 
 uint32_t primitive_window_register(const unit *instruction) {
-    if (*instruction != OP_CALL_PRIMITIVE && *instruction != OP_TAIL_CALL_PRIMITIVE) {
+    if (opcode_at(instruction) != OP_CALL_PRIMITIVE &&
+        opcode_at(instruction) != OP_TAIL_CALL_PRIMITIVE) {
         return NO_REGISTER;
     }
     const unit *end = instruction + 1 + WORD_UNITS - CALL_ARGUMENT_COUNT;

@@ -23,7 +23,7 @@ enum {
 };
 
 static size_t most_slots(const context *cx) {
-    return cx->world->max_stack_size / sizeof(value);
+    return cx->world->settings.max_stack_size / sizeof(value);
 }
 
 /* How many slots lie below a resume point, in its own segment and in all the older segments. */
@@ -131,7 +131,7 @@ static bool overflow(context *cx, activation *self) {
     modify(self)->stack.overflowing = true;
     fail(cx, ERROR_STACK_OVERFLOW, NIL,
          "stack overflow: the recursion is deeper than max-stack-size, %zu bytes, allows",
-         cx->world->max_stack_size);
+         cx->world->settings.max_stack_size);
     return false;
 }
 

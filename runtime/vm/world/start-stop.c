@@ -20,7 +20,7 @@
 #define NATIVE_TIMEOUT (500 * MILLISECOND)
 
 /* Not inlined, so that its locals lie in the span, where the collector scans them. */
-__attribute__((noinline)) static foster_status build_world(context *cx, size_t max_stack_size,
+__attribute__((noinline)) static foster_status build_world(context *cx, world_settings settings,
                                                            world_task *populate, void *data) {
     static uint32_t latest_generation;
     world *made = foster_allocate(cx->thread, sizeof(world));
@@ -28,7 +28,10 @@ __attribute__((noinline)) static foster_status build_world(context *cx, size_t m
         return FOSTER_OUT_OF_MEMORY;
     }
     made->generation = ++latest_generation;
-    made->max_stack_size = max_stack_size != 0 ? max_stack_size : DEFAULT_MAX_STACK_SIZE;
+    made->settings = settings;
+    if (settings.max_stack_size == 0) {
+        made->settings.max_stack_size = DEFAULT_MAX_STACK_SIZE;
+    }
     made->serve_requests = serve_requests;
     made->deadline = current_deadline;
     for (size_t i = 0; i < ROOT_COUNT; i++) {
@@ -44,7 +47,7 @@ __attribute__((noinline)) static foster_status build_world(context *cx, size_t m
     return status;
 }
 
-foster_status world_start(size_t max_stack_size, world_task *populate, void *data) {
+foster_status world_start(world_settings settings, world_task *populate, void *data) {
     foster_thread *record = NULL;
     foster_status status = foster_threads_embed(&vm_embedder);
     if (status != FOSTER_OK || (status = foster_thread_adopt(&record)) != FOSTER_OK) {
@@ -59,7 +62,7 @@ foster_status world_start(size_t max_stack_size, world_task *populate, void *dat
     }
     entry->cx.world = NULL;
     need_floating(entry->current);
-    status = build_world(&entry->cx, max_stack_size, populate, data);
+    status = build_world(&entry->cx, settings, populate, data);
     host_leave(&entry->cx);
     return status;
 }

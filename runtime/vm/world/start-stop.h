@@ -16,8 +16,8 @@ typedef foster_status world_task(context *cx, void *data);
 typedef bool world_drain(context *cx, int64_t deadline);
 
 /* Makes a world with its symbols, has `populate` fill it, and only then lets other threads enter.
- * Call it after foster_threads_init. A `max_stack_size` of zero means the default. */
-foster_status world_start(size_t max_stack_size, world_task *populate, void *data);
+ * Call it after foster_threads_init. */
+foster_status world_start(world_settings settings, world_task *populate, void *data);
 
 /* Runs `first`, refuses new entries, waits for the entries of adopted threads to end, terminates
  * the native threads, and runs `finish`. A negative timeout means no time limit.
