@@ -1,8 +1,8 @@
 # Turns lines of "work argument peer round figure..." into Markdown tables, and draws the chart.
 
 BEGIN {
-    split("foster guile guile-jit chez sbcl ecl", peers)
-    split("Foster|Guile|Guile, JIT|Chez|SBCL|ECL", titles, "|")
+    split("foster bytecode guile chez sbcl ecl", peers)
+    split("Foster|Foster, native=no|Guile|Chez|SBCL|ECL", titles, "|")
     # The label of each work's row. A work that prints several figures has a label for each.
     words["callback"] = "callback, unprepared, %d thread(s) (ns)"
     words["scaling"] = words["callback"]
@@ -131,14 +131,14 @@ function draw_row(name, row, y,    p, times) {
 }
 
 function draw(    r, y, p, times, bottom) {
-    split("- #0072b2 #56b4e9 #009e73 #d55e00 #cc79a7", colours)
+    split("- #56b4e9 #0072b2 #009e73 #d55e00 #cc79a7", colours)
     for (r = 1; r <= row_count; r++) bottom += 24 * charted[rows[r]]
     bottom += 90
     printf "<svg xmlns='http://www.w3.org/2000/svg' width='820' height='%d' font-family='sans-serif' font-size='12'>\n", bottom + 30 >chart
     print "<rect width='100%' height='100%' fill='white'/>" >chart
     print "<text x='10' y='20' font-size='14'>Each peer's cost, as a multiple of Foster's</text>" >chart
     for (p = 2; p in peers; p++)
-        printf "<circle cx='%d' cy='40' r='5' fill='%s'/><text x='%d' y='44'>%s</text>\n", 120 + 90 * p, colours[p], 130 + 90 * p, titles[p] >chart
+        printf "<circle cx='%d' cy='40' r='5' fill='%s'/><text x='%d' y='44'>%s</text>\n", 130 * p - 110, colours[p], 130 * p - 100, titles[p] >chart
     for (times = 0.01; times < 200000; times *= 10) {
         printf "<path d='M%.0f 55V%d' stroke='%s'/>\n", x_of(times), bottom, times == 1 ? "black" : "#ddd" >chart
         printf "<text x='%.0f' y='%d' text-anchor='middle'>×%g</text>\n", x_of(times), bottom + 16, times >chart

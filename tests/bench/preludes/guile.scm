@@ -1,7 +1,12 @@
 ;; What the programs use of R7RS-small and SRFI 69, from Guile's own quickest procedures.
 (define-module (bench)) ; where Guile may take it that nothing is redefined
 (use-modules (srfi srfi-9) (srfi srfi-11) (scheme time)
-             ((scheme base) #:select (guard raise write-string)))
+             ((rnrs bytevectors)
+              #:select (make-bytevector bytevector-length bytevector-u8-ref bytevector-u8-set!))
+             ((scheme base) #:select (guard raise vector-for-each write-string)))
+
+(define (exact z) (inexact->exact z))
+(define (inexact z) (exact->inexact z))
 
 ;; A table is Guile's own, with whether its keys are compared by eqv?.
 (define (make-hash-table same?) (cons ((@ (guile) make-hash-table)) (eq? same? eqv?)))
