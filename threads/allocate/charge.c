@@ -2,6 +2,7 @@
 #include "threads/base/wait-counts.h"
 #include "threads/bdwgc/gate.h"
 #include "threads/collector/request.h"
+#include "threads/heap/dependent.h"
 #include "threads/heap/limit.h"
 #include "threads/heap/usage.h"
 #include "threads/safepoint/span.h"
@@ -62,4 +63,26 @@ bool foster_thread_charge(foster_thread *thread, size_t bytes) {
 
 void foster_threads_refund(size_t bytes) {
     heap_refund(bytes);
+}
+
+/* The margin leaves the last of the heap to allocations, which have no alternative. */
+static void charge_dependent_outside(void *data) {
+    charge_request *request = data;
+    const size_t in_use = heap_charge(request->size) + heap_in_use();
+    request->granted = limit_fits(in_use + HEADROOM, request->size, heap_limit());
+    if (!request->granted) {
+        heap_refund(request->size);
+    }
+    collector_start_if_due();
+}
+
+bool foster_dependent_add(foster_thread *thread, foster_dependent *dependent, const void *owner) {
+    charge_request request = {.size = dependent->size};
+    if (request.size <= heap_limit()) {
+        span_outside(record_of(thread), charge_dependent_outside, &request);
+    }
+    if (request.granted) {
+        dependents_add(dependent, owner);
+    }
+    return request.granted;
 }

@@ -1,6 +1,6 @@
 /* The collector thread: sleeps until a pending collection may begin, and has bdwgc run it. In
- * between it tops up the reserve (restock.h) and returns free memory (trim.h). What happens within
- * the collection is in phases.c. */
+ * between it releases dead dependents (heap/dependent.h), tops up the reserve (restock.h) and
+ * returns free memory (trim.h). What happens within the collection is in phases.c. */
 #include "threads/collector/collector-thread.h"
 
 #include "common/os/wipe-stack.h"
@@ -17,6 +17,7 @@
 #include "threads/collector/restock.h"
 #include "threads/collector/schedule.h"
 #include "threads/collector/trim.h"
+#include "threads/heap/dependent.h"
 #include "threads/heap/reserve.h"
 #include "threads/heap/shares.h"
 #include "threads/os/bdwgc.h"
@@ -103,6 +104,14 @@ void collector_run_collection(thread_record *r) {
     event_count_signal(&schedule.changed);
 }
 
+static void release_dependents(void) {
+    if (dependents_have_dead()) {
+        foster_lock_release(&schedule.lock);
+        dependents_release_dead();
+        lock_acquire_outside(&schedule.lock);
+    }
+}
+
 typedef struct {
     sys_start start;
     void (*prepare)(void *);
@@ -125,6 +134,7 @@ static void run_thread(sys_start *unused) {
     for (;;) {
         /* The count is read first, since a lease is granted without the schedule's lock. */
         const uint32_t seen = atomic_load(&schedule.wanted.count);
+        release_dependents();
         restock_top_up(&own);
         const int64_t next_trim = trim_schedule();
         if (schedule_may_begin()) {

@@ -16,7 +16,9 @@
 #include "threads/check/gc-verify.h"
 #include "threads/collector/concurrent.h"
 #include "threads/collector/roots.h"
+#include "threads/collector/schedule.h"
 #include "threads/heap/batches.h"
+#include "threads/heap/dependent.h"
 #include "threads/heap/ephemeron.h"
 #include "threads/heap/lent.h"
 #include "threads/heap/pause.h"
@@ -75,6 +77,7 @@ static void end_collection(void) {
     statistics_count_collection();
     const foster_threads_statistics heap = statistics_read();
     heap_note_collection((size_t)heap.heap_in_use, (size_t)heap.heap_size);
+    dependents_note_collection();
     event_count_signal(&collections_ended);
     pause_end(REQUEST_PAUSE | REQUEST_COLLECT | REQUEST_LOG_FULL | FOSTER_REQUEST_ONLY_LIGHT);
     const foster_threads_statistics now = statistics_read();
@@ -190,6 +193,10 @@ static void before_sweep(void) {
 static void after_sweep(void) {
     if (current.has_events) {
         ephemerons_finish();
+    }
+    dependents_find_dead();
+    if (dependents_have_dead()) { /* the collection may be the host's */
+        event_count_signal(&schedule.wanted);
     }
     if (current.is_concurrent) {
         concurrent_end();

@@ -1,6 +1,7 @@
 /* Decides when a collection is due. */
 #include "threads/heap/pace.h"
 
+#include "threads/heap/dependent.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/thread-list.h"
 
@@ -10,7 +11,10 @@ enum {
     LEAST_CYCLE = 16 << 20,
     LEAST_HOST_CYCLE = 1 << 20, /* the fewest where the host has set the pace */
     /* A collection also takes time for each thread, to scan it and perhaps to wake it. */
-    CYCLE_PER_THREAD = 16 << 10
+    CYCLE_PER_THREAD = 16 << 10,
+    /* The most bytes of dependents between collections, however large the heap. What they are made
+     * of may be scarcer than memory. */
+    MOST_DEPENDENT_CYCLE = 128 << 20
 };
 
 static bool controls_pace;
@@ -34,8 +38,9 @@ bool pace_is_ours(void) {
 /* A heap near its limit is collected early. Otherwise the rule is bdwgc's own, except that bdwgc
  * would also wait until the heap was exhausted. */
 bool pace_collection_is_due(heap_usage usage, size_t limit) {
-    size_t recent = usage.allocated_since_collection;
-    if (usage.in_use >= limit - limit / 8 && recent >= limit / 32) {
+    const size_t recent = usage.allocated_since_collection + dependents_recent_size();
+    if ((usage.in_use + dependents_size() >= limit - limit / 8 && recent >= limit / 32) ||
+        dependents_recent_size() >= MOST_DEPENDENT_CYCLE) {
         return true;
     }
     return recent >= LEAST_HOST_CYCLE && recent / CYCLE_PER_THREAD >= thread_list_length &&

@@ -8,3 +8,6 @@ bool sys_memory_barrier_prepare(void) {
 bool sys_memory_barrier(void) {
     return false;
 }
+
+void sys_synchronize_cores(void) {
+}

@@ -15,3 +15,11 @@ static bool fence_all_threads(void) {
 bool sys_memory_barrier(void) {
     return fence_all_threads() || (sys_memory_barrier_prepare() && fence_all_threads());
 }
+
+void sys_synchronize_cores(void) {
+#ifdef __aarch64__
+    if (membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0) == 0) {
+        membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE, 0, 0);
+    }
+#endif
+}

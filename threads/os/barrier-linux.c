@@ -35,6 +35,17 @@ static bool request(int command) {
     return syscall(SYS_membarrier, command, 0, 0) == 0;
 }
 
+/* An x86 core notices by itself that instructions which it has fetched were overwritten. Linux has
+ * had these two commands since 4.16, and the first fails until the process has registered. */
+static void synchronize_cores(void) {
+#ifdef __aarch64__
+    if (!request(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE) &&
+        request(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE)) {
+        request(MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE);
+    }
+#endif
+}
+
 /* Tries membarrier in a child process. The child shares no memory with the host, since otherwise a
  * filter that killed the child could kill the host too. It is cloned with no flags, so it runs no
  * fork handler and sends no SIGCHLD, and the host's own calls of wait do not see it. */
@@ -48,6 +59,7 @@ static bool works_in_child(void) {
         prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
         const bool works = request(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED) &&
                            request(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+        synchronize_cores();
         syscall(SYS_exit_group, works ? 0L : 1L);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -58,10 +70,22 @@ static bool works_in_child(void) {
 }
 
 bool sys_memory_barrier_prepare(void) {
-    return (started_filtered ? works_in_child() : !is_filtered()) &&
-           request(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+    const bool works = (started_filtered ? works_in_child() : !is_filtered()) &&
+                       request(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
+    if (works) {
+        synchronize_cores(); /* registering is slow once there are threads */
+    }
+    return works;
 }
 
 bool sys_memory_barrier(void) {
     return (started_filtered || !is_filtered()) && request(MEMBARRIER_CMD_PRIVATE_EXPEDITED);
+}
+
+void sys_synchronize_cores(void) {
+#ifdef __aarch64__
+    if (started_filtered || !is_filtered()) {
+        synchronize_cores();
+    }
+#endif
 }

@@ -11,3 +11,7 @@ bool sys_memory_barrier(void) {
     FlushProcessWriteBuffers();
     return true;
 }
+
+/* FlushInstructionCache does this too. */
+void sys_synchronize_cores(void) {
+}

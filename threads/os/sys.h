@@ -30,6 +30,9 @@ bool sys_memory_barrier_prepare(void);
 /* Has every running thread of the process make a full fence. False if the system refuses. */
 bool sys_memory_barrier(void);
 
+/* See foster_threads_synchronize_cores. Call it only where the memory barrier works. */
+void sys_synchronize_cores(void);
+
 /* wait-*.c. None is a cancellation point or changes errno. */
 
 /* Sleeps while `*word` is `expected`, until a wake, `deadline` on sys_clock, or for no reason.

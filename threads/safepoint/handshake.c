@@ -7,6 +7,7 @@
  * makes a fence of its own. tests/threads/handshake.pml is a model of the protocol. */
 #include "threads/safepoint/handshake.h"
 
+#include "common/os/errors.h"
 #include "threads/base/clock.h"
 #include "threads/base/event-count.h"
 #include "threads/base/hooks.h"
@@ -43,6 +44,14 @@ static void set_has_memory_barrier(bool has) {
 
 void handshake_prepare(void) {
     set_has_memory_barrier(sys_memory_barrier_prepare());
+}
+
+void foster_threads_synchronize_cores(void) {
+    if (has_memory_barrier()) {
+        const sys_errors errors = sys_errors_read();
+        sys_synchronize_cores();
+        sys_errors_write(errors);
+    }
 }
 
 void handshake_set_registrar(void (*function)(thread_record *)) {

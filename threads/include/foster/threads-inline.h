@@ -300,6 +300,30 @@ FOSTER_API bool foster_weak_link(foster_thread *thread, void **link, const void 
  * be unlinked before its memory is freed. */
 FOSTER_API bool foster_phantom_link(foster_thread *thread, void **link, const void *target);
 
+/* Memory outside the heap, such as machine code, that lasts as long as a heap object, its owner. */
+typedef struct foster_dependent {
+    size_t size; /* in bytes */
+    /* Frees the memory, and this struct if need be. It runs on the collector's thread, which is not
+     * adopted, and must not wait for a collection. */
+    void (*release)(struct foster_dependent *self);
+    uintptr_t owner;               /* the library's */
+    struct foster_dependent *next; /* the library's */
+} foster_dependent;
+
+/* Has a dependent released soon after a phantom link to `owner` would be cleared. Until that link
+ * would be, its size counts toward the heap limit, and it brings the next collection nearer as an
+ * allocation does. The struct lies outside the heap, and `owner` points into a heap object.
+ *
+ * It is for memory that the runtime can do without. So it never waits for a collection, and is
+ * false, with nothing added, if the heap would be nearly full. A safepoint. */
+FOSTER_API bool foster_dependent_add(foster_thread *thread, foster_dependent *dependent,
+                                     const void *owner);
+
+/* Has each core that runs one of the process's threads drop the instructions that it has fetched
+ * ahead, if the processor needs that and the system safely allows it. Call it outside, after
+ * writing machine code and maintaining the caches, and before another thread may run that code. */
+FOSTER_API void foster_threads_synchronize_cores(void);
+
 /* An entry for a weak table. It does not keep its key alive, and keeps its value alive only while
  * something other than that value leads to the key. When the collector clears weak links to the
  * key, it also *breaks* the ephemeron: the key and the value then read as NULL. A key outside the

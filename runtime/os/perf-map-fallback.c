@@ -1,0 +1,7 @@
+/* For a system that has no perf. */
+#include "runtime/os/perf-map.h"
+
+void os_append_to_perf_map(const char *line, size_t size) {
+    (void)line;
+    (void)size;
+}
