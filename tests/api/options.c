@@ -26,12 +26,12 @@ static void spellings(void) {
 }
 
 static void mistakes(void) {
-    fails_with(
-        init_with("heap=64m"), FOSTER_INVALID_ARGUMENT,
-        "no option is named \"heap\"; the options are max-heap-size=SIZE, "
-        "max-stack-size=SIZE, marker-threads=NUMBER, share-collector, gc-stress[=FRAMES], "
-        "gc-verify[=trap], nrepl=SOCKET, nrepl-port=PORT, nrepl-any-user, library-path=FOLDERS",
-        "an unknown option lists the good ones");
+    fails_with(init_with("heap=64m"), FOSTER_INVALID_ARGUMENT,
+               "no option is named \"heap\"; the options are max-heap-size=SIZE, "
+               "max-stack-size=SIZE, marker-threads=NUMBER, share-collector, gc-stress[=FRAMES], "
+               "gc-verify[=trap], native=no|always, optimise=no, perf-map, nrepl=SOCKET, "
+               "nrepl-port=PORT, nrepl-any-user, library-path=FOLDERS",
+               "an unknown option lists the good ones");
     static const char *const bad[] = {"max-heap-size",
                                       "max-heap-size=",
                                       "max-heap-size=-1",
@@ -45,6 +45,9 @@ static void mistakes(void) {
                                       "gc-stress=17",
                                       "gc-stress=often",
                                       "gc-verify=2",
+                                      "native=sometimes",
+                                      "optimise=2",
+                                      "perf-map=here",
                                       "library-path"};
     for (size_t i = 0; i < sizeof bad / sizeof bad[0]; i++) {
         fails_with(init_with(bad[i]), FOSTER_INVALID_ARGUMENT, ": expected ", bad[i]);

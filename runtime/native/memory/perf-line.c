@@ -2,7 +2,7 @@
 #include "runtime/native/memory/perf-line.h"
 
 #include "runtime/os/errors.h"
-#include "runtime/os/perf-map.h"
+#include "runtime/os/perf.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 

@@ -1,6 +1,6 @@
 /* Writes perf's map. The file is opened anew for each line, since a host may close descriptors that
  * it does not know, and reuse their numbers. */
-#include "runtime/os/perf-map.h"
+#include "runtime/os/perf.h"
 
 #ifndef __linux__
 #error "only Linux has perf"

@@ -1,6 +1,6 @@
 /* The file /tmp/perf-PID.map, from which Linux's perf takes the names of generated code. */
-#ifndef RUNTIME_OS_PERF_MAP_H
-#define RUNTIME_OS_PERF_MAP_H
+#ifndef RUNTIME_OS_PERF_H
+#define RUNTIME_OS_PERF_H
 
 #include <stddef.h>
 
