@@ -41,7 +41,7 @@ static void runs(context *cx) {
 
 static void is_staggered(context *cx) {
     uint64_t lines = 0;
-    for (uint16_t i = 0; i < 32; i++) {
+    for (unsigned i = 0; i < 32; i++) {
         const uintptr_t start = (uintptr_t)install_survivor(cx, i).start;
         REQUIRE(start != 0 && start % MACHINE_ALIGNMENT == 0);
         lines |= UINT64_C(1) << (start / MACHINE_ALIGNMENT % 64);
@@ -59,12 +59,12 @@ static void takes_any_size(context *cx) {
     for (int round = 0; round < 3; round++, owner = make_owner(cx)) {
         const uint8_t *starts[COUNT(sizes)];
         for (size_t i = 0; i < COUNT(sizes); i++) {
-            write_function(bytes, sizes[i], (uint16_t)(i + 1));
+            write_function(bytes, sizes[i], (unsigned)i + 1);
             starts[i] = install_machine_code(cx, owner, bytes, sizes[i], FALSE_VALUE);
         }
         collect_and_free(cx);
         for (size_t i = 0; i < COUNT(sizes); i++) {
-            REQUIRE(is_function(starts[i], sizes[i], (uint16_t)(i + 1)));
+            REQUIRE(is_function(starts[i], sizes[i], (unsigned)i + 1));
         }
     }
     REQUIRE(install_machine_code(cx, owner, bytes, (size_t)MOST_CODE_BYTES + 1, NIL) == NULL);
@@ -75,7 +75,7 @@ static void keeps_values(context *cx) {
     enum { VERSIONS = 10 };
     const code *volatile owner = make_owner(cx);
     value references[VERSIONS];
-    for (uint16_t i = 0; i < VERSIONS; i++) {
+    for (unsigned i = 0; i < VERSIONS; i++) {
         const value kept = cons(cx, NIL, NIL);
         references[i] = make_weak(cx, kept);
         REQUIRE(references[i] != FAILED && install(cx, owner, i, kept) != NULL);
@@ -92,7 +92,7 @@ static void frees_dead_code(context *cx) {
     enum { SURVIVORS = 64 };
     const size_t between = 64 * MIB / os_page_size() / SURVIVORS;
     survivor survivors[SURVIVORS];
-    for (uint16_t i = 0; i < SURVIVORS; i++) {
+    for (unsigned i = 0; i < SURVIVORS; i++) {
         survivors[i] = install_survivor(cx, i);
         for (size_t j = 0; j < between; j++) {
             code *owner = make_owner(cx);
@@ -103,7 +103,7 @@ static void frees_dead_code(context *cx) {
             }
         }
     }
-    for (uint16_t i = 0; i < SURVIVORS; i++) {
+    for (unsigned i = 0; i < SURVIVORS; i++) {
         REQUIRE(has_survived(&survivors[i], i));
     }
 }
@@ -151,7 +151,7 @@ static void install_and_run(context *cx) {
     static atomic_uint next;
     begin_light(cx);
     for (int i = 0; i < 500; i++) {
-        const uint16_t number = (uint16_t)atomic_fetch_add(&next, 1);
+        const unsigned number = atomic_fetch_add(&next, 1);
         const survivor made = install_survivor(cx, number);
         if (i % 100 == 0) {
             REQUIRE(foster_thread_collect(cx->thread));

@@ -31,7 +31,7 @@ enum { SCATTERED = 1000 };
 static void mappings_merge(context *cx) {
     const executable_mappings before = read_mappings();
     survivor survivors[SCATTERED];
-    for (uint16_t i = 0; i < SCATTERED; i++) {
+    for (unsigned i = 0; i < SCATTERED; i++) {
         survivors[i] = install_survivor(cx, i);
         install_survivor(cx, i);
     }
@@ -39,7 +39,7 @@ static void mappings_merge(context *cx) {
     const executable_mappings after = read_mappings();
     REQUIRE(after.count > before.count && after.count - before.count < SCATTERED / 10);
     REQUIRE(after.writable == before.writable);
-    for (uint16_t i = 0; i < SCATTERED; i++) {
+    for (unsigned i = 0; i < SCATTERED; i++) {
         REQUIRE(has_survived(&survivors[i], i));
     }
 }
@@ -49,7 +49,7 @@ static void memory_is_returned(context *cx) {
     enum { SURVIVORS = 128, BETWEEN = 15 };
     const long installed = (long)os_page_size() * SURVIVORS * BETWEEN / 1024;
     survivor survivors[SURVIVORS];
-    for (uint16_t i = 0; i < SURVIVORS; i++) {
+    for (unsigned i = 0; i < SURVIVORS; i++) {
         survivors[i] = install_survivor(cx, i);
         for (int j = 0; j < BETWEEN; j++) {
             install_survivor(cx, i);
@@ -59,7 +59,7 @@ static void memory_is_returned(context *cx) {
     const size_t mapped = read_mappings().bytes;
     collect_and_free(cx);
     REQUIRE(is_instrumented() || resident_size() < resident - installed / 2);
-    for (uint16_t i = 0; i < SURVIVORS; i++) {
+    for (unsigned i = 0; i < SURVIVORS; i++) {
         REQUIRE(has_survived(&survivors[i], i));
         ((volatile survivor *)survivors)[i].owner = NULL;
     }

@@ -12,8 +12,8 @@
 
 enum { FUNCTION_SIZE = 100 };
 
-/* A function that returns `number`, which is also in its last bytes. */
-static inline void write_function(uint8_t *bytes, size_t size, uint16_t number) {
+/* A function that returns `number`, which has 16 bits and is also in its last bytes. */
+static inline void write_function(uint8_t *bytes, size_t size, unsigned number) {
     memset(bytes, 0, size);
 #if defined(__aarch64__)
     const uint32_t movz_and_ret[] = {0x52800000U | (uint32_t)number << 5, 0xd65f03c0U};
@@ -29,12 +29,12 @@ static inline void write_function(uint8_t *bytes, size_t size, uint16_t number) 
 /* It runs the function too, if this processor can. The sanitizer would look for a signature in the
  * bytes before it. */
 __attribute__((no_sanitize("undefined"))) static inline bool
-is_function(const uint8_t *start, size_t size, uint16_t number) {
+is_function(const uint8_t *start, size_t size, unsigned number) {
     if (start == NULL || memcmp(start + size - sizeof number, &number, sizeof number) != 0) {
         return false;
     }
 #if defined(__aarch64__) || defined(__x86_64__)
-    return ((int (*)(void))(uintptr_t)start)() == number;
+    return ((unsigned (*)(void))(uintptr_t)start)() == number;
 #else
     return true;
 #endif
@@ -50,7 +50,7 @@ static inline code *make_owner(context *cx) {
     return owner;
 }
 
-static inline const uint8_t *install(context *cx, const code *owner, uint16_t number, value kept) {
+static inline const uint8_t *install(context *cx, const code *owner, unsigned number, value kept) {
     uint8_t bytes[FUNCTION_SIZE];
     write_function(bytes, sizeof bytes, number);
     return install_machine_code(cx, owner, bytes, sizeof bytes, kept);
@@ -62,13 +62,13 @@ typedef struct {
     const uint8_t *start;
 } survivor;
 
-static inline survivor install_survivor(context *cx, uint16_t number) {
+static inline survivor install_survivor(context *cx, unsigned number) {
     const code *owner = make_owner(cx);
     return (survivor){owner, install(cx, owner, number, FALSE_VALUE)};
 }
 
 /* Reading the owner keeps the compiler from dropping the pointer to it. */
-static inline bool has_survived(const survivor *self, uint16_t number) {
+static inline bool has_survived(const survivor *self, unsigned number) {
     return self->owner->native.memory != NULL && is_function(self->start, FUNCTION_SIZE, number);
 }
 

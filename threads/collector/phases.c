@@ -21,6 +21,7 @@
 #include "threads/heap/dependent.h"
 #include "threads/heap/ephemeron.h"
 #include "threads/heap/lent.h"
+#include "threads/heap/limit.h"
 #include "threads/heap/pause.h"
 #include "threads/heap/reserve.h"
 #include "threads/heap/statistics.h"
@@ -194,7 +195,7 @@ static void after_sweep(void) {
     if (current.has_events) {
         ephemerons_finish();
     }
-    dependents_find_dead();
+    heap_refund(dependents_find_dead());
     if (dependents_have_dead()) { /* the collection may be the host's */
         event_count_signal(&schedule.wanted);
     }

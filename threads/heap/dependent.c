@@ -2,7 +2,6 @@
  * collection. An owner that such code can reach is marked by the time that the collection looks. */
 #include "threads/heap/dependent.h"
 
-#include "threads/heap/limit.h"
 #include "threads/heap/marker.h"
 
 static foster_dependent *_Atomic living, *_Atomic dead;
@@ -34,18 +33,20 @@ void dependents_note_collection(void) {
     atomic_store(&recent_size, 0);
 }
 
-void dependents_find_dead(void) {
+size_t dependents_find_dead(void) {
+    size_t dead_size = 0;
     for (foster_dependent *each = atomic_exchange(&living, NULL), *next = NULL; each != NULL;
          each = next) {
         next = each->next;
         if (is_marked_object((const void *)~each->owner)) {
             push(&living, each);
         } else {
-            atomic_fetch_sub(&size, each->size);
-            heap_refund(each->size);
+            dead_size += each->size;
             push(&dead, each);
         }
     }
+    atomic_fetch_sub(&size, dead_size);
+    return dead_size;
 }
 
 bool dependents_have_dead(void) {

@@ -14,9 +14,9 @@ size_t dependents_recent_size(void);
 /* Call it as each collection ends, even one that was abandoned. */
 void dependents_note_collection(void);
 
-/* Refunds the dependents of dead owners, and sets them aside for dependents_release_dead. Call it
- * under bdwgc's lock, once the objects that finalizers can reach have been marked. */
-void dependents_find_dead(void);
+/* Sets the dependents of dead owners aside for dependents_release_dead, and returns their size.
+ * Call it under bdwgc's lock, once the objects that finalizers can reach have been marked. */
+size_t dependents_find_dead(void);
 
 bool dependents_have_dead(void);
 

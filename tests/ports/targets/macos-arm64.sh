@@ -5,5 +5,5 @@
 prepare() {
     zig_cross aarch64-macos aarch64-apple-darwin
     must_choose='stack-darwin wait-darwin identity-darwin modules-darwin environment-darwin
-        peer-darwin secure-bsd'
+        peer-darwin secure-bsd executable-darwin'
 }
