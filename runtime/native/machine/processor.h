@@ -1,0 +1,16 @@
+/* Chooses the back end that is compiled. ThreadSanitizer and MemorySanitizer cannot see the stores
+ * of generated code, and so get none. */
+#ifndef RUNTIME_NATIVE_MACHINE_PROCESSOR_H
+#define RUNTIME_NATIVE_MACHINE_PROCESSOR_H
+
+#include "common/os/sanitizers.h"
+
+#if UNDER_TSAN || HAS_FEATURE(memory_sanitizer) || __SIZEOF_POINTER__ != 8 || defined(__CYGWIN__)
+#define NO_BACK_END
+#elif defined(__x86_64__) && !defined(__arm64ec__)
+#define X86_64_BACK_END
+#else
+#define NO_BACK_END
+#endif
+
+#endif
