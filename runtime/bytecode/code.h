@@ -62,8 +62,8 @@ typedef struct {
     uint32_t arity;      /* the first clause's, or NO_SIMPLE_ARITY if it has a rest parameter */
     unit units[];
 } code;
-
-/* A flat closure: each slot has a copy of a free variable's value, or its box. */
+    value name; /* directly after the header, where label_of reads it */
+    native_state native;
 typedef struct {
     const code *code;
     value free[];
