@@ -46,8 +46,8 @@ typedef struct {
 
 typedef struct {
     object_header header;
+    value name; /* directly after the header, where label_of reads it */
     native_state native;
-    value name;
     value source;                 /* the NODE_LAMBDA that it was lowered from */
     value captured;               /* a vector: the free variable in each slot of a closure */
     value self;                   /* the variable that names the closure itself, or #f */
@@ -62,8 +62,8 @@ typedef struct {
     uint32_t arity;      /* the first clause's, or NO_SIMPLE_ARITY if it has a rest parameter */
     unit units[];
 } code;
-    value name; /* directly after the header, where label_of reads it */
-    native_state native;
+
+/* A flat closure: each slot has a copy of a free variable's value, or its box. */
 typedef struct {
     const code *code;
     value free[];
