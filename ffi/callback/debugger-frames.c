@@ -16,10 +16,11 @@ static value home_of(value lambda) {
 }
 
 static value scheme_frame(context *cx, const walker *step) {
-    const code *body = step->body;
-    return LIST(cx, intern_c(cx, "scheme"), body->name,
-                object_value(site_at(body, step->pc)->source), home_of(body->source), body->source,
-                step->kind == WALK_SCHEME ? frame_variables(cx, &step->at) : NIL);
+    const shown_frame shown = shown_frame_of(step);
+    const value *parts = shown.lambda->parts;
+    return LIST(cx, intern_c(cx, "scheme"), parts[LAMBDA_NAME], object_value(shown.source),
+                parts[LAMBDA_HOME], object_value(shown.lambda),
+                step->kind == WALK_SCHEME ? frame_variables(cx, &step->at, shown.inlining) : NIL);
 }
 
 static value callback_frame(context *cx, const activation *base) {
@@ -40,7 +41,8 @@ static value describe_step(context *cx, const walker *step) {
         return LIST(cx, intern_c(cx, "c"),
                     is_true(step->callee) ? label_of(step->callee) : FALSE_VALUE);
     }
-    return is_true(home_of(step->body->source)) || is_true(step->body->name)
+    const node *lambda = lambda_of_step(step);
+    return !is_built_in_lambda(lambda) || is_true(lambda->parts[LAMBDA_NAME])
                ? scheme_frame(cx, step)
                : ABSENT;
 }

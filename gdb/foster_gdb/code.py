@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Iterator
+from typing import Iterator, NamedTuple
 
 import gdb
 
 from .values import Heap
 
 LONGEST_ENDING = 16  # in units: more than the last instruction of a procedure can take
+
+
+class Shown(NamedTuple):
+    """A frame as a user is shown it: of a procedure, or of a call that was inlined in it."""
+
+    inlining: int  # 0 for the procedure itself
+    source: int  # the address of the node that it is evaluating
 
 
 class Code:
@@ -40,19 +47,60 @@ class Code:
                 high = middle
         return self.site(low)
 
-    def name(self) -> str:
-        name = self.memory.field(self.address, "code.name")
-        return self.heap.text_of(name) or "lambda"
+    def inlining(self, number: int, field: str) -> int:
+        table = self.memory.field(self.address, "code.inlinings")
+        return self.memory.field(self.memory.word(table, number - 1), f"inlining.{field}")
 
-    def place(self, pc: int | None) -> str | None:
-        """The source position of `pc`, or of the procedure if it is None; None if built in."""
+    def lambda_of(self, number: int) -> int:
+        if number != 0:
+            return self.inlining(number, "lambda")
+        return self.heap.object_of(self.memory.field(self.address, "code.source"))
+
+    def lambda_part(self, number: int, name: str) -> int:
+        return self.memory.element(self.lambda_of(number), "node.parts", self.memory[name])
+
+    def is_built_in(self, number: int) -> bool:
+        return self.lambda_part(number, "LAMBDA_HOME") == self.memory["FALSE_VALUE"]
+
+    def shown(self, pc: int | None, waits: bool) -> Iterator[Shown]:
+        """The frames at `pc`, innermost first, less those that a tail call would have replaced."""
         if pc is None:
-            node = self.heap.object_of(self.memory.field(self.address, "code.source"))
-        else:
-            node = self.memory.field(self.site_at(pc), "site.source")
+            yield Shown(0, self.lambda_of(0))
+            return
+        site = self.site_at(pc)
+        number = self.memory.field(site, "site.inlining")
+        if not (waits and number != 0 and self.memory.field(site, "site.is_tail")):
+            yield Shown(number, self.memory.field(site, "site.source"))
+        while number != 0:
+            caller = self.inlining(number, "caller")
+            if caller >= number:
+                return
+            if not self.inlining(number, "is_tail") or self.is_built_in(number):
+                yield Shown(caller, self.inlining(number, "call"))
+            number = caller
+
+    def name(self, shown: Shown) -> str:
+        return self.heap.text_of(self.lambda_part(shown.inlining, "LAMBDA_NAME")) or "lambda"
+
+    def place(self, shown: Shown) -> str | None:
+        """The frame's source position; None if it is built in."""
+        node = shown.source
         file = self.heap.text_of(self.memory.field(node, "node.position.file"))
         line = self.memory.field(node, "node.position.line")
         return file and f"{file}:{line}:{self.memory.field(node, 'node.position.column')}"
+
+    def nodes_in(self, number: int) -> set[int]:
+        """The nodes of an inlined procedure's lambda, as values. Its variables are among them."""
+        found: set[int] = set()
+        pending = [self.lambda_of(number)]
+        while pending:
+            node = pending.pop()
+            for index in range(self.memory.field(node, "node.count")):
+                part = self.memory.element(node, "node.parts", index)
+                if part not in found and self.heap.is_kind(part, "KIND_NODE"):
+                    found.add(part)
+                    pending.append(self.heap.object_of(part))
+        return found
 
     def is_live(self, pc: int, register: int) -> bool:
         """Whether the register is live at `pc`. Mirrors set_has in runtime/bytecode/register-set.h."""
@@ -67,18 +115,23 @@ class Code:
             live = self.memory.number(subsets + half * size, size)
         return live >> register % narrow & 1 == 1
 
-    def notes(self, pc: int) -> Iterator[tuple[str, int, int]]:
+    def notes(self, pc: int, inlining: int) -> Iterator[tuple[str, int, int]]:
         """The name, storage and place of each variable in scope; see runtime/bytecode/variable-notes.h."""
         memory, heap = self.memory, self.heap
         vector = memory.field(self.address, "code.variables")
         items = list(heap.items(vector)) if heap.is_kind(vector, "KIND_VECTOR") else []
         offset = memory.field(self.site_at(pc), "site.offset")
+        inlines = memory.field(self.address, "code.inlinings") != 0
+        mentioned = self.nodes_in(inlining) if inlines else None
         for at in range(0, len(items), memory["NOTE_SIZE"]):
-            variable, storage, place, start, end = (
+            variable, owner, storage, place, start, end = (
                 items[at + memory[f"NOTE_{part}"]]
-                for part in ("VARIABLE", "STORAGE", "PLACE", "START", "END")
+                for part in ("VARIABLE", "OWNER", "STORAGE", "PLACE", "START", "END")
             )
-            if heap.fixnum_of(start) <= offset < heap.fixnum_of(end):
+            belongs = mentioned is None or (
+                heap.fixnum_of(owner) <= inlining and variable in mentioned
+            )
+            if belongs and heap.fixnum_of(start) <= offset < heap.fixnum_of(end):
                 name = heap.text_of(memory.element(heap.object_of(variable), "node.parts", 0))
                 yield name or "?", heap.fixnum_of(storage), place
 

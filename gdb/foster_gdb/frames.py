@@ -21,6 +21,7 @@ class Frame(NamedTuple):
     code: Code | None  # None for a launch frame, which runs no code
     pc: int | None  # within its instruction; None if only the procedure is known
     return_address: int | None = None  # if it waits for a callee
+    inlining: int = 0  # the inlined call whose variables are wanted
 
 
 class BrokenChain(Exception):
@@ -190,7 +191,7 @@ class Activation:
         """Each variable in scope, with its value, or None if it is no longer live."""
         found: dict[str, int | None] = {}
         if frame.code is not None and frame.pc is not None:
-            for name, storage, place in frame.code.notes(frame.pc):
+            for name, storage, place in frame.code.notes(frame.pc, frame.inlining):
                 free = storage != self.memory["STORED_NOWHERE"] and self.heap.fixnum_of(place) < 0
                 if not free or name not in found:
                     found[name] = self.variable(frame, storage, place)

@@ -142,11 +142,14 @@ def records(memory: Memory) -> dict[int, Record]:
 
 
 def scheme_step(activation: Activation, frame: Frame) -> Iterator[Step]:
-    if frame.code is not None:
-        place = frame.code.place(frame.pc)
+    if frame.code is None:
+        return
+    for shown in frame.code.shown(frame.pc, frame.return_address is not None):
+        place = frame.code.place(shown)
         where = "[built-in]" if place is None else f"at {place}"
         halfway = " (in a call or a return)" if frame.pc is None else ""
-        yield Step(f"{frame.code.name()} {where}{halfway}", (activation, frame))
+        own = frame._replace(inlining=shown.inlining)
+        yield Step(f"{frame.code.name(shown)} {where}{halfway}", (activation, own))
 
 
 def scheme_steps(activation: Activation, top: Frame | None) -> Iterator[Step]:

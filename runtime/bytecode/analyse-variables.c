@@ -1,10 +1,8 @@
-/* Finds the variables that need boxes, and the local procedures that are loops. */
+/* Finds the variables that need boxes, and the local procedures that are loops, and the
+ * continuations that are escapes. */
 #include "runtime/bytecode/analyse-variables.h"
 
-#include "runtime/bytecode/intrinsic.h"
-#include "runtime/value/label.h"
 #include "runtime/value/recursion.h"
-#include "runtime/value/symbol.h"
 
 /* A region of code whose expressions in tail position all have the same continuation. An expression
  * that is not in tail position of any region is visited with a NULL scope.
@@ -16,41 +14,28 @@ struct tail_scope {
     const variable_facts *loop; /* the possible loop whose body this is, or NULL */
 };
 
-/* A list of the calls of a possible loop, each with the region in which it is a tail call. */
+/* A lambda around the code that is being visited. Its body runs in the same frame as the code
+ * around it only if its variable turns out to be a loop or an escape. */
+typedef struct enclosing_lambda {
+    const struct enclosing_lambda *outer;
+    const variable_facts *variable; /* the possible loop or escape; NULL for any other lambda */
+} enclosing_lambda;
+
+/* A list of the calls of a possible loop or escape. */
 struct call_record {
-    const tail_scope *scope;
+    const tail_scope *scope; /* the region in which it is a tail call */
+    const enclosing_lambda *lambda;
     const call_record *next;
 };
 
 typedef struct {
     context *cx;
     map *variables;
+    bool finds_escapes;
+    const enclosing_lambda *lambda; /* the innermost; it is tracked only inside a possible escape */
 } analysis;
 
 static bool visit(const analysis *self, value expression, const tail_scope *scope);
-
-/* Whether the expression is a lambda with one clause and no rest parameter. */
-static bool is_plain_lambda(value expression) {
-    const node *lambda = as_node(expression);
-    return is_lambda(expression) && !is_true(lambda->parts[LAMBDA_REST]) &&
-           !is_true(lambda->parts[LAMBDA_NEXT]);
-}
-
-inline_call inline_call_of(const node *call) {
-    const value *parts = call->parts;
-    if (is_plain_lambda(parts[0]) && parameter_count(as_node(parts[0])) == call->count - 1) {
-        return (inline_call){as_node(parts[0]), FALSE_VALUE};
-    }
-    const value name = call->count == 3 ? label_of(known_value(parts[0])) : FALSE_VALUE;
-    if (is_symbol_named(name, "%apply-values") && is_plain_lambda(parts[1])) {
-        return (inline_call){as_node(parts[1]), parts[2]};
-    }
-    if (is_symbol_named(name, "call-with-values") && is_plain_lambda(parts[2]) &&
-        is_plain_lambda(parts[1]) && parameter_count(as_node(parts[1])) == 0) {
-        return (inline_call){as_node(parts[2]), as_node(parts[1])->parts[LAMBDA_BODY]};
-    }
-    return (inline_call){NULL, FALSE_VALUE};
-}
 
 /* `variable` may be #f, as for a lambda with no rest parameter, and is then ignored. */
 static bool declare(const analysis *self, value variable, bool initialised) {
@@ -63,15 +48,16 @@ static bool declare(const analysis *self, value variable, bool initialised) {
     }
     facts->initialised = initialised;
     facts->constant = ABSENT;
+    facts->alias_of = FALSE_VALUE;
     return map_set(self->cx, self->variables, variable, (value)facts);
 }
 
 /* Records a use of the variable that cannot be compiled as a jump. Such a use rules the variable
- * out as a loop. */
+ * out as a loop or an escape. */
 static void note_use(const analysis *self, value variable, bool assigns) {
     variable_facts *facts = facts_of(self->variables, variable);
     facts->boxed = facts->boxed || assigns || !facts->initialised;
-    facts->is_loop = false;
+    facts->is_loop = facts->is_escape = false;
 }
 
 static bool visit_operands(const analysis *self, const node *form, uint32_t first, uint32_t end) {
@@ -92,13 +78,67 @@ static bool visit_clause(const analysis *self, const node *lambda, const tail_sc
     return visit(self, lambda->parts[LAMBDA_BODY], scope);
 }
 
+/* Sets `inner` to the analysis of a lambda's body. */
+static bool enter_lambda(const analysis *self, const variable_facts *variable, analysis *inner) {
+    *inner = *self;
+    if (self->lambda == NULL && (variable == NULL || !variable->is_escape)) {
+        return true;
+    }
+    enclosing_lambda *made = allocate(self->cx, sizeof(enclosing_lambda));
+    if (made != NULL) {
+        *made = (enclosing_lambda){self->lambda, variable};
+    }
+    inner->lambda = made;
+    return made != NULL;
+}
+
 static bool visit_lambda(const analysis *self, value lambda) {
+    analysis inner;
+    if (!enter_lambda(self, NULL, &inner)) {
+        return false;
+    }
     for (; is_true(lambda); lambda = as_node(lambda)->parts[LAMBDA_NEXT]) {
-        if (!visit_clause(self, as_node(lambda), NULL)) {
+        if (!visit_clause(&inner, as_node(lambda), NULL)) {
             return false;
         }
     }
     return true;
+}
+
+/* Whether code inside `inner` runs in the frame of `outer`. Each loop and escape between them has
+ * been decided. */
+static bool shares_frame(const enclosing_lambda *inner, const enclosing_lambda *outer) {
+    while (inner != outer && inner->variable != NULL &&
+           (inner->variable->is_loop || inner->variable->is_escape)) {
+        inner = inner->outer;
+    }
+    return inner == outer;
+}
+
+/* Visits the lambda that call/cc is given, and decides whether its parameter is an escape. */
+static bool visit_possible_escape(const analysis *self, const node *receiver) {
+    if (!declare(self, receiver->parts[LAMBDA_PARAMETERS], true)) {
+        return false;
+    }
+    variable_facts *facts = facts_of(self->variables, receiver->parts[LAMBDA_PARAMETERS]);
+    facts->is_escape = true;
+    analysis inner;
+    if (!enter_lambda(self, facts, &inner) || !visit(&inner, receiver->parts[LAMBDA_BODY], NULL)) {
+        return false;
+    }
+    for (const call_record *call = facts->calls; call != NULL && facts->is_escape;
+         call = call->next) {
+        facts->is_escape = shares_frame(call->lambda, inner.lambda);
+        if (!safepoint(self->cx)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool may_be_jump(const variable_facts *callee, const node *call) {
+    return (callee->is_escape && call->count <= 2) ||
+           (callee->is_loop && parameter_count(callee->lambda) == call->count - 1);
 }
 
 static bool visit_call(const analysis *self, const node *call, const tail_scope *scope) {
@@ -108,17 +148,20 @@ static bool visit_call(const analysis *self, const node *call, const tail_scope 
                                           : visit_operands(self, call, 1, call->count)) &&
                visit_clause(self, binding.lambda, scope);
     }
+    if (self->finds_escapes && continuation_receiver_of(call) != NULL) {
+        return visit_possible_escape(self, continuation_receiver_of(call));
+    }
     const node *callee = as_node(call->parts[0]);
     variable_facts *facts =
         callee->type == NODE_LOCAL ? facts_of(self->variables, callee->parts[0]) : NULL;
-    if (facts == NULL || !facts->is_loop || parameter_count(facts->lambda) != call->count - 1) {
+    if (facts == NULL || !may_be_jump(facts, call)) {
         return visit_operands(self, call, 0, call->count);
     }
     call_record *entry = allocate(self->cx, sizeof(call_record));
     if (entry == NULL) {
         return false;
     }
-    *entry = (call_record){scope, facts->calls};
+    *entry = (call_record){scope, self->lambda, facts->calls};
     facts->calls = entry;
     return visit_operands(self, call, 1, call->count);
 }
@@ -143,7 +186,8 @@ static bool visit_possible_loop(const analysis *self, const node *letrec, const 
     facts->is_loop = true;
     scopes[0] = (tail_scope){scope, NULL};
     scopes[1] = (tail_scope){&scopes[0], facts};
-    if (!visit_clause(self, facts->lambda, &scopes[1]) ||
+    analysis inner;
+    if (!enter_lambda(self, facts, &inner) || !visit_clause(&inner, facts->lambda, &scopes[1]) ||
         !visit(self, letrec->parts[2], &scopes[0])) {
         return false;
     }
@@ -258,35 +302,37 @@ static bool visit(const analysis *self, value expression, const tail_scope *scop
 }
 
 bool declare_outer(context *cx, map *variables, value variable, bool boxed) {
-    if (!declare(&(analysis){cx, variables}, variable, true)) {
+    if (!declare(&(analysis){.cx = cx, .variables = variables}, variable, true)) {
         return false;
     }
     facts_of(variables, variable)->boxed = boxed;
     return true;
 }
 
-bool analyse_variables(context *cx, map *variables, value expression) {
-    const analysis self = {cx, variables};
+bool analyse_variables(context *cx, map *variables, value expression, bool optimises) {
+    const analysis self = {cx, variables, optimises, NULL};
     return visit(&self, expression, NULL);
 }
 
-static bool mentions(value part, value variable, int *budget) {
+static bool mentions(const map *variables, value part, value variable, int *budget) {
     if (part == variable || --*budget < 0) {
         return true;
     }
-    if (!is_kind(part, KIND_NODE) || as_node(part)->type == NODE_CONSTANT ||
-        as_node(part)->type == NODE_VARIABLE) {
+    if (!is_kind(part, KIND_NODE) || as_node(part)->type == NODE_CONSTANT) {
         return false;
     }
+    if (as_node(part)->type == NODE_VARIABLE) {
+        return facts_of(variables, part)->alias_of == variable;
+    }
     for (uint32_t i = 0; i < as_node(part)->count; i++) {
-        if (mentions(as_node(part)->parts[i], variable, budget)) {
+        if (mentions(variables, as_node(part)->parts[i], variable, budget)) {
             return true;
         }
     }
     return false;
 }
 
-bool may_mention(value expression, value variable) {
+bool may_mention(const map *variables, value expression, value variable) {
     int budget = 64;
-    return mentions(expression, variable, &budget);
+    return mentions(variables, expression, variable, &budget);
 }

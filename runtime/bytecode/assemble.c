@@ -2,6 +2,7 @@
 #include "runtime/bytecode/assemble.h"
 
 #include "runtime/bytecode/liveness.h"
+#include "runtime/optimise/term.h"
 #include "runtime/value/vector.h"
 #include "runtime/value/work.h"
 
@@ -36,11 +37,19 @@ static void append_jump(assembler *out, label *target, uint32_t start) {
     }
 }
 
+const node *portable_node(const assembler *out, const node *source) {
+    return out->from_terms ? annotation_of(source)->original : source;
+}
+
 void emit_operands(assembler *out, const node *source, opcode op, const operand *operands) {
     if (out->unreachable) {
         return;
     }
-    const site here = {0, source, next_offset(out)};
+    const site here = {.source = portable_node(out, source),
+                       .offset = next_offset(out),
+                       .inlining = out->inlining,
+                       .is_tail = out->from_terms && annotation_of(source)->is_tail,
+                       .is_folded = out->from_terms && annotation_of(source)->is_folded};
     append(out, &out->sites, &here, sizeof here);
     append_unit(out, op);
     for (const char *letter = opcode_descriptors[op].format; *letter != '\0'; letter++) {
@@ -105,9 +114,10 @@ void begin_clause(assembler *out, const node *lambda) {
     out->unreachable = false;
 }
 
-void note_variable(assembler *out, value variable, variable_storage storage, value place) {
-    out->failed = out->failed ||
-                  !begin_note(out->cx, &out->notes, variable, storage, place, next_offset(out));
+void note_variable(assembler *out, value variable, inlining_number owner, variable_storage storage,
+                   value place) {
+    out->failed = out->failed || !begin_note(out->cx, &out->notes, variable, owner, storage, place,
+                                             next_offset(out));
 }
 
 void end_scopes(assembler *out, size_t outer) {
@@ -136,6 +146,19 @@ static bool add_liveness(context *cx, code *made, site *sites) {
     }
     made->subsets = trimmed(cx, &sets.subsets);
     return made->subsets != NULL;
+}
+
+static bool add_inlinings(const assembler *out, code *made) {
+    const size_t size = out->inlinings.count * sizeof(const inlining *);
+    if (size == 0) {
+        return true;
+    }
+    const inlining **table = (const inlining **)allocate(out->cx, size);
+    made->inlinings = table;
+    for (size_t i = 0; table != NULL && i < out->inlinings.count; i++) {
+        table[i] = (const inlining *)out->inlinings.items[i];
+    }
+    return table != NULL;
 }
 
 value finish_code(assembler *out, procedure_layout layout) {
@@ -170,7 +193,7 @@ value finish_code(assembler *out, procedure_layout layout) {
     made->frame_size = layout.frame_size;
     made->arity = clauses[0].has_rest ? NO_SIMPLE_ARITY : clauses[0].required;
     return move_bytes(cx, made->units, out->units.bytes, out->units.size) &&
-                   add_liveness(cx, made, sites)
+                   add_inlinings(out, made) && add_liveness(cx, made, sites)
                ? object_value(made)
                : FAILED;
 }

@@ -25,6 +25,9 @@ typedef struct {
     byte_buffer units, sites, clauses;
     value_buffer constants;
     variable_notes notes;
+    bool from_terms;          /* the nodes that it is given are the optimiser's terms */
+    inlining_number inlining; /* the inlined call that the next instruction belongs to */
+    value_buffer inlinings;   /* the address of each `inlining` */
 } assembler;
 
 /* An operand to emit. Its meaning depends on its format letter in opcode.h: it is the bits of a
@@ -35,6 +38,9 @@ typedef uintptr_t operand;
 /* Polls for an interrupt, and returns false if there was one or the assembler has failed. Each loop
  * over a node's parts calls it. */
 bool may_go_on(assembler *out);
+
+/* The node of the portable form that `source` is, or stands for. */
+const node *portable_node(const assembler *out, const node *source);
 
 /* Appends an instruction, and records `source` in its site. */
 void emit_operands(assembler *out, const node *source, opcode op, const operand *operands);
@@ -51,8 +57,9 @@ void place_label(assembler *out, label *target);
 void begin_clause(assembler *out, const node *lambda);
 
 /* Notes for a debugger where the variable is, from the next instruction until its scope ends.
- * `storage` and `place` are as in variable-notes.h. */
-void note_variable(assembler *out, value variable, variable_storage storage, value place);
+ * The arguments are as in variable-notes.h. */
+void note_variable(assembler *out, value variable, inlining_number owner, variable_storage storage,
+                   value place);
 
 /* Ends the scope of each variable that was noted since `notes.innermost` had the value `outer`. */
 void end_scopes(assembler *out, size_t outer);

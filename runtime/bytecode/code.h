@@ -10,12 +10,28 @@
 #include "runtime/value/heap.h"
 #include "runtime/value/map.h"
 
+/* Numbers the inlined calls of one code object from 1, outer ones before those inside them. 0
+ * stands for the procedure itself. */
+typedef uint16_t inlining_number;
+#define MOST_INLININGS UINT16_MAX
+
+/* A call that the optimiser has inlined, and that would otherwise have had a frame. */
+typedef struct {
+    const node *lambda; /* the procedure that was called */
+    const node *call;   /* where, in the caller's portable form */
+    inlining_number caller;
+    bool is_tail; /* its frame would have replaced the caller's */
+} inlining;
+
 /* What is recorded for one instruction: the live registers, for scanning a frame that has stopped
  * there, and the place in the source. */
 typedef struct {
     register_set live;  /* before it runs; includes register 0 while the closure is needed */
-    const node *source; /* what it was lowered from; the code's `source` keeps this alive */
+    const node *source; /* what it was lowered from; `source` or `inlinings` keeps this alive */
     uint32_t offset;    /* of the instruction, in units */
+    inlining_number inlining;
+    bool is_tail;   /* `source` is in tail position of that inlined call, or of the procedure */
+    bool is_folded; /* `source` is a call, which the optimiser has replaced with its result */
 } site;
 
 /* An entry point of a procedure, with its arity. Only a case-lambda has several. */
@@ -55,7 +71,8 @@ typedef struct {
     value constants;              /* a vector that keeps the values in the instructions alive */
     value variables;              /* a vector of notes, as in variable-notes.h; or #f */
     const site *sites;
-    const register_set *subsets; /* for the sites' register sets; NULL for a narrow frame */
+    const inlining *const *inlinings; /* see inlining_of; NULL if there are none */
+    const register_set *subsets;      /* for the sites' register sets; NULL for a narrow frame */
     const clause *clauses;
     uint32_t site_count, clause_count;
     uint32_t frame_size; /* in registers */
@@ -104,6 +121,16 @@ size_t site_index(const site *sites, size_t count, size_t offset);
 /* The site of the instruction that contains `pc`. */
 static inline const site *site_at(const code *body, const unit *pc) {
     return &body->sites[site_index(body->sites, body->site_count, (size_t)(pc - body->units))];
+}
+
+/* `number` must not be 0. */
+static inline const inlining *inlining_of(const code *body, inlining_number number) {
+    return body->inlinings[number - 1];
+}
+
+/* The NODE_LAMBDA of an inlined call, or for 0 that of the procedure itself. */
+static inline const node *lambda_of(const code *body, inlining_number number) {
+    return number != 0 ? inlining_of(body, number)->lambda : as_node(body->source);
 }
 
 /* Whether register `index` is in `live`, which is the set of one of this code's sites. */

@@ -1,39 +1,72 @@
-/* Walks the portable form once, and emits register code for it. Generation is destination-driven:
- * lower_to compiles an expression for its value, and is told where that goes; lower_branch compiles
- * one as a test, and is told where to jump. */
+/* Walks the portable form, or the optimiser's terms, once, and emits register code for it.
+ * Generation is destination-driven: lower_to compiles an expression for its value, and is told
+ * where that goes; lower_branch compiles one as a test, and is told where to jump. */
 #include "runtime/bytecode/codegen.h"
 
 #include "runtime/bytecode/captured-variables.h"
 #include "runtime/bytecode/frame-plan.h"
+#include "runtime/bytecode/inlining.h"
 #include "runtime/bytecode/intrinsic.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/recursion.h"
 #include "runtime/value/vector.h"
 
-/* Where an expression's value goes: DISCARD, RETURN or a register. The register is written only
- * after everything else is read, so the expression may use its old value. */
+/* Where an expression's value goes: DISCARD, RETURN, RECEIVE or a register. The register is written
+ * only after everything else is read, so the expression may use its old value. */
 typedef uint32_t target;
 #define DISCARD UINT32_MAX
 #define RETURN (UINT32_MAX - 1)
+#define RECEIVE (UINT32_MAX - 2) /* the plan's `receiver` takes the values apart */
 
-enum { LONGEST_INLINED_MEMBER_LIST = 32, MOST_OPERANDS = 3 /* of an inlined primitive */ };
+/* The variables of a let-values. */
+struct value_receiver {
+    const node *call; /* with `inlining`, the place of the error for a wrong count of values */
+    inlining_number inlining;
+    uint32_t first, count; /* their registers */
+};
+
+/* Where the value of a call/cc goes. */
+struct escape_point {
+    target to;
+    const value_receiver *receiver;
+    label end;
+};
+
+enum {
+    LONGEST_INLINED_MEMBER_LIST = 32,
+    MOST_OPERANDS = 3, /* of an inlined primitive */
+    MOST_RECEIVED = 16 /* the values that each branch of a producer may take apart for itself */
+};
 
 static void lower_to(frame_plan *plan, value expression, target to);
 static void lower_branch(frame_plan *plan, value expression, bool when, label *destination);
+static void branch_in_scope(frame_plan *plan, const node *form, bool when, label *destination);
 static value lower_procedure(const frame_plan *outer, value lambda, value self);
 
 /* ---- Targets and operands ---- */
 
 /* The register in which to compute a target's value: the target itself, or a new one. */
 static uint32_t register_for(frame_plan *plan, target to) {
-    return to == DISCARD || to == RETURN ? take_registers(plan, 1) : to;
+    return to == DISCARD || to == RETURN || to == RECEIVE ? take_registers(plan, 1) : to;
+}
+
+static void take_values_apart(frame_plan *plan, const value_receiver *receiver, uint32_t values) {
+    const inlining_number producer = plan->out.inlining;
+    plan->out.inlining = receiver->inlining;
+    EMIT(&plan->out, receiver->call, OP_CHECK_VALUES, values, receiver->count);
+    for (uint32_t i = 0; i < receiver->count && may_go_on(&plan->out); i++) {
+        EMIT(&plan->out, receiver->call, OP_VALUE, receiver->first + i, values, i);
+    }
+    plan->out.inlining = producer;
 }
 
 /* Emits code that sends the value in the register `location` to the target. */
 static void deliver(frame_plan *plan, const node *source, uint32_t location, target to) {
     if (to == RETURN) {
         EMIT(&plan->out, source, OP_RETURN, location);
+    } else if (to == RECEIVE) {
+        take_values_apart(plan, plan->receiver, location);
     } else if (to != DISCARD) {
         emit_move(plan, source, to, location);
     }
@@ -267,6 +300,11 @@ static bool may_descend(frame_plan *plan) {
     return may_go_on(&plan->out);
 }
 
+static bool is_binding_form(const node *form) {
+    return form->type == NODE_LET ||
+           (form->type == NODE_CALL && inline_call_of(form).lambda != NULL);
+}
+
 /* Emits code that jumps if the expression's truth is `when`, and otherwise falls through. */
 static void lower_branch(frame_plan *plan, value expression, bool when, label *destination) {
     if (!may_descend(plan)) {
@@ -283,6 +321,8 @@ static void lower_branch(frame_plan *plan, value expression, bool when, label *d
         branch_on_and(plan, form, when, destination);
     } else if (form->type == NODE_IF || form->type == NODE_COND) {
         branch_on_chain(plan, form, when, destination);
+    } else if (plan->out.from_terms && is_binding_form(form)) {
+        branch_in_scope(plan, form, when, destination);
     } else if (form->type != NODE_CALL || !branch_on_intrinsic(plan, form, when, destination)) {
         const uint32_t location = lower_operand(plan, expression);
         EMIT(&plan->out, form, with_sense(OP_IF_TRUE, when), location, (operand)destination);
@@ -352,15 +392,14 @@ static void lower_and(frame_plan *plan, const node *form, target to) {
 
 /* Delivers a closure of the code `body`. A closure with no slots is a constant, so it is allocated
  * now and returned. For a closure with slots, the result is ABSENT. */
-static value deliver_closure(frame_plan *plan, value body, target to) {
-    const node *source = as_node(as_code(body)->source);
+static value deliver_closure(frame_plan *plan, const node *source, value body, target to) {
     if (vector_length(as_code(body)->captured) == 0) {
         const value constant = make_closure(plan->out.cx, as_code(body), 0);
         deliver_constant(plan, source, constant, to);
         return constant;
     }
     const uint32_t location = register_for(plan, to);
-    emit_closure(plan, as_code(body), location);
+    emit_closure(plan, source, as_code(body), location);
     deliver(plan, source, location, to);
     return ABSENT;
 }
@@ -369,27 +408,44 @@ static void lower_lambda(frame_plan *plan, value lambda, target to) {
     const value body = lower_procedure(plan, lambda, FALSE_VALUE);
     plan->out.failed = plan->out.failed || body == FAILED;
     if (!plan->out.failed) {
-        deliver_closure(plan, body, to);
+        deliver_closure(plan, as_node(lambda), body, to);
     }
 }
 
+/* Lets the variable share the register of another that the expression names, if neither can be
+ * assigned. */
+static bool share_register(frame_plan *plan, variable_facts *facts, const node *expression) {
+    if (!plan->out.from_terms || facts->boxed || expression->type != NODE_LOCAL) {
+        return false;
+    }
+    const variable_facts *other = facts_of(plan->variables, expression->parts[0]);
+    if (other->boxed || other->owner != plan) {
+        return false;
+    }
+    facts->alias_of = is_true(other->alias_of) ? other->alias_of : expression->parts[0];
+    facts->owner = plan;
+    facts->location = other->location;
+    return true;
+}
+
+/* The caller notes the variable's location. */
 static void lower_binding(frame_plan *plan, const node *form, value variable, value expression) {
     variable_facts *facts = facts_of(plan->variables, variable);
     facts->constant = facts->boxed ? ABSENT : constant_of(plan, expression);
-    if (facts->constant == ABSENT) {
+    if (facts->constant == ABSENT && !share_register(plan, facts, as_node(expression))) {
         const uint32_t location = take_registers(plan, 1);
         lower_to(plan, expression, location);
-        place_variable(plan, form, variable, location);
-    } else {
-        note_location(plan, variable);
+        assign_register(plan, form, variable, location);
     }
 }
 
-static void lower_let(frame_plan *plan, const node *form, target to) {
+/* Binds a let's variables, and returns its body. */
+static value enter_let(frame_plan *plan, const node *form) {
     for (uint32_t i = 0; i + 1 < form->count && may_go_on(&plan->out); i += 2) {
         lower_binding(plan, form, form->parts[i], form->parts[i + 1]);
+        note_location(plan, form->parts[i]);
     }
-    lower_to(plan, form->parts[form->count - 1], to);
+    return form->parts[form->count - 1];
 }
 
 /* Makes the closures for the run of lambdas in the letrec's parts [first, end). They may be
@@ -405,7 +461,8 @@ static void lower_closure_group(frame_plan *plan, const node *form, uint32_t fir
         plan->out.failed = !buffer_push(plan->out.cx, &made, body) ||
                            !buffer_push(plan->out.cx, &made, make_fixnum((intptr_t)location));
         if (!plan->out.failed) {
-            const value constant = deliver_closure(plan, body, location);
+            const value constant =
+                deliver_closure(plan, as_node(form->parts[i + 1]), body, location);
             facts->constant = facts->boxed ? ABSENT : constant;
             facts->init_pending = false;
         }
@@ -414,7 +471,8 @@ static void lower_closure_group(frame_plan *plan, const node *form, uint32_t fir
     for (uint32_t i = first; i < first + made.count && may_go_on(&plan->out); i += 2) {
         const variable_facts *facts = facts_of(plan->variables, form->parts[i]);
         const uint32_t location = (uint32_t)fixnum_of(made.items[i - first + 1]);
-        patch_closure(plan, as_code(made.items[i - first]), location, facts->location, last);
+        patch_closure(plan, as_node(form->parts[i + 1]), as_code(made.items[i - first]), location,
+                      facts->location, last);
         if (facts->boxed) {
             EMIT(&plan->out, form, OP_SET_BOX, facts->location, location);
         } else {
@@ -477,11 +535,13 @@ static void bind_parameters(frame_plan *plan, const node *lambda, uint32_t first
 static void lower_loop(frame_plan *plan, const node *form, target to) {
     variable_facts *loop = facts_of(plan->variables, form->parts[0]);
     label end = NEW_LABEL;
+    const inlining_number outer = plan->out.inlining;
     loop->location = take_registers(plan, parameter_count(loop->lambda));
     lower_to(plan, form->parts[2], to);
     emit_jump(plan, form, &end);
     place_label(&plan->out, &loop->start);
-    emit_junction(&plan->out, form, OP_JUNCTION);
+    begin_inlining(plan, loop->lambda, form);
+    emit_junction(&plan->out, plan->out.inlining == outer ? form : loop->lambda, OP_JUNCTION);
     bind_parameters(plan, loop->lambda, loop->location);
     lower_to(plan, loop->lambda->parts[LAMBDA_BODY], to);
     place_label(&plan->out, &end);
@@ -490,14 +550,16 @@ static void lower_loop(frame_plan *plan, const node *form, target to) {
 /* Whether an operand after the one at `index` may read the old value of parameter `index`. The
  * answer is false for a call that first enters the loop; such a call is compiled before the loop's
  * `start` label is placed. */
-static bool needed_later(const node *call, const variable_facts *loop, uint32_t index) {
+static bool needed_later(const frame_plan *plan, const node *call, const variable_facts *loop,
+                         uint32_t index) {
     enum { MOST_SEARCHED = 16 };
     if (!loop->start.placed) {
         return false;
     }
     for (uint32_t later = index + 2; later < call->count; later++) {
         if (later - index > MOST_SEARCHED ||
-            may_mention(call->parts[later], loop->lambda->parts[LAMBDA_PARAMETERS + index])) {
+            may_mention(plan->variables, call->parts[later],
+                        loop->lambda->parts[LAMBDA_PARAMETERS + index])) {
             return true;
         }
     }
@@ -514,7 +576,7 @@ static bool passes_unchanged(const frame_plan *plan, const node *call, const var
 
 static bool needs_temporary(const frame_plan *plan, const node *call, const variable_facts *loop,
                             uint32_t index) {
-    return !passes_unchanged(plan, call, loop, index) && needed_later(call, loop, index);
+    return !passes_unchanged(plan, call, loop, index) && needed_later(plan, call, loop, index);
 }
 
 /* Compiles a call of a loop as a parallel move to its parameters, and a jump. An operand goes
@@ -527,8 +589,9 @@ static void lower_loop_call(frame_plan *plan, const node *call, variable_facts *
         lower_to(plan, call->parts[i + 1],
                  via_temporary ? take_registers(plan, 1) : loop->location + i);
         if (!via_temporary && loop->start.placed && !passes_unchanged(plan, call, loop, i)) {
-            note_variable(&plan->out, loop->lambda->parts[LAMBDA_PARAMETERS + i], STORED_NOWHERE,
-                          ABSENT);
+            const value parameter = loop->lambda->parts[LAMBDA_PARAMETERS + i];
+            note_variable(&plan->out, parameter, facts_of(plan->variables, parameter)->inlining,
+                          STORED_NOWHERE, ABSENT);
         }
     }
     for (uint32_t i = 0; i + 1 < call->count && may_go_on(&plan->out); i++) {
@@ -539,26 +602,102 @@ static void lower_loop_call(frame_plan *plan, const node *call, variable_facts *
     EMIT(&plan->out, call, loop->start.placed ? OP_LOOP : OP_JUMP, (operand)&loop->start);
 }
 
-/* ---- Calls ---- */
+/* ---- Inlined calls ---- */
 
-static void lower_inline_call(frame_plan *plan, const node *call, inline_call binding, target to) {
+/* Compiles the producer of a let-values, and returns the first of the registers that get its
+ * values. */
+static uint32_t lower_producer(frame_plan *plan, const node *call, value producer, uint32_t count) {
+    const value_receiver receiver = {call, plan->out.inlining, take_registers(plan, count), count};
+    if (plan->out.from_terms && count <= MOST_RECEIVED) {
+        const value_receiver *outer = plan->receiver;
+        plan->receiver = &receiver;
+        lower_to(plan, producer, RECEIVE);
+        plan->receiver = outer;
+    } else {
+        take_values_apart(plan, &receiver, lower_operand(plan, producer));
+    }
+    return receiver.first;
+}
+
+/* Whether the call's operands are the values that the receiver wants, so that no object need carry
+ * them. A single operand may itself be several values. */
+static bool fits_receiver(const frame_plan *plan, const node *call, target to) {
+    return to == RECEIVE && call->count - 1 == plan->receiver->count && call->count != 2;
+}
+
+static void lower_received_operands(frame_plan *plan, const node *call) {
+    for (uint32_t i = 1; i < call->count; i++) {
+        lower_to(plan, call->parts[i], plan->receiver->first + i - 1);
+    }
+}
+
+/* Binds the variables of a call that is a binding form, and returns its body. */
+static value enter_inline_call(frame_plan *plan, const node *call, inline_call binding) {
     const node *lambda = binding.lambda;
+    const value *parameters = &lambda->parts[LAMBDA_PARAMETERS];
     const uint32_t count = parameter_count(lambda);
     if (is_true(binding.producer)) {
-        const uint32_t values = lower_operand(plan, binding.producer);
-        const uint32_t first = take_registers(plan, count);
-        EMIT(&plan->out, call, OP_CHECK_VALUES, values, count);
-        for (uint32_t i = 0; i < count && may_go_on(&plan->out); i++) {
-            EMIT(&plan->out, call, OP_VALUE, first + i, values, i);
-        }
-        bind_parameters(plan, lambda, first);
-    } else {
-        for (uint32_t i = 0; i < count && may_go_on(&plan->out); i++) {
-            lower_binding(plan, call, lambda->parts[LAMBDA_PARAMETERS + i], call->parts[i + 1]);
-        }
+        bind_parameters(plan, lambda, lower_producer(plan, call, binding.producer, count));
+        return lambda->parts[LAMBDA_BODY];
     }
-    lower_to(plan, lambda->parts[LAMBDA_BODY], to);
+    for (uint32_t i = 0; i < count && may_go_on(&plan->out); i++) {
+        lower_binding(plan, call, parameters[i], call->parts[i + 1]);
+    }
+    begin_inlining(plan, lambda, call);
+    for (uint32_t i = 0; i < count && may_go_on(&plan->out); i++) {
+        note_location(plan, parameters[i]);
+    }
+    return lambda->parts[LAMBDA_BODY];
 }
+
+/* Compiles a let, or a call that is a binding form, as a test. */
+static void branch_in_scope(frame_plan *plan, const node *form, bool when, label *destination) {
+    const size_t outer_notes = plan->out.notes.innermost;
+    const inlining_number outer = plan->out.inlining;
+    lower_branch(plan,
+                 form->type == NODE_LET ? enter_let(plan, form)
+                                        : enter_inline_call(plan, form, inline_call_of(form)),
+                 when, destination);
+    end_scopes(&plan->out, outer_notes);
+    plan->out.inlining = outer;
+}
+
+/* ---- Escapes ---- */
+
+/* Compiles (call/cc receiver), if the receiver's parameter is an escape. Otherwise this returns
+ * false, and emits nothing. */
+static bool lower_escape_point(frame_plan *plan, const node *call, target to) {
+    const node *receiver = plan->out.from_terms ? continuation_receiver_of(call) : NULL;
+    variable_facts *facts =
+        receiver != NULL ? facts_of(plan->variables, receiver->parts[LAMBDA_PARAMETERS]) : NULL;
+    if (facts == NULL || !facts->is_escape) {
+        return false;
+    }
+    escape_point point = {to, plan->receiver, NEW_LABEL};
+    facts->escape = &point;
+    begin_inlining(plan, receiver, call);
+    note_variable(&plan->out, receiver->parts[LAMBDA_PARAMETERS], plan->out.inlining,
+                  STORED_NOWHERE, ABSENT);
+    lower_to(plan, receiver->parts[LAMBDA_BODY], to);
+    place_label(&plan->out, &point.end);
+    facts->escape = NULL;
+    return true;
+}
+
+/* An operand of an escape is not in tail position, even where the call/cc is. */
+static void lower_escape(frame_plan *plan, const node *call, escape_point *point) {
+    const value_receiver *inner = plan->receiver;
+    plan->receiver = point->receiver;
+    if (call->count == 2) {
+        deliver(plan, call, lower_operand(plan, call->parts[1]), point->to);
+    } else {
+        deliver_constant(plan, call, make_values(plan->out.cx, &call->parts[1], 0), point->to);
+    }
+    plan->receiver = inner;
+    emit_jump(plan, call, &point->end);
+}
+
+/* ---- Calls ---- */
 
 /* Compiles a call that is not inlined. Its window, a "b" operand in opcode.h, is at the top of the
  * registers in use. */
@@ -575,7 +714,8 @@ static void lower_real_call(frame_plan *plan, const node *call, target to) {
         procedure = bits_of(known);
     } else if (callee->type == NODE_GLOBAL) {
         /* A tail call drops the user's frame, so the VM notes its place for backtraces. */
-        const bool leaves_user_code = is_closure(known) && is_true(call->position.file);
+        const bool leaves_user_code =
+            is_closure(known) && (is_true(call->position.file) || plan->out.inlining != 0);
         const opcode tail_op = leaves_user_code ? OP_TAIL_CALL_BUILTIN : OP_TAIL_CALL_GLOBAL;
         op = tail ? tail_op : OP_CALL_GLOBAL;
         procedure = bits_of(callee->parts[0]);
@@ -589,6 +729,9 @@ static void lower_real_call(frame_plan *plan, const node *call, target to) {
     }
     EMIT(&plan->out, call, op, procedure, count, result, base);
     emit_junction(&plan->out, call, OP_RETURNED);
+    if (to == RECEIVE) {
+        deliver(plan, call, result, to);
+    }
 }
 
 static void lower_call(frame_plan *plan, value expression, target to) {
@@ -596,12 +739,20 @@ static void lower_call(frame_plan *plan, value expression, target to) {
     const node *callee = as_node(call->parts[0]);
     const inline_call binding = inline_call_of(call);
     const intrinsic *row = intrinsic_of(call);
+    variable_facts *local =
+        callee->type == NODE_LOCAL ? facts_of(plan->variables, callee->parts[0]) : NULL;
     if (binding.lambda != NULL) {
-        lower_inline_call(plan, call, binding, to);
-    } else if (callee->type == NODE_LOCAL && facts_of(plan->variables, callee->parts[0])->is_loop) {
-        lower_loop_call(plan, call, facts_of(plan->variables, callee->parts[0]));
+        lower_to(plan, enter_inline_call(plan, call, binding), to);
+    } else if (local != NULL && local->is_loop) {
+        lower_loop_call(plan, call, local);
+    } else if (local != NULL && local->is_escape) {
+        lower_escape(plan, call, local->escape);
+    } else if (fits_receiver(plan, call, to) && calls_built_in(call, "values")) {
+        lower_received_operands(plan, call);
     } else if (row == NULL || row->shape == INTRINSIC_MEMBER) {
-        lower_real_call(plan, call, to);
+        if (!lower_escape_point(plan, call, to)) {
+            lower_real_call(plan, call, to);
+        }
     } else if (is_test(row)) {
         label failed = NEW_LABEL;
         lower_test_value(plan, expression, to, &failed);
@@ -643,11 +794,10 @@ static void lower_form(frame_plan *plan, value expression, target to) {
         lower_call(plan, expression, to);
         break;
     case NODE_LET:
-        lower_let(plan, form, to);
+        lower_to(plan, enter_let(plan, form), to);
         break;
     case NODE_LETREC:
-        if (form->count == 3 && is_true(form->parts[0]) &&
-            facts_of(plan->variables, form->parts[0])->is_loop) {
+        if (is_loop_form(plan->variables, form)) {
             lower_loop(plan, form, to);
         } else {
             lower_letrec(plan, form, to);
@@ -671,9 +821,11 @@ static void lower_to(frame_plan *plan, value expression, target to) {
     if (constant != ABSENT) {
         deliver_constant(plan, as_node(expression), constant, to);
     } else {
-        const size_t outer = plan->out.notes.innermost;
+        const size_t outer_notes = plan->out.notes.innermost;
+        const inlining_number outer = plan->out.inlining;
         lower_form(plan, expression, to);
-        end_scopes(&plan->out, outer);
+        end_scopes(&plan->out, outer_notes);
+        plan->out.inlining = outer;
     }
     plan->top = top;
 }
@@ -681,11 +833,11 @@ static void lower_to(frame_plan *plan, value expression, target to) {
 /* The code object for a lambda, or FAILED. `self` is the unboxed variable that is bound to its
  * closure, or #f. */
 static value lower_procedure(const frame_plan *outer, value lambda, value self) {
-    frame_plan plan = {.out = {.cx = outer->out.cx},
+    frame_plan plan = {.out = {.cx = outer->out.cx, .from_terms = outer->out.from_terms},
                        .variables = outer->variables,
                        .boxed_or_constant = outer->boxed_or_constant,
                        .self = self};
-    plan.out.notes.wanted = is_true(as_node(lambda)->parts[LAMBDA_HOME]);
+    plan.out.notes.wanted = plan.out.from_terms || is_true(as_node(lambda)->parts[LAMBDA_HOME]);
     for (value next = lambda; is_true(next) && !plan.out.failed;
          next = as_node(next)->parts[LAMBDA_NEXT]) {
         const node *form = as_node(next);
@@ -693,6 +845,7 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
         take_registers(&plan, 1 + parameter_count(form));
         begin_clause(&plan.out, form);
         emit_junction(&plan.out, form, OP_JUNCTION);
+        mark_tail_calls(&plan, form);
         bind_parameters(&plan, form, 1);
         if (is_true(form->parts[LAMBDA_REST])) {
             place_variable(&plan, form, form->parts[LAMBDA_REST], take_registers(&plan, 1));
@@ -702,16 +855,18 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
     }
     note_free_variables(&plan);
     const value captured = vector_from_array(plan.out.cx, plan.captured.items, plan.captured.count);
-    return finish_code(&plan.out, (procedure_layout){.source = lambda,
+    return finish_code(&plan.out, (procedure_layout){.source = object_value(
+                                                         portable_node(&plan.out, as_node(lambda))),
                                                      .captured = captured,
                                                      .self = self,
                                                      .boxed_or_constant = plan.boxed_or_constant,
                                                      .frame_size = plan.frame_size});
 }
 
-value generate_code(context *cx, value lambda, const map *variables) {
-    const frame_plan none = {
-        .out = {.cx = cx}, .variables = variables, .boxed_or_constant = allocate(cx, sizeof(map))};
+value generate_code(context *cx, value lambda, const map *variables, bool from_terms) {
+    const frame_plan none = {.out = {.cx = cx, .from_terms = from_terms},
+                             .variables = variables,
+                             .boxed_or_constant = allocate(cx, sizeof(map))};
     const value body =
         none.boxed_or_constant != NULL ? lower_procedure(&none, lambda, FALSE_VALUE) : FAILED;
     return body != FAILED && record_boxed_or_constant(cx, variables, none.boxed_or_constant)

@@ -5,7 +5,8 @@
 #include "runtime/value/map.h"
 
 /* The code object for a NODE_LAMBDA, or FAILED. The code of the lambdas nested in it is reached
- * through that object's constants. `variables` is what analyse_variables found for that lambda. */
-value generate_code(context *cx, value lambda, const map *variables);
+ * through that object's constants. `variables` is what analyse_variables found for that lambda.
+ * `from_terms` says that the lambda is the optimiser's result, and not the portable form. */
+value generate_code(context *cx, value lambda, const map *variables, bool from_terms);
 
 #endif

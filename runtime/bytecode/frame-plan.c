@@ -11,14 +11,18 @@ uint32_t take_registers(frame_plan *plan, uint32_t count) {
     return plan->top - count;
 }
 
-void place_variable(frame_plan *plan, const node *source, value variable, uint32_t location) {
+void assign_register(frame_plan *plan, const node *source, value variable, uint32_t location) {
     variable_facts *facts = facts_of(plan->variables, variable);
     facts->owner = plan;
     facts->location = location;
     if (facts->boxed) {
         EMIT(&plan->out, source, OP_BOX, location, location);
     }
-    if (!facts->init_pending) {
+}
+
+void place_variable(frame_plan *plan, const node *source, value variable, uint32_t location) {
+    assign_register(plan, source, variable, location);
+    if (!facts_of(plan->variables, variable)->init_pending) {
         note_location(plan, variable);
     }
 }
@@ -28,11 +32,12 @@ static variable_storage storage_of(const variable_facts *facts) {
 }
 
 void note_location(frame_plan *plan, value variable) {
-    const variable_facts *facts = facts_of(plan->variables, variable);
+    variable_facts *facts = facts_of(plan->variables, variable);
+    facts->inlining = plan->out.inlining;
     if (facts->constant != ABSENT) {
-        note_variable(&plan->out, variable, STORED_NOWHERE, facts->constant);
+        note_variable(&plan->out, variable, facts->inlining, STORED_NOWHERE, facts->constant);
     } else {
-        note_variable(&plan->out, variable, storage_of(facts),
+        note_variable(&plan->out, variable, facts->inlining, storage_of(facts),
                       make_fixnum((intptr_t)facts->location));
     }
 }
@@ -41,7 +46,7 @@ void note_free_variables(frame_plan *plan) {
     assembler *out = &plan->out;
     for (size_t i = 0; i < plan->captured.count && may_go_on(out); i++) {
         const value variable = plan->captured.items[i];
-        out->failed = !begin_note(out->cx, &out->notes, variable,
+        out->failed = !begin_note(out->cx, &out->notes, variable, 0,
                                   storage_of(facts_of(plan->variables, variable)),
                                   make_fixnum(~(intptr_t)i), 0);
     }
@@ -81,7 +86,7 @@ void emit_move(frame_plan *plan, const node *source, uint32_t to, uint32_t from)
     }
 }
 
-void emit_closure(frame_plan *plan, const code *body, uint32_t location) {
+void emit_closure(frame_plan *plan, const node *source, const code *body, uint32_t location) {
     const size_t count = vector_length(body->captured);
     operand *operands = allocate_bytes(plan->out.cx, (3 + count) * sizeof(operand));
     if (operands == NULL) {
@@ -98,17 +103,17 @@ void emit_closure(frame_plan *plan, const code *body, uint32_t location) {
             facts->owner == plan && facts->init_pending ? 0 : capture_of(plan, variable);
     }
     if (!plan->out.failed) {
-        emit_operands(&plan->out, as_node(body->source), OP_CLOSURE, operands);
+        emit_operands(&plan->out, source, OP_CLOSURE, operands);
     }
 }
 
-void patch_closure(frame_plan *plan, const code *body, uint32_t location, uint32_t own,
-                   uint32_t last) {
+void patch_closure(frame_plan *plan, const node *source, const code *body, uint32_t location,
+                   uint32_t own, uint32_t last) {
     for (size_t i = 0; i < vector_length(body->captured) && may_go_on(&plan->out); i++) {
         const variable_facts *facts = facts_of(plan->variables, vector_ref(body->captured, i));
         if (facts->owner == plan && !facts->boxed && facts->location > own &&
             facts->location <= last) {
-            EMIT(&plan->out, as_node(body->source), OP_PATCH, location, i, facts->location);
+            EMIT(&plan->out, source, OP_PATCH, location, i, facts->location);
         }
     }
 }

@@ -1,7 +1,6 @@
 /* The table of inlined primitives. */
 #include "runtime/bytecode/intrinsic.h"
 
-#include "runtime/value/cell.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/vector.h"
 
@@ -53,14 +52,6 @@ static const intrinsic intrinsics[] = {
     WITH_SMALL("<=", TEST, IF_AT_MOST),
     WITH_SMALL(">=", TEST, IF_AT_LEAST),
 };
-
-value known_value(value expression) {
-    const node *form = as_node(expression);
-    if (form->type == NODE_GLOBAL && as_cell(form->parts[0])->sealed) {
-        return slot_get(&as_cell(form->parts[0])->contents);
-    }
-    return form->type == NODE_CONSTANT ? form->parts[0] : ABSENT;
-}
 
 const intrinsic *intrinsic_of(const node *call) {
     const value callee = known_value(call->parts[0]);

@@ -4,6 +4,7 @@
 #define RUNTIME_BYTECODE_INTRINSIC_H
 
 #include "runtime/bytecode/code.h"
+#include "runtime/optimise/shape.h"
 
 /* How a call of the primitive is compiled. INTRINSIC_TEST and the shapes after it become
  * branches. */
@@ -26,14 +27,6 @@ typedef struct {
     opcode op;
     opcode small_op; /* for a small fixnum as the second operand; `op` if there is none */
 } intrinsic;
-
-/* The value of a constant or of a sealed variable; ABSENT for any other expression. */
-value known_value(value expression);
-
-/* Whether comparing anything with this value by eqv? gives the same answer as by eq?. */
-static inline bool has_identity(value v) {
-    return is_fixnum(v) || (has_tag(v, TAG_IMMEDIATE) && v != ABSENT) || is_kind(v, KIND_SYMBOL);
-}
 
 /* The intrinsic for a call; or NULL if the operator is not known to be one of these primitives, or
  * if the call has the wrong number of operands. */

@@ -2,14 +2,15 @@
  * fields. */
 #include "runtime/bytecode/variable-notes.h"
 
-#include "runtime/code/node.h"
+#include "runtime/optimise/term.h"
 
-bool begin_note(context *cx, variable_notes *notes, value variable, variable_storage storage,
-                value place, uint32_t offset) {
+bool begin_note(context *cx, variable_notes *notes, value variable, inlining_number owner,
+                variable_storage storage, value place, uint32_t offset) {
     if (!notes->wanted || is_hidden_variable(variable)) {
         return true;
     }
-    const value note[NOTE_SIZE] = {[NOTE_VARIABLE] = variable,
+    const value note[NOTE_SIZE] = {[NOTE_VARIABLE] = original_variable(variable),
+                                   [NOTE_OWNER] = make_fixnum(owner),
                                    [NOTE_STORAGE] = make_fixnum(storage),
                                    [NOTE_PLACE] = place,
                                    [NOTE_START] = make_fixnum((intptr_t)offset),

@@ -3,6 +3,7 @@
 #ifndef RUNTIME_BYTECODE_VARIABLE_NOTES_H
 #define RUNTIME_BYTECODE_VARIABLE_NOTES_H
 
+#include "runtime/bytecode/code.h"
 #include "runtime/value/buffer.h"
 
 /* How a variable is stored. This is a note's NOTE_STORAGE field, and it decides what the NOTE_PLACE
@@ -21,6 +22,7 @@ typedef enum {
  * last, but shadow no other note. */
 typedef enum {
     NOTE_VARIABLE,
+    NOTE_OWNER, /* the inlining_number of the call that binds the variable */
     NOTE_STORAGE,
     NOTE_PLACE,
     NOTE_START,
@@ -37,8 +39,8 @@ typedef struct {
 
 /* Opens a note that starts at `offset`, unless the variable is hidden. False if the heap is full,
  * or after an interrupt. */
-bool begin_note(context *cx, variable_notes *notes, value variable, variable_storage storage,
-                value place, uint32_t offset);
+bool begin_note(context *cx, variable_notes *notes, value variable, inlining_number owner,
+                variable_storage storage, value place, uint32_t offset);
 
 /* Closes, at `offset`, each note that was opened since `innermost` had the value `outer`. */
 void end_notes(variable_notes *notes, size_t outer, uint32_t offset);

@@ -105,6 +105,15 @@ static value describe_operand(context *cx, char letter, const unit *operand, uin
     }
 }
 
+/* The names of the inlined procedures that the site is in, innermost first; #f for one without. */
+static value inlined_names(context *cx, const code *body, const site *here) {
+    list_builder names = EMPTY_LIST_BUILDER;
+    for (inlining_number each = here->inlining; each != 0; each = inlining_of(body, each)->caller) {
+        list_add(cx, &names, lambda_of(body, each)->parts[LAMBDA_NAME]);
+    }
+    return names.head;
+}
+
 static value describe_instruction(context *cx, const code *body, const site *here) {
     const opcode_descriptor *descriptor =
         &opcode_descriptors[opcode_at(&body->units[here->offset])];
@@ -112,6 +121,8 @@ static value describe_instruction(context *cx, const code *body, const site *her
     list_builder items = EMPTY_LIST_BUILDER;
     list_add(cx, &items, make_fixnum((intptr_t)here->offset));
     list_add(cx, &items, object_value(here->source));
+    list_add(cx, &items, inlined_names(cx, body, here));
+    list_add(cx, &items, make_boolean(here->is_folded));
     list_add(cx, &items, string_from_c(cx, descriptor->name));
     for (const char *letter = descriptor->format; *letter != '\0'; letter++) {
         if (*letter != 'c') {
@@ -125,9 +136,10 @@ static value describe_instruction(context *cx, const code *body, const site *her
     return items.head;
 }
 
-PRIMITIVE(instructions, "(%instructions obj)",
-          "A list of (offset node name (kind . operand) ...) for a procedure that was written in "
-          "Scheme, or a code object.") {
+PRIMITIVE(
+    instructions, "(%instructions obj)",
+    "A list of (offset node inlined-names is-folded name (kind . operand) ...) for a procedure "
+    "that was written in Scheme, or a code object.") {
     const code *body = code_of(args[0]);
     if (body == NULL) {
         return wrong_type(cx, "a procedure that was written in Scheme", args[0]);

@@ -71,13 +71,13 @@ static bool search_tree(inline_search *search, const node *tree, size_t depth) {
 
 static bool is_built_in(const raw_trace *trace, size_t index) {
     return has_kind(trace, index, ITEM_SCHEME) &&
-           !is_true(as_node(as_code(trace->items[index].subject)->source)->parts[LAMBDA_HOME]);
+           is_built_in_lambda(frame_of_item(trace->items[index]).lambda);
 }
 
 /* The name of the built-in procedure that the caller's source names. The callee's own frame cannot
  * say, since a tail call may have replaced it with a helper's. */
 static value name_called(trace_item caller, value otherwise) {
-    const node *call = source_of_item(caller);
+    const node *call = frame_of_item(caller).source;
     const node *callee = call->type == NODE_CALL ? as_node(call->parts[0]) : call;
     if (callee == call || callee->type != NODE_GLOBAL || !as_cell(callee->parts[0])->sealed) {
         return otherwise;
@@ -92,20 +92,20 @@ static bool read_built_in(frame_reader *reader, const raw_trace *trace, size_t i
     if (!has_kind(trace, caller, ITEM_SCHEME) || is_built_in(trace, caller)) {
         return true;
     }
-    const value own_name = as_code(trace->items[index].subject)->name;
+    const value own_name = frame_of_item(trace->items[index]).lambda->parts[LAMBDA_NAME];
     const trace_frame shown =
         blank_frame(FRAME_BUILT_IN, name_called(trace->items[caller], own_name));
     return !is_true(shown.name) || give(reader, &shown);
 }
 
 static bool read_procedure(frame_reader *reader, trace_item item) {
-    const code *body = as_code(item.subject);
-    const node *sought = source_of_item(item);
+    const node *lambda = frame_of_item(item).lambda;
+    const node *sought = frame_of_item(item).source;
     inline_search search = {reader, sought, sought->position, false};
-    search_tree(&search, as_node(body->source), 0);
-    trace_frame shown = blank_frame(FRAME_SCHEME, body->name);
+    search_tree(&search, lambda, 0);
+    trace_frame shown = blank_frame(FRAME_SCHEME, lambda->parts[LAMBDA_NAME]);
     shown.where = search.where;
-    shown.start = as_node(body->source)->position;
+    shown.start = lambda->position;
     return !search.failed && give(reader, &shown);
 }
 

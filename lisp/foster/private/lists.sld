@@ -23,21 +23,33 @@
     (define (tails lists)
       (if (null? lists) '() (cons (cdar lists) (tails (cdr lists)))))
 
-    ;; Recursion is the quickest way to map. Past this depth a loop takes over, so that the stack's
-    ;; limit is no limit on a list's length.
-    (define deepest 1000)
+    ;; Recursion is the quickest way to map. Past a depth of 1,000 the results are gathered in reverse
+    ;; instead, so that the stack's limit is no limit on a list's length.
+    ;;
+    ;; The optimiser copies this into map's callers. So the procedure is called in just one place,
+    ;; and the first call of `recur` is no tail call, which would take the caller out of a trace.
+    (define-syntax map-list
+      (syntax-rules ()
+        ((_ procedure items)
+         (let ((mapped
+                (and (pair? items)
+                     (let recur ((rest items) (room 999) (results '()))
+                       (let* ((result (procedure (car rest)))
+                              (after (cdr rest)))
+                         (cond ((not (pair? after))
+                                (at-end 'map items after
+                                        (if (null? results)
+                                            (cons result '())
+                                            (reverse (cons result results)))))
+                               ((> room 0) (cons result (recur after (- room 1) '())))
+                               (else
+                                (when (and (null? results) (not (list? after)))
+                                  (%wrong-type 'map "a list" items))
+                                (recur after 0 (cons result results)))))))))
+           (or mapped (at-end 'map items items '()))))))
 
     (define (map-1 procedure items)
-      (let recur ((rest items) (room deepest))
-        (cond ((not (pair? rest)) (at-end 'map items rest '()))
-              ((eq? room 0)
-               (unless (list? rest) (%wrong-type 'map "a list" items))
-               (let loop ((rest rest) (results '()))
-                 (if (pair? rest)
-                     (loop (cdr rest) (cons (procedure (car rest)) results))
-                     (reverse results))))
-              (else (let ((result (procedure (car rest))))
-                      (cons result (recur (cdr rest) (- room 1))))))))
+      (map-list procedure items))
 
     (define (check-ends who a rest-a b rest-b)
       (unless (pair? rest-a) (at-end who a rest-a #t))
@@ -48,7 +60,7 @@
         ((procedure items)
          "A list of the results of calling the procedure on the lists' elements, in order, until \
           the shortest list ends."
-         (map-1 procedure items))
+         (map-list procedure items))
         ((procedure a b)
          (let loop ((rest-a a) (rest-b b) (results '()))
            (if (and (pair? rest-a) (pair? rest-b))

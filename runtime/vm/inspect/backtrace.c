@@ -76,7 +76,7 @@ position trace_position(value trace) {
     for (size_t i = 0; is_vector(trace) && i < item_count_of(trace); i++) {
         const trace_item item = items_of(trace)[i];
         const position where =
-            kind_of_item(item) == ITEM_SCHEME ? source_of_item(item)->position : NOWHERE;
+            kind_of_item(item) == ITEM_SCHEME ? frame_of_item(item).source->position : NOWHERE;
         if (is_true(where.file)) {
             return where;
         }

@@ -10,6 +10,7 @@ typedef struct {
     const frame *at;
     frame_liveness liveness;
     const site *site;
+    inlining_number shown;
 } stopped_frame;
 
 /* The next four functions give ABSENT for a value that is unavailable. */
@@ -61,13 +62,39 @@ static bool is_free(const value *note) {
     return fixnum_of(note[NOTE_STORAGE]) != STORED_NOWHERE && fixnum_of(note[NOTE_PLACE]) < 0;
 }
 
+/* Past DEEPEST_SEARCH the answer is yes. */
+static bool mentions(context *cx, const node *tree, value variable, size_t depth) {
+    enum { DEEPEST_SEARCH = 128 };
+    yield_to_collector(cx);
+    for (uint32_t i = 0; tree->type != NODE_CONSTANT && i < tree->count; i++) {
+        const value part = tree->parts[i];
+        if (part == variable || depth == DEEPEST_SEARCH ||
+            (is_kind(part, KIND_NODE) && mentions(cx, as_node(part), variable, depth + 1))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* An inlined procedure has its own variables, and those of its callers that it would have captured.
+ * A closure may have captured others only for what is inlined in it. */
+static bool belongs_to_frame(context *cx, const stopped_frame *self, const value *note) {
+    const code *body = self->liveness.body;
+    const intptr_t owner = fixnum_of(note[NOTE_OWNER]);
+    if (body->inlinings == NULL || (owner == self->shown && !is_free(note))) {
+        return true;
+    }
+    return owner <= self->shown &&
+           mentions(cx, lambda_of(body, self->shown), note[NOTE_VARIABLE], 0);
+}
+
 static value add_variables(context *cx, const stopped_frame *self, bool free, value found) {
     const value notes = self->liveness.body->variables;
     const intptr_t offset = (intptr_t)self->site->offset;
     for (size_t i = 0; is_true(notes) && i < vector_length(notes); i += NOTE_SIZE) {
         const value *note = &as_vector(notes)->items[i];
         if (is_free(note) == free && fixnum_of(note[NOTE_START]) <= offset &&
-            offset < fixnum_of(note[NOTE_END])) {
+            offset < fixnum_of(note[NOTE_END]) && belongs_to_frame(cx, self, note)) {
             const value contents = noted_value(self, note);
             const value rest = contents != ABSENT ? cons(cx, contents, NIL) : NIL;
             found = cons(cx, cons(cx, note[NOTE_VARIABLE], rest), found);
@@ -76,8 +103,9 @@ static value add_variables(context *cx, const stopped_frame *self, bool free, va
     return found;
 }
 
-value frame_variables(context *cx, const frame *which) {
+value frame_variables(context *cx, const frame *which, inlining_number shown) {
     const frame_liveness liveness = liveness_of(which);
-    const stopped_frame here = {which, liveness, site_at(liveness.body, instruction_of(which))};
+    const stopped_frame here = {which, liveness, site_at(liveness.body, instruction_of(which)),
+                                shown};
     return add_variables(cx, &here, false, add_variables(cx, &here, true, NIL));
 }

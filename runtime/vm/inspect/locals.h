@@ -6,7 +6,7 @@
 
 /* A new list of the frame's variables that are in scope, innermost first: (variable value) for
  * each, or (variable) if it is no longer live. The frame must belong to the calling thread, and not
- * be a launch frame. */
-value frame_variables(context *cx, const frame *which);
+ * be a launch frame. `shown` picks one of the inlined calls that it is in, or 0 for none. */
+value frame_variables(context *cx, const frame *which, inlining_number shown);
 
 #endif

@@ -112,7 +112,7 @@ static void look_for_cycle(recording *self) {
  * number is new, so the item cannot complete a cycle. True means that the number may have been seen
  * before. */
 static bool may_have_come_before(recording *self, trace_item item) {
-    const uint64_t bit = UINT64_C(1) << number_of_item(item) % 64;
+    const uint64_t bit = UINT64_C(1) << number_of_item(item) / 2 % 64;
     const bool known = (self->numbers_seen & bit) != 0;
     self->numbers_seen |= bit;
     return known;
@@ -140,8 +140,7 @@ static trace_item item_for(const walker *step) {
     if (step->kind == WALK_ENTRY) {
         return host_item(step->owner->entry->span_base, step->outer);
     }
-    return make_item(ITEM_SCHEME, tag_pointer(step->body, TAG_OBJECT),
-                     (size_t)(step->pc - step->body->units));
+    return scheme_item(step);
 }
 
 /* Lets a collection run, and says whether the caller's deadline is still ahead. Raising `pins`
@@ -169,7 +168,7 @@ void record_walk(recording *out, walker step, walk_reach reach, context *polling
         if (step.kind == WALK_ENTRY) {
             out->called_from_c = out->called_from_c != NULL ? out->called_from_c : step.owner;
         } else if (!met_user_code && step.kind != WALK_FOREIGN) {
-            met_user_code = has_source_file(step.body);
+            met_user_code = has_source_file(lambda_of_step(&step));
         }
         more = walk_next(&step);
     }

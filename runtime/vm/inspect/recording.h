@@ -8,7 +8,7 @@
 /* The kinds of item. Each comment gives the item's subject, and then its number if it has one. A
  * subject that is an address is aligned, so that it looks like a fixnum. */
 typedef enum {
-    ITEM_SCHEME,  /* a code object; the offset of an instruction in it */
+    ITEM_SCHEME,  /* a code object; which of its frames: see scheme_item */
     ITEM_FOREIGN, /* the foreign procedure that was called, or #f */
     ITEM_HOST,    /* the low address of some host frames; their size in bytes, or 0 for all */
     ITEM_REPEAT,  /* the count of further repeats; the length of the cycle just before it */
@@ -34,10 +34,20 @@ static inline size_t number_of_item(trace_item item) {
     return (size_t)fixnum_of(item.detail) >> ITEM_KIND_BITS;
 }
 
-/* The source node of an ITEM_SCHEME's instruction. */
-static inline const node *source_of_item(trace_item scheme_item) {
-    const code *body = as_code(scheme_item.subject);
-    return site_at(body, body->units + number_of_item(scheme_item))->source;
+/* The item for a WALK_SCHEME or a WALK_TAIL. Its number is even for the offset of an instruction,
+ * and odd for the caller of an inlined call. */
+static inline trace_item scheme_item(const walker *walk) {
+    const size_t number = walk->callee_inlining != 0 ? 2 * (size_t)walk->callee_inlining + 1
+                                                     : 2 * (size_t)(walk->pc - walk->body->units);
+    return make_item(ITEM_SCHEME, tag_pointer(walk->body, TAG_OBJECT), number);
+}
+
+/* The frame that an ITEM_SCHEME stands for. */
+static inline shown_frame frame_of_item(trace_item item) {
+    const code *body = as_code(item.subject);
+    const size_t number = number_of_item(item);
+    return number % 2 != 0 ? frame_calling(body, (inlining_number)(number / 2))
+                           : frame_at_site(body, body->units + number / 2);
 }
 
 /* Makes the item for the host's frames from `address` up to the foreign call of `outer`, or to the
@@ -55,7 +65,7 @@ typedef struct {
      * zero, the last `period` items are a cycle that has repeated `times` more times, and the first
      * `phase` items of a further repeat have been seen. */
     size_t floor, period, times, phase;
-    uint64_t numbers_seen; /* a bit for each item's number, modulo 64 */
+    uint64_t numbers_seen; /* a bit for each item's number, halved and modulo 64 */
 } recording;
 
 /* The most frames that a walk looks at. WALK_BRIEFLY bounds the cost of a sample under a deep

@@ -30,6 +30,12 @@ static call_node *callee_of(context *cx, call_tree *tree, call_node *caller, tra
     return callee;
 }
 
+static bool is_same_procedure(trace_item a, trace_item b) {
+    return a.subject == b.subject &&
+           (kind_of_item(a) != ITEM_SCHEME || as_code(a.subject)->inlinings == NULL ||
+            frame_of_item(a).lambda == frame_of_item(b).lambda);
+}
+
 /* Drops host frames and repeat counts, so that a recursion of any depth counts as one cycle. With
  * `briefly`, keeps only the innermost frame. Returns how many items remain. */
 static size_t simplify(recording *seen, bool briefly) {
@@ -37,7 +43,7 @@ static size_t simplify(recording *seen, bool briefly) {
     for (size_t i = 0; i < seen->count; i++) {
         const trace_item item = seen->items[i];
         const item_kind kind = kind_of_item(item);
-        const bool recurs = kept > 0 && item.subject == seen->items[kept - 1].subject;
+        const bool recurs = kept > 0 && is_same_procedure(item, seen->items[kept - 1]);
         if (kind == ITEM_HOST || kind == ITEM_REPEAT || recurs) {
             continue;
         }

@@ -48,6 +48,7 @@ static inline bool give_frame(walker *self) {
     }
     self->kind = WALK_SCHEME;
     self->pc = instruction_of(&self->at);
+    self->callee_inlining = 0;
     return true;
 }
 
@@ -75,13 +76,14 @@ static bool give_call(walker *self) {
 static bool give_replaced_frame(walker *self) {
     const replaced_frame *replaced = &self->owner->state.trace.replaced;
     if (LIKELY(return_address_of(self->at.fp) != replaced->return_address) ||
-        self->replaced_given || has_source_file(self->body) ||
+        self->replaced_given || has_source_file(as_node(self->body->source)) ||
         (is_lowest_frame(self->at.fp) && replaced->below != segment_identity(self->below))) {
         return false;
     }
     self->kind = WALK_TAIL;
     self->body = replaced->body;
     self->pc = replaced->instruction;
+    self->callee_inlining = 0;
     self->replaced_given = true;
     return true;
 }
@@ -113,7 +115,8 @@ static bool end_activation(walker *self) {
     return give_entry(self) || begin_activation(self, parent_of(self->owner));
 }
 
-bool walk_next(walker *self) {
+/* Advances to the next step that the stack itself has. */
+static inline bool step_on_stack(walker *self) {
     if (LIKELY(self->kind == WALK_SCHEME || self->kind == WALK_TAIL)) {
         return give_replaced_frame(self) || (step_to_caller(self) && give_frame(self)) ||
                end_activation(self);
@@ -122,4 +125,51 @@ bool walk_next(walker *self) {
         return give_top_frame(self) || end_activation(self);
     }
     return begin_activation(self, self->kind == WALK_ENTRY ? self->outer : self->owner);
+}
+
+/* ---- Inlined calls ---- */
+
+/* Whether a tail call would have left no sign of the frame that made it. A user's frame is still
+ * shown while the built-in procedure that replaced it runs: see replaced_frame. */
+static bool vanishes(const walker *self, inlining_number caller) {
+    return !self->after_built_in || is_built_in_lambda(lambda_of(self->body, caller));
+}
+
+/* Gives the nearest caller of the step, within the same frame, that would still have a frame. */
+static bool give_inlined_caller(walker *self) {
+    for (inlining_number callee = shown_frame_of(self).inlining; callee != 0;) {
+        const inlining *call = inlining_of(self->body, callee);
+        if (!call->is_tail || !vanishes(self, call->caller)) {
+            self->callee_inlining = callee;
+            return true;
+        }
+        callee = call->caller;
+    }
+    return false;
+}
+
+/* Whether the frame waits for a call that would have replaced the inlined procedure that made it.
+ */
+static bool is_replaced_at_site(const walker *self) {
+    const site *here = site_at(self->body, self->pc);
+    return self->kind == WALK_SCHEME && self->at.waiting && here->inlining != 0 && here->is_tail &&
+           vanishes(self, here->inlining);
+}
+
+static inline bool has_inlinings(const walker *self) {
+    return (self->kind == WALK_SCHEME || self->kind == WALK_TAIL) &&
+           UNLIKELY(self->body->inlinings != NULL);
+}
+
+bool walk_next(walker *self) {
+    self->after_built_in = self->kind == WALK_SCHEME && is_built_in_lambda(lambda_of_step(self));
+    if (has_inlinings(self) && give_inlined_caller(self)) {
+        return true;
+    }
+    while (step_on_stack(self)) {
+        if (!has_inlinings(self) || !is_replaced_at_site(self) || give_inlined_caller(self)) {
+            return true;
+        }
+    }
+    return false;
 }

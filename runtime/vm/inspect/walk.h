@@ -22,10 +22,13 @@ typedef struct {
     walk_kind kind;
     const activation *owner;
 
-    const code *body; /* `body` and `pc` are for WALK_SCHEME and WALK_TAIL */
-    const unit *pc;   /* an address within the current instruction, for site_at */
-    frame at;         /* for WALK_SCHEME; it may lie in a continuation's segment */
-    value callee;     /* for WALK_FOREIGN: a procedure, or #f if the runtime made the call */
+    /* `body`, `pc` and `callee_inlining` are for WALK_SCHEME and WALK_TAIL. One frame gives a step
+     * for each inlined call that it is in, too: see shown_frame_of. */
+    const code *body;
+    inlining_number callee_inlining; /* the inlined call that this step has made, or 0 */
+    const unit *pc;                  /* an address within the current instruction, for site_at */
+    frame at;                        /* for WALK_SCHEME; it may lie in a continuation's segment */
+    value callee; /* for WALK_FOREIGN: a procedure, or #f if the runtime made the call */
 
     /* For WALK_ENTRY: the activation whose foreign call led here, or NULL. */
     const activation *outer;
@@ -33,7 +36,39 @@ typedef struct {
     /* Private to the walker. */
     resume_point below;
     bool replaced_given;
+    bool after_built_in; /* the latest Scheme step was of built-in code */
 } walker;
+
+/* A frame as a user is shown it: of a procedure, or of a call that was inlined in it. */
+typedef struct {
+    inlining_number inlining;
+    const node *lambda;
+    const node *source; /* what it is evaluating */
+} shown_frame;
+
+/* The innermost frame at the instruction that contains `pc`. */
+static inline shown_frame frame_at_site(const code *body, const unit *pc) {
+    const site *here = site_at(body, pc);
+    return (shown_frame){here->inlining, lambda_of(body, here->inlining), here->source};
+}
+
+/* The frame that has made an inlined call. */
+static inline shown_frame frame_calling(const code *body, inlining_number callee) {
+    const inlining *call = inlining_of(body, callee);
+    return (shown_frame){call->caller, lambda_of(body, call->caller), call->call};
+}
+
+/* For a WALK_SCHEME or a WALK_TAIL. */
+static inline shown_frame shown_frame_of(const walker *self) {
+    return self->callee_inlining != 0 ? frame_calling(self->body, self->callee_inlining)
+                                      : frame_at_site(self->body, self->pc);
+}
+
+/* The `lambda` of shown_frame_of, which is quicker to find where nothing was inlined. */
+static inline const node *lambda_of_step(const walker *self) {
+    return LIKELY(self->body->inlinings == NULL) ? as_node(self->body->source)
+                                                 : shown_frame_of(self).lambda;
+}
 
 /* Starts a walk from an open activation outward. A walk from NULL is empty. */
 static inline walker walk_from(const activation *first) {
@@ -61,9 +96,13 @@ static inline const activation *innermost_activation(const vm_thread *thread) {
  * callback into the event loop's caller, unless the callback is on a fiber. */
 bool walk_next(walker *self);
 
-/* Whether the code is from a user's source. */
-static inline bool has_source_file(const code *body) {
-    return is_true(as_node(body->source)->position.file);
+/* Whether the lambda is from a user's source. */
+static inline bool has_source_file(const node *lambda) {
+    return is_true(lambda->position.file);
+}
+
+static inline bool is_built_in_lambda(const node *lambda) {
+    return !is_true(lambda->parts[LAMBDA_HOME]);
 }
 
 #endif

@@ -4,7 +4,7 @@
   (import (scheme base)
           (scheme cxr)
           (only (srfi 69) hash-table-ref/default hash-table-set! make-hash-table)
-          (only (srfi 152) string-pad string-pad-right)
+          (only (srfi 152) string-join string-pad string-pad-right)
           (only (scheme char) string-downcase)
           (only (foster private repl lookup) formals-of)
           (foster private repl print)
@@ -94,18 +94,27 @@
           ((constant) (string-append " " (brief (quotation (cdr operand)))))
           (else (string-append " " detail)))))
 
-    (define (print-instruction offset node name . operands)
+    ;; The words that say where an instruction comes from.
+    (define (origin node inlined folded?)
+      (let ((place (%node-position node)))
+        (append (if (car place)
+                    (list (string-append (brief (cadr place)) ":" (brief (caddr place))))
+                    '())
+                (if folded? (list "folded from" (brief (unparse node))) '())
+                (map (lambda (name) (string-append "in " (brief (or name 'lambda)))) inlined))))
+
+    (define (print-instruction offset node inlined folded? name . operands)
       (let ((text (apply string-append (string-downcase name) (map operand->string operands)))
-            (place (%node-position node)))
-        (if (car place)
-            (say (string-pad (number->string offset) 5) "  "
-                 (string-pad-right text (max 48 (string-length text)))
-                 " ; " (cadr place) ":" (caddr place))
-            (say (string-pad (number->string offset) 5) "  " text))))
+            (words (origin node inlined folded?)))
+        (say (string-pad (number->string offset) 5) "  "
+             (if (null? words)
+                 text
+                 (string-append (string-pad-right text (max 48 (string-length text)))
+                                " ; " (string-join words))))))
 
     ;; The code objects among its operands, which are those of its inner procedures.
     (define (inner-code instruction)
-      (let next ((operands (cdddr instruction)))
+      (let next ((operands (list-tail instruction 5)))
         (cond ((null? operands) '())
               ((and (not (procedure? (cdar operands))) (%procedure-source (cdar operands)))
                (cons (cdar operands) (next (cdr operands))))
