@@ -56,10 +56,10 @@ $(filter-out $(other_lisps) tests/threads/%,$(programs)): libfoster.la
 # A test that asks for the libraries' objects must not load the shared libraries too.
 static_programs := $(call programs_of,$(shell cd $(srcdir) && \
     grep -l '^/\* link: .*libfoster-threads\.o' $(program_sources)))
-# One that says /* internal */ gets the objects from before their names were made local.
+# One that says /* internal */ gets libfoster's objects, whose names are not yet local.
 internal_programs := $(call programs_of,$(shell cd $(srcdir) && \
     grep -l '^/\* internal \*/' $(program_sources)))
-$(internal_programs): $(foster_objects) $(threads_objects)
+$(internal_programs): $(foster_objects) libfoster-threads.o
 $(internal_programs): own_libs = $(foster_libs) $(GC_LIBS)
 $(static_programs) $(internal_programs): link_in_place = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(1:%.la=)
 $(filter tests/threads/%,$(programs)): own_libs = $(GC_LIBS)
