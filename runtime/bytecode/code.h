@@ -50,10 +50,20 @@ typedef struct {
  * greater counts too, and only for a count that equals the code's `arity`. */
 enum { NATIVE_WAYS_IN = 8 };
 
+static inline size_t way_in_index(size_t count) {
+    return count < NATIVE_WAYS_IN ? count : NATIVE_WAYS_IN - 1;
+}
+
 /* What runtime/native/ keeps for a procedure. All zeroes until it first runs. */
 typedef struct {
     const void *_Atomic ways_in[NATIVE_WAYS_IN]; /* NULL where there is no machine code */
-    _Atomic uint16_t heat;                       /* how often the interpreter has met a junction */
+
+    /* For a single clause with a rest parameter: the way in for a caller that has built the list.
+     */
+    const void *_Atomic way_in_with_rest;
+    _Atomic uint32_t required_before_rest;
+
+    _Atomic uint16_t heat;   /* how often the interpreter has met a junction */
     _Atomic uint16_t misses; /* how often the current version has guessed wrong */
     _Atomic uint8_t version; /* how many versions have been discarded */
     _Atomic uint8_t stage;   /* a native_stage */

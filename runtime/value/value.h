@@ -29,6 +29,9 @@ enum {
     TAG_CHARACTER = 15 /* the whole low byte */
 };
 
+/* How far to the left a fixnum's number and a character's code are in their word. */
+enum { FIXNUM_SHIFT = 2, CHARACTER_SHIFT = 8 };
+
 #define CONSTANT(number) ((value)(((uintptr_t)(number) << 8) | TAG_IMMEDIATE))
 #define FALSE_VALUE CONSTANT(0)
 #define TRUE_VALUE CONSTANT(1)
@@ -86,11 +89,11 @@ static inline bool fits_fixnum(int64_t number) {
 }
 
 static inline value make_fixnum(intptr_t number) {
-    return (value)((uintptr_t)number << 2);
+    return (value)((uintptr_t)number << FIXNUM_SHIFT);
 }
 
 static inline intptr_t fixnum_of(value v) {
-    return (intptr_t)v >> 2;
+    return (intptr_t)v >> FIXNUM_SHIFT;
 }
 
 static inline bool is_scalar_value(intptr_t code) {
@@ -102,11 +105,11 @@ static inline bool is_character(value v) {
 }
 
 static inline value make_character(uint32_t code) {
-    return (value)(((uintptr_t)code << 8) | TAG_CHARACTER);
+    return (value)(((uintptr_t)code << CHARACTER_SHIFT) | TAG_CHARACTER);
 }
 
 static inline uint32_t character_of(value v) {
-    return (uint32_t)(bits_of(v) >> 8);
+    return (uint32_t)(bits_of(v) >> CHARACTER_SHIFT);
 }
 
 /* A slot that another thread can reach is written with release order, so that a racing reader

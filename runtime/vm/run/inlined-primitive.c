@@ -1,9 +1,21 @@
 /* Decodes an instruction's operands by its format, and calls its primitive on them. */
 #include "runtime/vm/run/inlined-primitive.h"
 
+#include "runtime/bytecode/feedback.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/vector.h"
 #include "runtime/vm/inspect/backtrace.h"
+
+static const primitive *primitive_for(const context *cx, const unit *instruction) {
+    return as_primitive(vector_ref(root_get(cx, ROOT_INLINED_PRIMITIVES), opcode_at(instruction)));
+}
+
+step fail_inlined_primitive(vm_entry *entry) {
+    context *cx = &entry->cx;
+    const unit *instruction = saved_instruction(&entry->current->run.saved);
+    place_condition(cx, cx->condition, primitive_for(cx, instruction)->name);
+    return STEP_FAIL;
+}
 
 step call_inlined_primitive(vm_entry *entry) {
     context *cx = &entry->cx;
@@ -25,12 +37,11 @@ step call_inlined_primitive(vm_entry *entry) {
             args[count++] = *letter == 'r' ? saved->fp[*operand] : small_at(operand);
         }
     }
-    const primitive *callee =
-        as_primitive(vector_ref(root_get(cx, ROOT_INLINED_PRIMITIVES), opcode_at(start)));
-    const value result = callee->function(cx, args, count);
+    const unsigned seen = feedback_for(args[0], args[count > 1 ? 1 : 0]);
+    note_feedback(start, seen == SEEN_FIXNUMS ? seen | SEEN_OTHER : seen);
+    const value result = primitive_for(cx, start)->function(cx, args, count);
     if (result == FAILED) {
-        place_condition(cx, cx->condition, callee->name);
-        return STEP_FAIL;
+        return fail_inlined_primitive(entry);
     }
     if (result_register != NULL) {
         saved->fp[*result_register] = result;

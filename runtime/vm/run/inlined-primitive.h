@@ -7,4 +7,7 @@
 /* Runs the current instruction by calling its primitive, which also raises its errors. */
 step call_inlined_primitive(vm_entry *entry);
 
+/* For when that primitive has failed: blames it for the stored condition. */
+step fail_inlined_primitive(vm_entry *entry);
+
 #endif

@@ -6,7 +6,10 @@
 #include "runtime/vm/run/interpret.h"
 
 #include "common/os/wipe-stack.h"
+#include "runtime/bytecode/feedback.h"
 #include "runtime/bytecode/intrinsic.h"
+#include "runtime/bytecode/junction.h"
+#include "runtime/native/tier-up.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/flonum.h"
 #include "runtime/value/pair.h"
@@ -16,6 +19,7 @@
 #include "runtime/vm/inspect/sample.h"
 #include "runtime/vm/run/errors.h"
 #include "runtime/vm/run/inlined-primitive.h"
+#include "runtime/vm/run/machine-code.h"
 #include "runtime/vm/run/poll.h"
 #include "runtime/vm/run/slow-call.h"
 
@@ -100,6 +104,7 @@
         BRANCH(units, ((intptr_t)(a)relation(intptr_t)(b)) == (sense)); \
     }                                                                   \
     REQUIRE(self->floating &&is_plain_real(a) && is_plain_real(b));     \
+    note_feedback(pc, plain_feedback(a, b));                            \
     BRANCH(units, (plain_real_of(a) relation plain_real_of(b)) == (sense))
 
 #define COMPARE(name, a, b, units, relation)                 \
@@ -114,6 +119,7 @@
     REQUIRE(self->floating &&is_immediate_flonum(R(2)) && is_immediate_flonum(R(3)));      \
     result = encode_flonum(immediate_flonum_of(R(2)) operation immediate_flonum_of(R(3))); \
     REQUIRE(is_immediate_flonum(result));                                                  \
+    note_feedback(pc, SEEN_FLONUMS);                                                       \
     R(1) = result;                                                                         \
     NEXT(4)
 
@@ -147,6 +153,23 @@ static inline bool is_plain_real(value v) {
 
 static inline double plain_real_of(value v) {
     return is_fixnum(v) ? (double)fixnum_of(v) : immediate_flonum_of(v);
+}
+
+/* As feedback_for, given two such numbers of which one at least is a flonum. */
+static inline unsigned plain_feedback(value a, value b) {
+    return (is_fixnum(a) ? SEEN_FIRST_FIXNUM : SEEN_FIRST_FLONUM) |
+           (is_fixnum(b) ? SEEN_SECOND_FIXNUM : SEEN_SECOND_FLONUM);
+}
+
+/* Notes a primitive's arguments, if a flonum is the first or the second. That is all the compiler
+ * needs for a first guess, and it is quick to test. */
+static inline void note_arguments(const unit *instruction, value *fp) {
+    const unit *end = instruction + 4 + WORD_UNITS;
+    const value *args = arguments_of(call_window_of(fp, end));
+    const size_t count = call_argument_count(end);
+    if (count - 1 < 2 && (is_immediate_flonum(args[0]) || is_immediate_flonum(args[count - 1]))) {
+        note_feedback(instruction, feedback_for(args[0], args[count - 1]));
+    }
 }
 
 static inline intptr_t truncate_quotient(intptr_t dividend, intptr_t divisor) {
@@ -201,6 +224,7 @@ value interpret(vm_entry *entry, value *fp, const unit *pc) {
     const void *const *handlers = CHOOSE_HANDLERS();
     const foster_thread *polled = cx->thread; /* a foreign call on a fiber may change it */
     activation *self = entry->current;
+    const void *address;
     value callee;
     value result;
     step next;
@@ -350,6 +374,7 @@ OP(TAIL_CALL_GLOBAL)
     TAIL_CALL(4 + K);
 OP(CALL_PRIMITIVE)
     POLL();
+    note_arguments(pc, fp);
     callee = constant_at(&pc[1]);
     pc += 4 + K;
     CALL_PRIMITIVE(false)
@@ -357,13 +382,11 @@ OP(CALL_PRIMITIVE)
     DISPATCH();
 OP(TAIL_CALL_PRIMITIVE)
     POLL();
+    note_arguments(pc, fp);
     callee = constant_at(&pc[1]);
     pc += 4 + K;
     CALL_PRIMITIVE(true)
     RETURN(result);
-OP(JUNCTION)
-OP(RETURNED)
-    NEXT(1 + ADDRESS_UNITS);
 OP(UNDERFLOW)
     if (LIKELY(self->state.continuation.below.segment == NULL && !self->state.continuation.delimited)) {
         self->run.saved.fp = NULL;
@@ -373,6 +396,36 @@ OP(UNDERFLOW)
     goto take_steps;
 OP(RETRY)
     GO_TO(retry_position(fp));
+
+    /* ---- Junctions ----
+     * Machine code does not serve requests, so with one pending the interpreter goes on to its next
+     * poll. */
+
+OP(JUNCTION)
+    if ((address = junction_address(pc)) == NULL) {
+        SAVE();
+        warm_up(cx, code_of_frame(fp), fp[SLOT_PROCEDURE]);
+        address = junction_address(pc);
+    }
+    if (address == NULL || foster_thread_requested(polled)) {
+        NEXT(JUNCTION_UNITS);
+    }
+    result = run_machine_code(self, polled, fp, address, NULL);
+    goto left_machine_code;
+OP(RETURNED)
+    if ((address = junction_address(pc)) == NULL || foster_thread_requested(polled)) {
+        NEXT(JUNCTION_UNITS);
+    }
+    result = run_machine_code(self, polled, call_window_of(fp, pc), address,
+                              fp[pc[CALL_RESULT_REGISTER]]);
+left_machine_code:
+    if (UNLIKELY(!is_returned_value(result))) {
+        next = after_machine_code(entry, result);
+        goto take_steps;
+    }
+    polled = cx->thread;
+    fp = self->run.saved.fp;
+    RETURN(result);
 
     /* ---- Returns while the profiler runs ---- */
 

@@ -4,6 +4,8 @@
  * call. */
 #include "runtime/vm/run/slow-call.h"
 
+#include "runtime/native/exit/versions.h"
+#include "runtime/value/cell.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/parameter.h"
 #include "runtime/value/primitive.h"
@@ -86,6 +88,8 @@ step after_primitive(vm_entry *entry, value result) {
     const control asked = entry->control;
     entry->control = (control){0};
     switch (asked.kind) {
+    case CONTROL_CALL:
+        return STEP_CALL;
     case CONTROL_APPLY:
         return apply_to_list(entry, asked.procedure, asked.argument);
     case CONTROL_APPLY_VALUES:
@@ -127,6 +131,22 @@ static value call_record_checked(context *cx, const record_procedure *callee, co
                : fail(cx, ERROR_TYPE, LIST(cx, args[0]), "expected a record of type %s, got", text);
 }
 
+/* The call names a variable that is unbound, or a cell that a reload has forwarded. Machine code
+ * that has made such a call is out of date. */
+static step call_forwarded(vm_entry *entry) {
+    saved_registers *saved = &entry->current->run.saved;
+    const value variable = called_cell(saved->pc);
+    const value callee = cell_value(variable);
+    if (callee == ABSENT) {
+        saved->window = NULL;
+        return fail_unbound(entry, as_cell(variable)->name);
+    }
+    const code *caller = code_of_frame(saved->fp);
+    count_miss(caller, caller->native.version);
+    saved->window[SLOT_PROCEDURE] = callee;
+    return STEP_CALL;
+}
+
 step call_saved_window(vm_entry *entry) {
     context *cx = &entry->cx;
     const value callee = saved_callee(entry->current);
@@ -135,6 +155,9 @@ step call_saved_window(vm_entry *entry) {
     const size_t count = saved->count;
     if (is_closure(callee)) {
         return enter_closure(entry, as_closure(callee)->code);
+    }
+    if (callee == ABSENT) {
+        return call_forwarded(entry);
     }
     need_floating(entry->current);
     switch (is_object(callee) ? kind_of(callee) : KIND_COUNT) {

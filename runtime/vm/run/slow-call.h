@@ -17,29 +17,4 @@ step after_underflow(vm_entry *entry, value result);
 /* Serves `next`, and each step that follows from it. True if they end in STEP_RUN. */
 bool take_steps(vm_entry *entry, step next);
 
-/* Calls a record's constructor, predicate, accessor or modifier. ABSENT if the arguments are wrong
- * in number or type. Only a constructor allocates, and so may give FAILED. */
-static inline value call_record_procedure(context *cx, const record_procedure *self,
-                                          const value *args, size_t count) {
-    if (UNLIKELY(count != self->arity)) {
-        return ABSENT;
-    }
-    if (self->role == RECORD_CONSTRUCTOR) {
-        return construct_record(cx, self, args);
-    }
-    const bool suits = is_record_of(args[0], self->type);
-    if (self->role == RECORD_PREDICATE) {
-        return make_boolean(suits);
-    }
-    if (UNLIKELY(!suits)) {
-        return ABSENT;
-    }
-    value *field = &as_record(args[0])->fields[self->indexes[0]];
-    if (self->role == RECORD_ACCESSOR) {
-        return slot_get(field);
-    }
-    slot_set(field, args[1]);
-    return UNSPECIFIED;
-}
-
 #endif

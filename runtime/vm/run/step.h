@@ -25,16 +25,6 @@ static inline step return_from(activation *self, value *fp, value result) {
     return STEP_RUN;
 }
 
-/* Saves the call that the top frame is making, for a slow path to complete. The saved pc must be
- * that call's return address. */
-static inline void open_window(activation *self, value callee, bool tail) {
-    saved_registers *saved = &self->run.saved;
-    saved->window = call_window_of(saved->fp, saved->pc);
-    saved->count = call_argument_count(saved->pc);
-    saved->tail = tail;
-    saved->window[SLOT_PROCEDURE] = callee;
-}
-
 /* Turns the call in the window into a call of `procedure`, whose `count` arguments the caller then
  * stores. False, with a condition stored, if there is no room for them. */
 static inline bool reuse_window(vm_entry *entry, value procedure, size_t count) {

@@ -199,6 +199,16 @@ static inline const unit *saved_instruction(const saved_registers *saved) {
     return saved->pc - 1;
 }
 
+/* Saves the call that the top frame is making, for a slow path to complete. The saved pc must be
+ * that call's return address. */
+static inline void open_window(activation *self, value callee, bool tail) {
+    saved_registers *saved = &self->run.saved;
+    saved->window = call_window_of(saved->fp, saved->pc);
+    saved->count = call_argument_count(saved->pc);
+    saved->tail = tail;
+    saved->window[SLOT_PROCEDURE] = callee;
+}
+
 /* The callee in the activation's saved window; #f if no window is saved. */
 static inline value saved_callee(const activation *self) {
     const value *window = self->run.saved.window;

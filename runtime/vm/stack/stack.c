@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_SLOTS = 256,
+    FIRST_SLOTS = 256 - STACK_SLACK,
     LARGE_SLOTS = 128 * 1024,
     HANDLER_SLOTS = 32 * 1024, /* extra room past max-stack-size, for an overflow's handler */
     CAPTURE_COST = 16,         /* in slots: a segment's header, and its continuation object */
@@ -35,7 +35,7 @@ static bool resize(activation *self, size_t slots) {
     saved_registers *saved = &self->run.saved;
     const size_t fp = saved->fp != NULL ? (size_t)(saved->fp - self->stack) : 0;
     const size_t window = saved->window != NULL ? (size_t)(saved->window - self->stack) : 0;
-    value *stack = realloc(self->stack, slots * sizeof(value));
+    value *stack = realloc(self->stack, (slots + STACK_SLACK) * sizeof(value));
     if (stack == NULL) {
         return false;
     }

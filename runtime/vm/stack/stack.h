@@ -6,6 +6,9 @@
 
 #include "runtime/vm/stack/frame.h"
 
+/* Every stack has this many slots past its limit, which only machine code uses. */
+enum { STACK_SLACK = 64 };
+
 /* The place of the stack's lowest frame. */
 static inline value *stack_bottom(const activation *self) {
     return lowest_frame(self->stack);
@@ -44,7 +47,7 @@ bool stack_grow(context *cx, activation *self, size_t slots);
 /* Makes room for `slots` slots from `base` up. That may move the stack, and the saved `fp` and
  * `window` with it. False, with a condition stored, on overflow. A safepoint. */
 static inline bool stack_reserve(context *cx, activation *self, const value *base, size_t slots) {
-    return slots <= (size_t)(self->limit - base) ||
+    return (base <= self->limit && slots <= (size_t)(self->limit - base)) ||
            stack_grow(cx, self, (size_t)(base - self->stack) + slots);
 }
 

@@ -11,6 +11,7 @@ typedef struct vm_thread vm_thread;
 
 /* What a primitive may ask the VM to do in its place; see ask_for_control. */
 typedef enum {
+    CONTROL_CALL,         /* make the call that is in the saved window, as it stands */
     CONTROL_APPLY,        /* call the procedure on a list of arguments */
     CONTROL_APPLY_VALUES, /* call it on multiple values */
     CONTROL_CAPTURE,      /* call it on the current continuation */

@@ -1,0 +1,230 @@
+/* Emits the two sides of a call between procedures. */
+#include "runtime/native/compile/convention.h"
+
+#include "runtime/bytecode/junction.h"
+#include "runtime/native/compile/loops.h"
+#include "runtime/native/state/checks.h"
+#include "runtime/native/state/conform.h"
+#include "runtime/native/state/paths.h"
+#include "runtime/native/state/slots.h"
+#include "runtime/vm/stack/stack.h"
+
+enum {
+    REGISTER_ARGUMENTS = 5,
+    TARGET_REGISTER = REGISTER_ARGUMENTS + 1,
+    LARGEST_SMALL_FRAME = STACK_SLACK / 2
+};
+
+slot_index slot_limit_of(const code *body) {
+    return STACK_SLACK + (body->frame_size > LARGEST_SMALL_FRAME ? body->frame_size : 0);
+}
+
+static void branch_if_no_room(compiler *c, machine_label otherwise) {
+    emit_binary(&c->out, MACHINE_ADD, TEMPORARY, FRAME_REGISTER,
+                immediate(home_of_slot(c->owner->frame_size).offset));
+    emit_branch_on_field(&c->out, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, limit), IS_BELOW,
+                         in_register(TEMPORARY), otherwise);
+    c->state->room = c->owner->frame_size;
+}
+
+/* ---- The callee ---- */
+
+static void publish_way_in(compiler *c, const clause *which, machine_label label) {
+    native_state *state = (native_state *)&c->owner->native;
+    const uint32_t count = which->required;
+    if (which->has_rest && c->owner->clause_count == 1) {
+        publish(c, (const void **)&state->way_in_with_rest, label);
+    } else if (!which->has_rest && clause_for(c->owner, count) == which &&
+               (count < NATIVE_WAYS_IN - 1 || count == c->owner->arity)) {
+        publish(c, (const void **)&state->ways_in[way_in_index(count)], label);
+    }
+}
+
+void compile_way_in(compiler *c, const clause *which, value sample) {
+    const machine_label label = c->ways_in[which - c->owner->clauses];
+    const slot_index count = (slot_index)window_size(which->required + which->has_rest);
+    begin_fragment(&c->out);
+    place_fragment(&c->out, c->out.current, SECTION_HOT);
+    emit_at_label(&c->out, MACHINE_WAY_IN, label);
+    publish_way_in(c, which, label);
+    restore_state(c, &(const frame_state){0});
+    for (slot_index i = 0; i < count; i++) {
+        if (i <= REGISTER_ARGUMENTS) {
+            define_general(c, i, (machine_register)i, of_type(TYPE_UNKNOWN));
+        } else {
+            define_stored(c, i);
+        }
+    }
+    learn(c, SLOT_PROCEDURE, of_shape(TYPE_CLOSURE, object_value(c->owner)));
+    slot_at(c, SLOT_PROCEDURE)->sample = sample;
+    drop_dead_slots(c, c->site);
+    c->is_reachable = true;
+    c->is_cold = false;
+    if (c->owner->frame_size > LARGEST_SMALL_FRAME) {
+        const exit_record request = {.handler = leave_for_room, .size = (uint16_t)count};
+        branch_if_no_room(c, detour_label(c, request, c->leave));
+    }
+}
+
+/* ---- The caller ---- */
+
+static bool is_live_after(const compiler *c, const operation *call, slot_index slot) {
+    return !call->is_tail &&
+           (slot == SLOT_PROCEDURE ||
+            (slot != call->result && is_live(c->frame->body, c->site[1].live, slot)));
+}
+
+bool prepare_call(compiler *c, const operation *call) {
+    if (c->frame->depth > 0) {
+        c->inlining_failed = true;
+        c->is_reachable = false;
+        return false;
+    }
+    for (slot_index i = 0; i < c->state->size; i++) {
+        if (i < call->window && is_live_after(c, call, i)) {
+            store_slot(c, i);
+        } else {
+            ensure_tagged(c, i);
+        }
+    }
+    if (!c->state->is_polled) {
+        emit_poll(c);
+    }
+    poll_after_work(c);
+    if (!call->is_tail && c->state->room < call->window) {
+        branch_if_no_room(c, exit_label(c, EXIT_PLANNED));
+    }
+    return true;
+}
+
+void move_window_down(compiler *c, const operation *call, uint32_t count) {
+    const slot_index base = c->frame->base;
+    for (slot_index i = base + 1; i < call->window; i++) {
+        const bool stays = i - base <= count &&
+                           slot_at(c, i)->identity == slot_at(c, call->window + i - base)->identity;
+        if (!stays) {
+            drop_slots(c, i, i + 1);
+        }
+    }
+    for (slot_index i = 0; i <= count; i++) {
+        if (slot_at(c, call->window + i)->identity != 0) {
+            unpin_registers(c);
+            copy_slot(c, base + i, call->window + i);
+            drop_slots(c, call->window + i, call->window + i + 1);
+        }
+    }
+}
+
+/* Puts the values of the frame at `callee` where a way in expects them, and stores all others. */
+static void pass_arguments(compiler *c, slot_index callee, uint32_t count, call_target target) {
+    frame_state *wanted = copy_state(c);
+    wanted->is_floating = false;
+    for (slot_index i = 0; i < wanted->size; i++) {
+        slot_state *slot = &wanted->slots[i];
+        machine_register general = NO_MACHINE_REGISTER;
+        if (!target.is_label && i == target.where) {
+            general = TARGET_REGISTER;
+        } else if (i >= callee && i - callee <= count && i - callee <= REGISTER_ARGUMENTS) {
+            general = (machine_register)(i - callee);
+        }
+        *slot = (slot_state){.identity = slot->identity,
+                             .general = general,
+                             .floating = NO_MACHINE_REGISTER,
+                             .is_stored = general == NO_MACHINE_REGISTER,
+                             .sample = slot->sample};
+    }
+    conform(c, wanted);
+}
+
+static void emit_transfer(compiler *c, machine_operation kind, call_target target) {
+    emit(&c->out,
+         (machine_instruction){.operation = kind,
+                               .a = target.is_label ? NO_MACHINE_REGISTER : TARGET_REGISTER,
+                               .label = target.is_label ? target.where : 0});
+}
+
+/* Leaves the result in register 0, and the frame register where it was. */
+static void call_through_c(compiler *c, const operation *call, slot_index callee) {
+    for (slot_index i = 0; i < scratch_slot(c); i++) {
+        store_slot(c, i);
+    }
+    emit_move(&c->out, 2, operand_of(c, callee));
+    emit_move(&c->out, 3, immediate(call->is_tail));
+    emit_call_of_c(c, (const void *)call_from_machine_code, call->return_address, c->leave);
+}
+
+/* Emits the code that a callee returns to, with the label `restored` where the frame register has
+ * been restored. The interpreter may have made the frame that returns there. */
+static void emit_return_point(compiler *c, const operation *call, machine_label restored) {
+    const machine_label returned = new_label(&c->out);
+    emit_label(&c->out, returned);
+    publish(c, junction_word(call->return_address), returned);
+    emit_binary(&c->out, MACHINE_SUBTRACT, FRAME_REGISTER, FRAME_REGISTER,
+                immediate(home_of_slot(call->window).offset));
+    emit_label(&c->out, restored);
+    assume_nothing_at(c, c->site + 1);
+    define_general(c, call->result, 0, of_type(TYPE_UNKNOWN));
+    c->state->is_polled = true;
+    c->state->room = call->window;
+    c->is_reachable = true;
+    go_to_next_site(c);
+}
+
+static void finish_slowly(compiler *c, const operation *call, slot_index callee,
+                          machine_label restored) {
+    call_through_c(c, call, callee);
+    if (call->is_tail) {
+        emit_return(c);
+    } else {
+        emit_jump(&c->out, restored);
+        c->is_reachable = false;
+    }
+}
+
+void emit_call_through_c(compiler *c, const operation *call, slot_index callee) {
+    const machine_label restored = new_label(&c->out);
+    if (!prepare_call(c, call)) {
+        return;
+    }
+    finish_slowly(c, call, callee, restored);
+    if (!call->is_tail) {
+        emit_return_point(c, call, restored);
+    }
+}
+
+static void drop_scratch_but(compiler *c, slot_index first, call_target target) {
+    for (slot_index i = first; i < scratch_slot(c) + SCRATCH_SLOTS; i++) {
+        if (target.is_label || i != target.where) {
+            drop_slots(c, i, i + 1);
+        }
+    }
+}
+
+void emit_call(compiler *c, const operation *call, uint32_t count, call_target target,
+               const path *slow, slot_index callee) {
+    const machine_label restored = new_label(&c->out);
+    drop_scratch_but(c, argument_slot(call, count), target);
+    if (call->is_tail) {
+        const bool has_closure = slot_at(c, call->window)->identity != 0;
+        move_window_down(c, call, count);
+        drop_slots(c, SLOT_PROCEDURE, has_closure ? SLOT_PROCEDURE : SLOT_FIRST_ARGUMENT);
+        pass_arguments(c, 0, count, target);
+        emit_transfer(c, MACHINE_TAIL_CALL, target);
+    } else {
+        for (slot_index i = 0; i < call->window; i++) {
+            drop_slots(c, i, is_live_after(c, call, i) ? i : i + 1);
+        }
+        pass_arguments(c, call->window, count, target);
+        emit_store(&c->out, home_of_slot(call->window + SLOT_RETURN_ADDRESS),
+                   immediate_word(call->return_address));
+        emit_binary(&c->out, MACHINE_ADD, FRAME_REGISTER, FRAME_REGISTER,
+                    immediate(home_of_slot(call->window).offset));
+        emit_transfer(c, MACHINE_CALL, target);
+        emit_return_point(c, call, restored);
+    }
+    c->is_reachable = false;
+    if (slow != NULL) {
+        resume_path(c, slow);
+        finish_slowly(c, call, callee, restored);
+    }
+}

@@ -1,0 +1,45 @@
+/* How machine code calls machine code.
+ *
+ * The caller stores its live slots and the return address, and moves the frame register to the
+ * window. The closure is in register 0, and the first few arguments are in the registers after it;
+ * the others are in the frame. The callee returns with its result in register 0 and the frame
+ * register as it got it, to the address in the junction at its return address.
+ *
+ * A procedure whose frame is small does not check the stack's limit: it may use the STACK_SLACK
+ * past that, but makes no call until its own frame lies below the limit. */
+#ifndef RUNTIME_NATIVE_COMPILE_CONVENTION_H
+#define RUNTIME_NATIVE_COMPILE_CONVENTION_H
+
+#include "runtime/native/compile/operation.h"
+
+/* Begins a new path at the way in to a clause of the procedure itself, whose first site is the
+ * current one. `sample` is a closure of it, or NULL. */
+void compile_way_in(compiler *c, const clause *which, value sample);
+
+/* How many slots the machine code of that procedure may use, with those that it inlines. */
+slot_index slot_limit_of(const code *body);
+
+/* Does all that may exit before a call: boxes flonums, polls, and checks the stack. False in
+ * an inlined procedure, which cannot make a call; its inlining has then failed. */
+bool prepare_call(compiler *c, const operation *call);
+
+/* Where a call goes: to the address in a slot, or else to a label. */
+typedef struct {
+    bool is_label;
+    uint32_t where;
+} call_target;
+
+/* Emits a prepared call, whose callee and `count` arguments are in the window. The window's first
+ * slot may be dead if the callee has no use for it. `slow` is NULL, or the path on which the slot
+ * `callee` has something that needs call_from_machine_code. */
+void emit_call(compiler *c, const operation *call, uint32_t count, call_target target,
+               const path *slow, slot_index callee);
+
+/* Prepares and emits a call that always goes through call_from_machine_code. */
+void emit_call_through_c(compiler *c, const operation *call, slot_index callee);
+
+/* Replaces the current frame's slots with the window's, as a tail call does. A dead first slot is
+ * not moved. Slots past the frame are kept. */
+void move_window_down(compiler *c, const operation *call, uint32_t count);
+
+#endif

@@ -1,0 +1,34 @@
+/* Compiles arithmetic. From what is known of the operands and from the instruction's feedback, each
+ * operation is compiled for fixnums, for flonums, or for any numbers. */
+#ifndef RUNTIME_NATIVE_COMPILE_NUMBERS_H
+#define RUNTIME_NATIVE_COMPILE_NUMBERS_H
+
+#include "runtime/native/compile/operation.h"
+
+typedef enum { FOR_FIXNUMS, FOR_FLONUMS, FOR_ANY_NUMBERS } number_plan;
+
+/* The plan for an operation on its first two operands, or on its only one. */
+number_plan plan_numbers(const compiler *c, const operation *op);
+
+/* Checks that an operand is a fixnum, and gives its register. */
+machine_register fixnum_operand(compiler *c, const operation *op, uint32_t index);
+
+/* Under FOR_FLONUMS: checks an operand, and gives a register that has it as a double. With
+ * `exactly`, a fixnum that would have to be rounded is a miss. */
+machine_register double_operand(compiler *c, const operation *op, uint32_t index, bool exactly);
+
+typedef enum {
+    ARITHMETIC_ADD,
+    ARITHMETIC_SUBTRACT,
+    ARITHMETIC_MULTIPLY,
+    ARITHMETIC_DIVIDE
+} arithmetic;
+typedef enum { DIVISION_QUOTIENT, DIVISION_REMAINDER, DIVISION_MODULO } integer_division;
+
+void compile_arithmetic(compiler *c, const operation *op, arithmetic which);
+void compile_division(compiler *c, const operation *op, integer_division which);
+
+/* Compares two operands, or a single one with zero. */
+void compile_comparison(compiler *c, const operation *given, machine_relation relation);
+
+#endif

@@ -1,0 +1,22 @@
+/* Emits the allocation of heap objects, and stores into them. */
+#ifndef RUNTIME_NATIVE_COMPILE_OBJECTS_H
+#define RUNTIME_NATIVE_COMPILE_OBJECTS_H
+
+#include "runtime/native/state/compiler.h"
+
+/* Gives a register with the untagged address of a new scanned object. Its first word is not zero,
+ * so the caller writes that. It may stop for a collection, and so may boxing: the values that are
+ * to go in the object must be tagged beforehand. */
+machine_register emit_allocation(compiler *c, size_t size);
+
+/* Tags the object, which is now filled in, and puts it in the slot. */
+void define_object(compiler *c, slot_index slot, machine_register object, unsigned tag,
+                   knowledge known);
+
+/* Makes a new list of `count` slots from `first` on, in the slot `result`. */
+void emit_list(compiler *c, slot_index result, slot_index first, uint32_t count);
+
+/* Emits slot_set, with its barrier. The place must not use TEMPORARY. */
+void emit_slot_set(compiler *c, machine_place place, machine_register contents);
+
+#endif

@@ -1,0 +1,181 @@
+/* Completes the frames at an exit, and serves machine code's slow paths. All this is light code. */
+#include "runtime/native/exit/detours.h"
+
+#include "runtime/bytecode/feedback.h"
+#include "runtime/bytecode/junction.h"
+#include "runtime/native/exit/versions.h"
+#include "runtime/value/flonum.h"
+#include "runtime/value/primitive.h"
+#include "runtime/value/record.h"
+#include "runtime/vm/inspect/sample.h"
+#include "runtime/vm/stack/stack.h"
+
+static activation *activation_in(const machine_registers *registers) {
+    return (activation *)registers->general[ACTIVATION_REGISTER];
+}
+
+static context *context_in(const machine_registers *registers) {
+    return &activation_in(registers)->entry->cx;
+}
+
+static bool leave_with(machine_registers *registers, value outcome) {
+    registers->general[0] = bits_of(outcome);
+    return false;
+}
+
+/* A flonum that needs a box gives a placeholder, since the frame is not yet fit for a safepoint. */
+static value unstored_value(const machine_registers *registers, const unstored_slot *slot) {
+    if (slot->general != NO_MACHINE_REGISTER) {
+        return (value)registers->general[slot->general];
+    }
+    if (slot->floating == NO_MACHINE_REGISTER) {
+        return slot->constant;
+    }
+    const value encoded = encode_flonum(registers->floating[slot->floating]);
+    return is_immediate_flonum(encoded) ? encoded : FALSE_VALUE;
+}
+
+/* Writes the frames, and saves their place. False if a flonum could not be boxed. A safepoint. */
+static bool complete_frames(const machine_registers *registers, const exit_record *exit) {
+    value *fp = (value *)registers->general[FRAME_REGISTER];
+    const unstored_slot *const end = exit->slots + exit->count;
+    for (const unstored_slot *each = exit->slots; each < end; each++) {
+        fp[each->slot] = unstored_value(registers, each);
+    }
+    saved_registers *saved = &activation_in(registers)->run.saved;
+    saved->fp = fp + exit->base;
+    saved->pc = exit->instruction + 1;
+    for (const unstored_slot *each = exit->slots; each < end; each++) {
+        if (each->floating != NO_MACHINE_REGISTER && fp[each->slot] == FALSE_VALUE) {
+            const value boxed =
+                make_flonum(context_in(registers), registers->floating[each->floating]);
+            if (boxed == FAILED) {
+                return false;
+            }
+            fp[each->slot] = boxed;
+        }
+    }
+    return true;
+}
+
+/* After an inlined tail call no frame refers to the running code's owner. So a handler that may
+ * stop for a collection keeps it in its own C frame, and calls this once it is past that. */
+static void keep_until_here(const code *owner) {
+    __asm__ volatile("" : : "r"(owner) : "memory");
+}
+
+/* A junction is skipped, or it would lead straight back to the guess that has failed. */
+static bool resume_at(machine_registers *registers, const unit *instruction) {
+    activation_in(registers)->run.saved.pc =
+        is_junction(instruction) ? instruction + JUNCTION_UNITS : instruction;
+    return leave_with(registers, RESUMING);
+}
+
+bool leave_to_interpreter(machine_registers *registers, const void *data) {
+    const exit_record *exit = data;
+    const code *volatile owner = exit->owner;
+    activation *self = activation_in(registers);
+    const saved_registers *saved = &self->run.saved;
+    if (!complete_frames(registers, exit) || !stack_reserve(context_in(registers), self, saved->fp,
+                                                            code_of_frame(saved->fp)->frame_size)) {
+        return leave_with(registers, FAILING);
+    }
+    if (exit->miss != 0) {
+        note_feedback(exit->instruction,
+                      exit->miss | feedback_for_instruction(saved->fp, exit->instruction));
+        count_miss(owner, exit->version);
+    }
+    keep_until_here(owner);
+    return resume_at(registers, exit->instruction);
+}
+
+/* While the stack grows, an empty window just past the arguments tells the collector where the
+ * frame ends. If it cannot grow, the call has not begun, and so the error is the caller's. */
+bool leave_for_room(machine_registers *registers, const void *data) {
+    const exit_record *exit = data;
+    activation *self = activation_in(registers);
+    saved_registers *saved = &self->run.saved;
+    complete_frames(registers, exit); /* no argument is unboxed, so this cannot fail */
+    saved->window = saved->fp + exit->size + WINDOW_LINKAGE;
+    saved->window[SLOT_PROCEDURE] = FALSE_VALUE;
+    saved->count = 0;
+    const bool has_room =
+        stack_reserve(context_in(registers), self, saved->fp, exit->owner->frame_size);
+    saved->window = NULL;
+    if (!has_room) {
+        start_launch_frame(saved->fp);
+        return leave_with(registers, FAILING);
+    }
+    return resume_at(registers, exit->instruction);
+}
+
+bool allocate_in_detour(machine_registers *registers, const void *data) {
+    const exit_record *exit = data;
+    const code *volatile owner = exit->owner;
+    void *made =
+        complete_frames(registers, exit) ? allocate(context_in(registers), exit->size) : NULL;
+    keep_until_here(owner);
+    registers->general[exit->result] = (uintptr_t)made;
+    return made != NULL || leave_with(registers, FAILING);
+}
+
+bool box_in_detour(machine_registers *registers, const void *data) {
+    const exit_record *exit = data;
+    const code *volatile owner = exit->owner;
+    context *cx = context_in(registers);
+    const bool may_stop = cx->thread->pointer_free[sizeof(boxed_flonum) / FOSTER_GRANULE] == NULL;
+    const value made = !may_stop || complete_frames(registers, exit)
+                           ? make_flonum(cx, registers->floating[exit->number])
+                           : FAILED;
+    keep_until_here(owner);
+    registers->general[exit->result] = bits_of(made);
+    return made != FAILED || leave_with(registers, FAILING);
+}
+
+bool log_in_detour(machine_registers *registers, const void *data __attribute__((unused))) {
+    log_slots((const value *)&registers->general[TEMPORARY], 1);
+    return true;
+}
+
+bool need_floating_in_detour(machine_registers *registers,
+                             const void *data __attribute__((unused))) {
+    need_floating(activation_in(registers));
+    return true;
+}
+
+bool sample_in_detour(machine_registers *registers, const void *data __attribute__((unused))) {
+    vm_entry *entry = activation_in(registers)->entry;
+    if (is_sample_due(entry->thread)) {
+        take_sample(entry);
+    }
+    return true;
+}
+
+static value call_in_c(context *cx, value callee, const value *args, size_t count) {
+    if (is_kind(callee, KIND_RECORD_PROCEDURE)) {
+        return call_record_procedure(cx, object_of(callee), args, count);
+    }
+    if (primitive_accepts(callee, count)) {
+        need_floating(current_activation(cx));
+        return as_primitive(callee)->function(cx, args, count);
+    }
+    if (is_kind(callee, KIND_NATIVE)) {
+        need_floating(current_activation(cx));
+        return call_native(cx, object_of(callee), args, count);
+    }
+    return ABSENT;
+}
+
+value call_from_machine_code(context *cx, value callee, uintptr_t is_tail) {
+    activation *self = current_activation(cx);
+    saved_registers *saved = &self->run.saved;
+    open_window(self, callee, is_tail != 0);
+    const value result = call_in_c(cx, callee, arguments_of(saved->window), saved->count);
+    if (result == ABSENT) {
+        return ask_for_control(cx, CONTROL_CALL, FALSE_VALUE, FALSE_VALUE);
+    }
+    if (LIKELY(result != FAILED && result != CONTROLLING)) {
+        saved->window = NULL;
+    }
+    return result;
+}

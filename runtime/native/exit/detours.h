@@ -1,0 +1,62 @@
+/* The C code that machine code turns to when it cannot go on by itself.
+ *
+ * Machine code keeps some of a frame's slots only in registers, and does not write the frames of
+ * procedures that it has inlined. An *exit* describes all that at one place. From it a handler
+ * completes the frames, so that they are what the interpreter would have at the same instruction.
+ * Then the interpreter takes over, or the handler allocates and the machine code goes on. */
+#ifndef RUNTIME_NATIVE_EXIT_DETOURS_H
+#define RUNTIME_NATIVE_EXIT_DETOURS_H
+
+#include "runtime/native/machine/machine.h"
+#include "runtime/vm/state/entry.h"
+
+/* What machine_enter returns:
+ *
+ *     RESUMING               the interpreter is to run the instruction at the saved pc
+ *     FAILING                an exit's handler has stored a condition
+ *     FAILED or CONTROLLING  a primitive or a call has given that
+ *     any other value        the frame at the saved fp returns it */
+#define RESUMING CONSTANT(10)
+#define FAILING CONSTANT(11)
+
+static inline bool is_returned_value(value result) {
+    return result != RESUMING && result != FAILING && result != FAILED && result != CONTROLLING;
+}
+
+/* A slot whose value is not in the frame. It is in one of the registers, or else is the constant.
+ */
+typedef struct {
+    uint32_t slot;
+    machine_register general, floating;
+    value constant;
+} unstored_slot;
+
+typedef struct {
+    detour_handler *handler;
+    const code *owner;       /* the procedure whose machine code this is */
+    const unit *instruction; /* in the innermost frame, which may be an inlined procedure's */
+    uint16_t base;           /* where that frame begins, in slots from the frame register */
+    uint16_t size;           /* for allocate_in_detour */
+    uint16_t count;
+    uint8_t version;
+    uint8_t miss; /* the feedback to note; 0 if no guess has failed */
+
+    /* For the handlers that make an object: where it goes, and the number to box. */
+    machine_register result, number;
+    unstored_slot slots[];
+} exit_record;
+
+/* Each of these has an exit_record. The first two always leave; leave_for_room is for a procedure
+ * that has just been called, and whose frame does not fit on the stack. */
+detour_handler leave_to_interpreter, leave_for_room, allocate_in_detour, box_in_detour;
+
+/* These have no data of their own. The first logs the TEMPORARY register for the write barrier.
+ * The last takes a sample for the profiler if one is due, at the place that a call of C has saved.
+ */
+detour_handler log_in_detour, need_floating_in_detour, sample_in_detour;
+
+/* Makes the call at the saved pc, whose callee has no way in to machine code. If that takes more
+ * than a C function, asks the VM to make it. */
+value call_from_machine_code(context *cx, value callee, uintptr_t is_tail);
+
+#endif

@@ -1,0 +1,36 @@
+/* The life of a procedure's machine code. The interpreter runs the procedure until it is hot, and
+ * then one thread compiles it. A *version* that keeps guessing wrong is discarded, and the next is
+ * compiled from the feedback that its misses have left. The last version guesses nothing.
+ *
+ * Discarding only stops new arrivals, since other threads may be running the version. Its memory
+ * is freed with the procedure. */
+#ifndef RUNTIME_NATIVE_EXIT_VERSIONS_H
+#define RUNTIME_NATIVE_EXIT_VERSIONS_H
+
+#include "runtime/bytecode/code.h"
+
+typedef enum {
+    NATIVE_WARMING,  /* the interpreter runs it, and counts its heat */
+    NATIVE_CHANGING, /* one thread is compiling or discarding a version; others do not wait */
+    NATIVE_COMPILED,
+    NATIVE_REFUSED /* it cannot be compiled */
+} native_stage;
+
+enum { LAST_VERSION = 8 };
+
+static inline native_state *native_state_of(const code *body) {
+    return (native_state *)&body->native;
+}
+
+static inline native_stage stage_of(const code *body) {
+    return atomic_load_explicit(&native_state_of(body)->stage, memory_order_relaxed);
+}
+
+/* Whether this thread has taken the procedure from that stage to NATIVE_CHANGING. */
+bool begin_change(const code *body, native_stage from);
+void end_change(const code *body, native_stage to);
+
+/* Counts a wrong guess by that version, and discards the version once it has made several. */
+void count_miss(const code *body, unsigned version);
+
+#endif

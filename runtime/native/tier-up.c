@@ -1,0 +1,170 @@
+/* Runs the compiler's passes over a procedure, and installs the result. */
+#include "runtime/native/tier-up.h"
+
+#include "runtime/native/compile/clause.h"
+#include "runtime/native/compile/convention.h"
+#include "runtime/native/exit/versions.h"
+#include "runtime/native/memory/code-memory.h"
+#include "runtime/native/state/layout.h"
+#include "runtime/native/state/samples.h"
+#include "runtime/value/vector.h"
+
+#include <stdlib.h>
+
+enum {
+    /* Calls and turns of loops. Compiling costs about as much as interpreting this many. */
+    HOT = 300,
+
+    /* A larger procedure stays in the interpreter. */
+    MOST_SITES = 20000,
+    LARGEST_FRAME = 1000,
+
+    /* After this many passes, loops keep nothing that would need another. */
+    MOST_OPTIMISTIC_PASSES = 10
+};
+
+/* What outlives a longjmp out of the passes. */
+typedef struct {
+    jmp_buf give_up;
+    arena lasting, pass;
+    sample_roots samples;
+} workspace;
+
+static machine_label emit_handler(listing *out, detour_handler *handler) {
+    detour_handler **word = arena_take(out->memory, sizeof handler);
+    *word = handler;
+    return emit_data(out, (const void *)word, sizeof handler);
+}
+
+static void emit_shared_code(compiler *c) {
+    listing *out = &c->out;
+    c->log_data = emit_handler(out, log_in_detour);
+    c->floating_data = emit_handler(out, need_floating_in_detour);
+    c->sample_data = emit_handler(out, sample_in_detour);
+    c->return_to_interpreter = new_label(out);
+    c->leave = new_label(out);
+    begin_labelled(out, SECTION_COLD, c->return_to_interpreter);
+    emit_store(out, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, run.saved.fp),
+               in_register(FRAME_REGISTER));
+    emit_label(out, c->leave);
+    emit_at_label(out, MACHINE_LEAVE, 0);
+}
+
+static void make_pass(compiler *c, value sample) {
+    const code *body = c->owner;
+    c->state = take_memory(c, sizeof(frame_state) + c->slot_limit * sizeof(slot_state));
+    c->ways_in = take_memory(c, body->clause_count * sizeof(machine_label));
+    for (uint32_t i = 0; i < body->clause_count; i++) {
+        c->ways_in[i] = new_label(&c->out);
+    }
+    emit_shared_code(c);
+    for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
+        c->frame = take_memory(c, sizeof(compiled_frame));
+        *c->frame = (compiled_frame){.body = body, .clause = each};
+        c->site = site_at(body, body->units + each->offset);
+        compile_way_in(c, each, sample);
+        compile_clause(c);
+    }
+}
+
+/* A vector of what the machine code must keep alive; #f for nothing; or FAILED. */
+static value gather_kept(const compiler *c) {
+    size_t count = 0;
+    for (const kept_value *each = c->kept; each != NULL; each = each->next) {
+        count++;
+    }
+    if (count == 0) {
+        return FALSE_VALUE;
+    }
+    vector *made = with_header(
+        foster_allocate(c->cx->thread, sizeof(vector) + count * sizeof(value)), KIND_VECTOR);
+    for (const kept_value *each = c->kept; made != NULL && each != NULL; each = each->next) {
+        made->items[made->length++] = each->item;
+    }
+    return object_value(made);
+}
+
+static bool install(const compiler *c) {
+    bool *is_public = take_memory(c, c->out.label_count * sizeof(bool));
+    for (const publication *each = c->publications; each != NULL; each = each->next) {
+        is_public[each->label] = true;
+    }
+    const machine_program program = lay_out(&c->out, is_public);
+    const value kept = gather_kept(c);
+    machine_code encoded;
+    if (kept == FAILED || !c->machine->encode(&program, &encoded)) {
+        return false;
+    }
+    const uint8_t *start = install_machine_code(c->cx, c->owner, encoded.bytes, encoded.size, kept);
+    native_state_of(c->owner)->required_before_rest = c->owner->clauses[0].required;
+    for (const publication *each = c->publications; start != NULL && each != NULL;
+         each = each->next) {
+        __atomic_store_n(each->word, start + encoded.label_offsets[each->label], __ATOMIC_RELEASE);
+    }
+    free(encoded.bytes);
+    free(encoded.label_offsets);
+    return start != NULL;
+}
+
+__attribute__((noinline)) static bool compile_in(workspace *space, context *cx, const code *body,
+                                                 value procedure) {
+    loop_notes *loops = NULL;
+    for (unsigned pass = 0;; pass++) {
+        compiler c = {.cx = cx,
+                      .machine = machine_back_end(),
+                      .owner = body,
+                      .version = native_state_of(body)->version,
+                      .slot_limit = slot_limit_of(body),
+                      .lasting_memory = &space->lasting,
+                      .samples = &space->samples,
+                      .loops = loops,
+                      .out = {.memory = &space->pass}};
+        c.assumes_nothing_in_loops = pass >= MOST_OPTIMISTIC_PASSES || !may_guess(&c);
+        make_pass(&c, sample_of(&c, procedure));
+        if (!c.needs_another_pass) {
+            return install(&c);
+        }
+        loops = c.loops;
+        arena_clear(&space->pass);
+    }
+}
+
+__attribute__((noinline)) static bool compile_or_give_up(workspace *space, context *cx,
+                                                         const code *body, value procedure) {
+    if (setjmp(space->give_up) != 0) {
+        return false;
+    }
+    return compile_in(space, cx, body, procedure);
+}
+
+__attribute__((noinline)) static bool compile(context *cx, const code *body, value procedure) {
+    workspace space = {.lasting = {.give_up = &space.give_up}, .pass = {.give_up = &space.give_up}};
+    const bool is_compiled = compile_or_give_up(&space, cx, body, procedure);
+    arena_clear(&space.pass);
+    arena_clear(&space.lasting);
+    return is_compiled;
+}
+
+static bool can_compile(const code *body) {
+    return machine_back_end() != NULL && !is_executable_memory_refused() &&
+           body->site_count <= MOST_SITES && body->frame_size <= LARGEST_FRAME;
+}
+
+void warm_up(context *cx, const code *body, value procedure) {
+    native_state *state = native_state_of(body);
+    if (stage_of(body) == NATIVE_COMPILED) {
+        /* The version has no code for this junction, since only a wrong guess leads here. */
+        count_miss(body, state->version);
+        return;
+    }
+    if (stage_of(body) != NATIVE_WARMING) {
+        return;
+    }
+    const uint16_t heat = atomic_load_explicit(&state->heat, memory_order_relaxed);
+    if (heat < HOT && cx->world->settings.native != NATIVE_ALWAYS) {
+        atomic_store_explicit(&state->heat, (uint16_t)(heat + 1), memory_order_relaxed);
+    } else if (begin_change(body, NATIVE_WARMING)) {
+        const bool is_compiled = can_compile(body) && compile(cx, body, procedure);
+        end_change(body, is_compiled ? NATIVE_COMPILED : NATIVE_REFUSED);
+    }
+}
