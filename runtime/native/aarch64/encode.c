@@ -270,7 +270,7 @@ static void pad(uint8_t *to, size_t size) {
         store_32_bits(to + n, OP_NOP);
 }
 
-static const fixup_rules rules = {INT16_MIN, INT16_MAX, write_fixup, pad};
+static const fixup_rules arm_rules = {INT16_MIN, INT16_MAX, write_fixup, pad};
 
 /*** Operands */
 
@@ -668,7 +668,7 @@ bool encode_aarch64(bool only_jumps, const machine_program *program, machine_cod
     encoder e = {.as = {.label_count = program->label_count}, .only_jumps = only_jumps};
     for (size_t n = 0; n < program->count; n++)
         encode_instruction(&e, &program->instructions[n]);
-    return finish_assembly(&e.as, &rules, out);
+    return finish_assembly(&e.as, &arm_rules, out);
 }
 
 #endif

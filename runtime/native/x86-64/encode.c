@@ -289,8 +289,8 @@ static void pad(uint8_t *to, size_t size) {
 }
 
 /* The forward reach leaves room for a jump to just after a WAY_IN. */
-static const fixup_rules rules = {INT8_MIN + SHORT_BRANCH_SIZE,
-                                  INT8_MAX + SHORT_BRANCH_SIZE - WAY_IN_SIZE, write_fixup, pad};
+static const fixup_rules x86_rules = {INT8_MIN + SHORT_BRANCH_SIZE,
+                                      INT8_MAX + SHORT_BRANCH_SIZE - WAY_IN_SIZE, write_fixup, pad};
 
 /*** Operands */
 
@@ -888,7 +888,7 @@ bool encode_x86_64(const x86_conventions *conventions, const machine_program *pr
         encode_instruction(&e, &program->instructions[n]);
     put_undoings(&e);
     free(e.undoings.bytes);
-    return finish_assembly(&e.as, &rules, out);
+    return finish_assembly(&e.as, &x86_rules, out);
 }
 
 #endif
