@@ -200,10 +200,12 @@ static void test_bitmasks(void) {
     for (unsigned period = 2; period <= 64; period *= 2) {
         for (unsigned ones = 1; ones < period; ones++) {
             uint64_t mask = (UINT64_C(1) << ones) - 1;
-            for (unsigned width = period; width < 64; width *= 2)
+            for (unsigned width = period; width < 64; width *= 2) {
                 mask |= mask << width;
-            for (unsigned turn = 0; turn < period; turn++)
+            }
+            for (unsigned turn = 0; turn < period; turn++) {
                 held += holds_mask(rotate_right(mask, turn));
+            }
         }
     }
     tap_int(held, 5334, "every bitmask immediate takes one instruction");
@@ -215,10 +217,12 @@ enum { MEGABYTE = 1 << 20, BIT_TEST_REACH = 1 << 15 };
 static bool encode_across(machine_instruction jump, int distance, machine_code *code) {
     size_t count = (size_t)abs(distance) / INSTRUCTION_SIZE + (distance < 0 ? 2 : 1);
     machine_instruction *program = malloc(count * sizeof *program);
-    if (program == NULL)
+    if (program == NULL) {
         tap_bail("no memory");
-    for (size_t n = 0; n < count; n++)
+    }
+    for (size_t n = 0; n < count; n++) {
         program[n] = (machine_instruction){.operation = MACHINE_MOVE, .b = 1};
+    }
     program[distance < 0 ? count - 1 : 0] = jump;
     program[distance < 0 ? 0 : count - 1] = (machine_instruction){.operation = MACHINE_LABEL};
     bool succeeded = encode(false, &(machine_program){program, count, 1}, code);
@@ -229,16 +233,18 @@ static bool encode_across(machine_instruction jump, int distance, machine_code *
 /* How many instructions it takes to get there: 0 if it is refused, and -1 if it goes astray. */
 static int steps_across(machine_instruction jump, int distance) {
     machine_code code;
-    if (!encode_across(jump, distance, &code))
+    if (!encode_across(jump, distance, &code)) {
         return 0;
+    }
     size_t start = distance < 0 ? (size_t)-distance : 0, target = code.label_offsets[0];
     int steps = size_of_branch(code, start, target) != 0 ? 1 : -1;
     if (steps != 1 && code.size >= start + 8) {
         char text[TEXT_SIZE];
         disassemble(code.bytes + start, 8, text);
         bool skips = strstr(text, "tbnz w3, #0, @2; b ") == text;
-        if (skips && size_of_branch(code, start + 4, target) != 0)
+        if (skips && size_of_branch(code, start + 4, target) != 0) {
             steps = 2;
+        }
     }
     free_code(code);
     return steps;
@@ -262,8 +268,9 @@ static void test_reach(void) {
 }
 
 int main(void) {
-    if (!start_disassembler(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN))
+    if (!start_disassembler(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN)) {
         return tap_done();
+    }
     check_forms(forms, COUNT(forms));
     test_labels();
     test_bitmasks();

@@ -1,6 +1,17 @@
 /* The encoder for x86-64 emits the instructions that were meant. This runs on any processor. */
 /* pkg-config: capstone */
+#include <stdlib.h>
+
+/* The allocation that finds this at 0 fails. */
+static long allocations_to_go = -1;
+
+static void *fallible_realloc(void *block, size_t size) {
+    return allocations_to_go-- == 0 ? NULL : realloc(block, size);
+}
+
 #define EVERY_ENCODER
+#define realloc fallible_realloc
+#define malloc(size) fallible_realloc(NULL, size)
 #include "runtime/native/machine/assembly.c" // NOLINT(bugprone-suspicious-include)
 #include "runtime/native/x86-64/encode.c"    // NOLINT(bugprone-suspicious-include)
 
@@ -248,8 +259,9 @@ static size_t size_across(machine_instruction jump, size_t gap, bool is_forward)
     machine_instruction program[200];
     size_t count = 0;
     program[count++] = is_forward ? jump : label;
-    for (size_t left = gap; left > 0; left -= 2 + left % 2)
+    for (size_t left = gap; left > 0; left -= 2 + left % 2) {
         program[count++] = left % 2 ? three : two;
+    }
     program[count++] = is_forward ? label : jump;
 
     machine_code code = encoded(false, program, count);
@@ -275,8 +287,9 @@ static void test_reach(machine_instruction jump, size_t long_size, size_t longes
 static void test_nested_jumps(void) {
     enum { INNER = 60 };
     machine_instruction program[INNER + 3] = {{.operation = MACHINE_JUMP}};
-    for (size_t n = 1; n <= INNER; n++)
+    for (size_t n = 1; n <= INNER; n++) {
         program[n] = (machine_instruction){.operation = MACHINE_JUMP, .label = 1};
+    }
     program[INNER + 1] = program[INNER / 2];
     program[INNER / 2] = (machine_instruction){.operation = MACHINE_LABEL, .label = 1};
     program[INNER + 2] = (machine_instruction){.operation = MACHINE_LABEL};
@@ -288,13 +301,36 @@ static void test_nested_jumps(void) {
 
 static void test_unplaced_label(void) {
     const machine_instruction jump = {.operation = MACHINE_JUMP};
-    tap_ok(!encode(false, &(machine_program){&jump, 1, 1}, &(machine_code){0}),
+    machine_code code = {0};
+    tap_ok(!encode(false, &(machine_program){&jump, 1, 1}, &code),
            "a jump to a label that was not placed is refused");
+    free_code(code);
+}
+
+/* The program is long enough for each of the encoder's buffers to grow. */
+static void test_lack_of_memory(void) {
+    static machine_instruction program[500];
+    for (size_t n = 1; n < COUNT(program); n++) {
+        program[n] = (machine_instruction){.operation = MACHINE_CHECKED_ADD, .b = 1};
+    }
+    long attempts = 0, refusals = 0;
+    do {
+        machine_code code;
+        allocations_to_go = attempts++;
+        if (encode(false, &(machine_program){program, COUNT(program), 1}, &code)) {
+            free_code(code);
+        } else {
+            refusals++;
+        }
+    } while (allocations_to_go < 0);
+    allocations_to_go = -1;
+    tap_ok(refusals > 5 && refusals == attempts - 1, "if any allocation fails, so does encoding");
 }
 
 int main(void) {
-    if (!start_disassembler(CS_ARCH_X86, CS_MODE_64))
+    if (!start_disassembler(CS_ARCH_X86, CS_MODE_64)) {
         return tap_done();
+    }
     check_forms(forms, COUNT(forms));
     test_labels();
     test_reach((machine_instruction){.operation = MACHINE_JUMP}, 5, 126, "a jump");
@@ -303,6 +339,7 @@ int main(void) {
     test_reach((machine_instruction){.operation = MACHINE_BRANCH, .b = NONE}, 6, 123, "a branch");
     test_nested_jumps();
     test_unplaced_label();
+    test_lack_of_memory();
     cs_close(&disassembler);
     return tap_done();
 }

@@ -52,8 +52,9 @@ static bool start_disassembler(cs_arch architecture, cs_mode mode) {
         tap_skip("encodings", "it needs Capstone 4");
         return false;
     }
-    if (cs_open(architecture, mode, &disassembler) != CS_ERR_OK)
+    if (cs_open(architecture, mode, &disassembler) != CS_ERR_OK) {
         tap_bail("Capstone does not start");
+    }
     return true;
 }
 
@@ -71,18 +72,22 @@ static uint64_t target_of(const cs_insn *instruction) {
 /* Capstone 4 does not show x86's notrack prefix. */
 static void append_instruction(char text[TEXT_SIZE], const cs_insn *all, size_t count, size_t n) {
     const cs_insn *one = &all[n];
-    if (n > 0)
+    if (n > 0) {
         append(text, "; ");
-    if (one->bytes[0] == 0x3e && strchr("jc", one->mnemonic[0]) && one->op_str[0] == 'r')
+    }
+    if (one->bytes[0] == 0x3e && strchr("jc", one->mnemonic[0]) && one->op_str[0] == 'r') {
         append(text, "notrack ");
+    }
     append(text, one->mnemonic);
-    if (one->op_str[0] != '\0')
+    if (one->op_str[0] != '\0') {
         append(text, " ");
+    }
     append(text, one->op_str);
     for (size_t k = 0; k <= count; k++) {
         uint64_t address = k < count ? all[k].address : all[k - 1].address + all[k - 1].size;
-        if (target_of(one) != address)
+        if (target_of(one) != address) {
             continue;
+        }
         char *end = strrchr(text, ' ');
         snprintf(end, TEXT_SIZE - (size_t)(end - text), " @%zu", k);
     }
@@ -96,8 +101,9 @@ static void disassemble(const uint8_t *bytes, size_t size, char text[TEXT_SIZE])
         append_instruction(text, all, count, n);
         decoded += all[n].size;
     }
-    if (decoded != size)
+    if (decoded != size) {
         append(text, " and bytes that are no instruction");
+    }
     cs_free(all, count);
 }
 
@@ -163,27 +169,33 @@ static bool encodes_as_meant(const form *f, const machine_register chosen[3]) {
     disassemble(code.bytes, code.size, got);
     fill_in(f, chosen, meant);
     bool is_right = strcmp(got, meant) == 0 && (f->size == 0 || f->size == code.size);
-    if (!is_right)
+    if (!is_right) {
         tap_note("meant \"%s\", but got \"%s\" in %zu bytes", meant, got, code.size);
+    }
     free_code(code);
     return is_right;
 }
 
 static bool may_choose(const form *f, const machine_register chosen[3], size_t field, unsigned r) {
     char letter = f->registers[field], digit = (char)('0' + r);
-    if (letter == '-')
+    if (letter == '-') {
         return r == NONE;
-    if (letter <= '9')
+    }
+    if (letter <= '9') {
         return r <= 9 && letter == digit;
-    if (r > THREAD_REGISTER || name_for(letter, r, '$') == NULL)
+    }
+    if (r > THREAD_REGISTER || name_for(letter, r, '$') == NULL) {
         return false;
-    if (r <= 9 && (strchr(f->registers, digit) || (f->except && strchr(f->except, digit))))
+    }
+    if (r <= 9 && (strchr(f->registers, digit) || (f->except && strchr(f->except, digit)))) {
         return false;
+    }
     for (size_t earlier = 0; earlier < field; earlier++) {
         char other = f->registers[earlier];
         bool is_same_kind = other > '9' && (other < 'x') == (letter < 'x');
-        if (is_same_kind && (other == letter) != (chosen[earlier] == r))
+        if (is_same_kind && (other == letter) != (chosen[earlier] == r)) {
             return false;
+        }
     }
     return true;
 }
@@ -197,8 +209,9 @@ static bool check_choices(const form *f, machine_register chosen[3], size_t fiel
     for (unsigned n = 0; n <= THREAD_REGISTER + 1; n++) {
         chosen[field] = n > THREAD_REGISTER ? NONE : (machine_register)n;
         if (may_choose(f, chosen, field, chosen[field]) &&
-            !check_choices(f, chosen, field + 1, count))
+            !check_choices(f, chosen, field + 1, count)) {
             return false;
+        }
     }
     return true;
 }
@@ -208,13 +221,15 @@ static void check_forms(const form *forms, size_t count) {
 #define NAME(name) #name,
     static const char *const names[] = {MACHINE_OPERATIONS(NAME)};
     for (unsigned operation = MACHINE_MOVE; operation < MACHINE_OPERATION_COUNT; operation++) {
-        if (operation == MACHINE_WAY_IN)
+        if (operation == MACHINE_WAY_IN) {
             continue;
+        }
         size_t choices = 0;
         bool is_right = true;
         for (size_t n = 0; n < count; n++) {
-            if (forms[n].instruction.operation != operation)
+            if (forms[n].instruction.operation != operation) {
                 continue;
+            }
             size_t before = choices;
             is_right = check_choices(&forms[n], (machine_register[3]){0}, 0, &choices) &&
                        choices > before && is_right;

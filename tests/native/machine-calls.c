@@ -65,8 +65,9 @@ static void test_entry(void) {
     claim(shared.after.general[0] == 42 && has_fixed_registers(&shared.after),
           "the arguments arrive in their registers");
     uint64_t others = 0;
-    for (unsigned r = 1; r <= TEMPORARY; r++)
+    for (unsigned r = 1; r <= TEMPORARY; r++) {
         others |= shared.after.general[r];
+    }
     claim(others == 0, "the other registers are cleared");
 }
 
@@ -132,9 +133,10 @@ static bool call_keeps_registers(machine_register r, bool is_direct) {
 
 static void test_calls(void) {
     bool direct = true, indirect = true;
-    for (machine_register r = 0; r <= TEMPORARY; r++) {
-        if (!has_general(end, r))
+    for (unsigned r = 0; r <= TEMPORARY; r++) {
+        if (!has_general(end, r)) {
             continue;
+        }
         direct = direct && call_keeps_registers(r, true);
         indirect = indirect && call_keeps_registers(r, false);
     }
@@ -169,8 +171,9 @@ static uintptr_t weigh(uintptr_t a, uintptr_t b, uintptr_t c) {
 
 static void test_call_c(void) {
     test_program p = begin_program();
-    for (machine_register r = 1; r <= 3; r++)
+    for (machine_register r = 1; r <= 3; r++) {
         EMIT(&p, MOVE, .d = r, .b = NONE, .number = r);
+    }
     emit_call_c(&p, weigh);
     emit_stores(&p, AT(after));
     EMIT(&p, LEAVE);
@@ -277,8 +280,9 @@ static uintptr_t run_detour(bool handler_result) {
 
 static void test_detour(void) {
     claim(run_detour(true) == 1 && was_well_called, "a detour's handler gets its data");
-    for (unsigned r = end->floating_count; r < TEMPORARY; r++)
+    for (unsigned r = end->floating_count; r < TEMPORARY; r++) {
         seen.floating[r] = 0;
+    }
     claim(same_registers(&seen, &shared.before), "and every register");
     claim(same_registers(&shared.after, &replacement), "and may change every register");
     uintptr_t result = run_detour(false);
@@ -309,8 +313,9 @@ static bool unwinds_through(test_program *p) {
     EMIT(p, LEAVE);
     run_once(p, 0);
     size_t found = 0;
-    for (size_t n = 0; n < caller_count; n++)
+    for (size_t n = 0; n < caller_count; n++) {
         found += callers[n].function == (uintptr_t)machine_enter;
+    }
     return found == 1 && callers[caller_count - 1].low == outermost.low &&
            callers[caller_count - 1].address == outermost.address;
 }

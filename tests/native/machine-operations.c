@@ -146,8 +146,9 @@ static bool is_division(machine_operation operation) {
 
 static uint8_t *bytes_at(machine_state *s, const machine_instruction *i) {
     uint64_t address = s->registers.general[i->a] + (uint64_t)i->offset;
-    if (has_place(i) && i->b != NONE)
+    if (has_place(i) && i->b != NONE) {
         address += s->registers.general[i->b] << i->shift;
+    }
     return (uint8_t *)s->memory + (address - (uintptr_t)actual.memory);
 }
 
@@ -237,8 +238,9 @@ static bool simulate_integers(machine_state *s, const machine_instruction *i) {
 
 /* Takes the processor's word for it where the contract leaves a choice. */
 static uint64_t truncated(double x, uint64_t got) {
-    if (x >= -0x1p63 && x < 0x1p63)
+    if (x >= -0x1p63 && x < 0x1p63) {
         return (uint64_t)(int64_t)x;
+    }
     return got == 0 || got == INT64_MAX ? got : (uint64_t)INT64_MIN;
 }
 
@@ -314,8 +316,9 @@ static bool aim_at_memory(machine_state *s, const machine_instruction *i) {
     int64_t factor = has_index && i->a == i->b ? 1 + (1 << i->shift) : 1;
     for (size_t n = 1; n < COUNT(s->memory); n++) {
         int64_t sum = (int64_t)(uintptr_t)&actual.memory[n] - i->offset;
-        if (sum % factor != 0)
+        if (sum % factor != 0) {
             continue;
+        }
         uint64_t index = has_index && i->a != i->b ? general[i->b] << i->shift : 0;
         general[i->a] = (uint64_t)(sum / factor) - index;
         return true;
@@ -328,17 +331,21 @@ static bool set_operands(machine_state *s, const machine_instruction *i, size_t 
     uint64_t *general = s->registers.general;
     if (has_floating_operands(i->operation)) {
         s->registers.floating[i->a] = bits_of(doubles[x % COUNT(doubles)]);
-        if (i->b != NONE)
+        if (i->b != NONE) {
             s->registers.floating[i->b] = bits_of(doubles[y % COUNT(doubles)]);
+        }
         return true;
     }
     general[i->a] = (uint64_t)numbers[x];
-    if (i->b != NONE)
+    if (i->b != NONE) {
         general[i->b] = (uint64_t)numbers[y] & (is_shift(i->operation) ? 63 : UINT64_MAX);
-    if (is_division(i->operation))
+    }
+    if (is_division(i->operation)) {
         return general[i->b] != 0 && general[i->b] != UINT64_MAX;
-    for (size_t n = 0; n < COUNT(s->memory); n++)
+    }
+    for (size_t n = 0; n < COUNT(s->memory); n++) {
         s->memory[n] = (uint64_t)numbers[x];
+    }
     return i->width == 0 || aim_at_memory(s, i);
 }
 
@@ -357,8 +364,9 @@ static void run_case(trial *t, const machine_instruction *i, uint8_t *address, s
     machine_state wanted = t->before;
     wanted.registers.general[ACTIVATION_REGISTER] = (uintptr_t)address;
     wanted.registers.general[THREAD_REGISTER] = (uintptr_t)&actual;
-    if (!set_operands(&wanted, i, x, y))
+    if (!set_operands(&wanted, i, x, y)) {
         return;
+    }
     actual = wanted;
     bool jumped = machine_enter(NULL, address, &actual, address_of(&t->program, START), 0);
 
@@ -386,10 +394,12 @@ static void run_cases(trial *t) {
     for (size_t n = t->first_instruction; n < p->count; n += CASE_LENGTH) {
         const machine_instruction *i = &p->instructions[n + 1];
         size_t runs = 4;
-        if (i->d < 2 && i->a < 2 && i->b == NONE)
+        if (i->d < 2 && i->a < 2 && i->b == NONE) {
             runs = values;
-        if (i->d < 2 && i->a < 2 && i->b < 2 && i->offset == 0)
+        }
+        if (i->d < 2 && i->a < 2 && i->b < 2 && i->offset == 0) {
             runs = values * values;
+        }
         for (; runs > 0; runs--) {
             next = (next + values + 1) % (values * values); /* it visits every pair */
             run_case(t, i, address_of(p, p->instructions[n].label), next % values, next / values);
@@ -445,22 +455,27 @@ static void add_cases(trial *t, machine_instruction i, unsigned fields, unsigned
     bool is_floating =
         field == D ? has_floating_result(i.operation) : has_floating_operands(i.operation);
     for (unsigned r = 0; r <= last; r++) {
-        if (!(is_floating ? has_floating : has_general)(t->program.end, r))
+        if (!(is_floating ? has_floating : has_general)(t->program.end, r)) {
             continue;
-        if (field == D)
+        }
+        if (field == D) {
             i.d = (machine_register)r;
-        if (field == A)
+        }
+        if (field == A) {
             i.a = (machine_register)r;
-        if (field == B)
+        }
+        if (field == B) {
             i.b = (machine_register)r;
+        }
         add_cases(t, i, fields - field, last);
     }
 }
 
 static void add_numbers(trial *t, machine_instruction i, unsigned fields, unsigned last) {
     uint64_t mask = is_shift(i.operation) ? 63 : UINT64_MAX;
-    if (i.width == 1 || i.width == 4)
+    if (i.width == 1 || i.width == 4) {
         mask >>= 64 - 8 * i.width;
+    }
     for (size_t n = 0; n < COUNT(numbers); n++) {
         i.number = (int64_t)((uint64_t)numbers[n] & mask);
         add_cases(t, i, fields, last);
@@ -468,10 +483,12 @@ static void add_numbers(trial *t, machine_instruction i, unsigned fields, unsign
 }
 
 static void add_arithmetic(trial *t, machine_instruction i) {
-    if (i.operation != MACHINE_ROTATE_LEFT)
+    if (i.operation != MACHINE_ROTATE_LEFT) {
         add_cases(t, i, D | A | B, ALL);
-    if (is_division(i.operation))
+    }
+    if (is_division(i.operation)) {
         return;
+    }
     add_numbers(t, i, D | A, FEW);
     i.number = 5;
     add_cases(t, i, D | A, ALL);
@@ -483,8 +500,9 @@ static void add_bitmasks(trial *t, machine_instruction i) {
     for (unsigned period = 2; period <= 64; period *= 2) {
         for (unsigned ones = 1; ones < period; ones++) {
             uint64_t mask = (UINT64_C(1) << ones) - 1;
-            for (unsigned width = period; width < 64; width *= 2)
+            for (unsigned width = period; width < 64; width *= 2) {
                 mask |= mask << width;
+            }
             for (unsigned turn = 0; turn < period; turn++, mask = mask << 1 | mask >> 63) {
                 i.number = (int64_t)mask;
                 add_case(t, i);
@@ -499,8 +517,9 @@ static void add_accesses(trial *t, machine_instruction i) {
     add_cases(t, i, i.width == 8 ? D | A | B : D | A, ALL);
     for (size_t n = 0; n < COUNT(offsets); n++) {
         i.offset = offsets[n];
-        for (i.shift = 0; i.shift <= 3; i.shift++)
+        for (i.shift = 0; i.shift <= 3; i.shift++) {
             add_cases(t, i, D | A | B, FEW);
+        }
         add_cases(t, i, D | A, FEW);
     }
 }
@@ -517,8 +536,9 @@ static void add_fields(trial *t, machine_instruction i) {
 
 static void add_branches(trial *t, machine_instruction i) {
     for (i.relation = IS_EQUAL; i.relation <= IS_NOT_ABOVE; i.relation++) {
-        if (i.width == 0 || i.width == 8)
+        if (i.width == 0 || i.width == 8) {
             add_cases(t, i, A | B, ALL);
+        }
         add_fields(t, i);
     }
 }
@@ -538,8 +558,9 @@ static void add_bit_tests(trial *t, machine_instruction i) {
 
 static void add_float_branches(trial *t, machine_instruction i) {
     for (i.relation = IS_EQUAL; i.relation <= IS_AT_MOST; i.relation++) {
-        if (i.relation != IS_UNEQUAL)
+        if (i.relation != IS_UNEQUAL) {
             add_cases(t, i, A | B, ALL);
+        }
     }
 }
 
@@ -547,8 +568,9 @@ static void for_each_width(trial *t, machine_instruction i,
                            void (*add)(trial *, machine_instruction)) {
     for (size_t n = 0; n < COUNT(widths); n++) {
         i.width = widths[n];
-        if (i.width == 8 || i.operation != MACHINE_STORE_RELEASE)
+        if (i.width == 8 || i.operation != MACHINE_STORE_RELEASE) {
             add(t, i);
+        }
     }
 }
 

@@ -27,8 +27,9 @@ static inline void emit(test_program *p, machine_instruction instruction) {
     if (p->count == p->capacity) {
         p->capacity = 2 * p->capacity + 64;
         machine_instruction *more = realloc(p->instructions, p->capacity * sizeof *more);
-        if (more == NULL)
+        if (more == NULL) {
             tap_bail("no memory");
+        }
         p->instructions = more;
     }
     p->instructions[p->count++] = instruction;
@@ -71,27 +72,31 @@ static inline void emit_word(test_program *p, machine_operation operation, unsig
 
 /* Loads every register up to FRAME_REGISTER from `offset` past THREAD_REGISTER. */
 static inline void emit_loads(test_program *p, size_t offset) {
-    for (machine_register r = 0; r <= TEMPORARY; r++) {
-        if (!has_floating(p->end, r))
+    for (unsigned r = 0; r <= TEMPORARY; r++) {
+        if (!has_floating(p->end, r)) {
             continue;
+        }
         emit_word(p, MACHINE_LOAD, 0, offset + sizeof(uint64_t) * (GENERAL_NUMBERS + r));
         EMIT(p, FLOAT_FROM_BITS, .d = r, .a = 0);
     }
     for (unsigned r = 0; r <= FRAME_REGISTER; r++) {
-        if (has_general(p->end, r))
+        if (has_general(p->end, r)) {
             emit_word(p, MACHINE_LOAD, r, offset + sizeof(uint64_t) * r);
+        }
     }
 }
 
 /* Stores every register there, and loses register 0. */
 static inline void emit_stores(test_program *p, size_t offset) {
     for (unsigned r = 0; r < GENERAL_NUMBERS; r++) {
-        if (has_general(p->end, r))
+        if (has_general(p->end, r)) {
             emit_word(p, MACHINE_STORE, r, offset + sizeof(uint64_t) * r);
+        }
     }
-    for (machine_register r = 0; r <= TEMPORARY; r++) {
-        if (!has_floating(p->end, r))
+    for (unsigned r = 0; r <= TEMPORARY; r++) {
+        if (!has_floating(p->end, r)) {
             continue;
+        }
         EMIT(p, FLOAT_TO_BITS, .d = 0, .a = r);
         emit_word(p, MACHINE_STORE, 0, offset + sizeof(uint64_t) * (GENERAL_NUMBERS + r));
     }
@@ -106,18 +111,21 @@ static inline void emit_leave(test_program *p, int64_t result) {
 static inline register_file distinct_registers(const back_end *end, uint64_t seed) {
     register_file file = {{0}, {0}};
     for (unsigned r = 0; r < GENERAL_NUMBERS; r++) {
-        if (has_general(end, r))
+        if (has_general(end, r)) {
             file.general[r] = (seed + r) * UINT64_C(0x9e3779b97f4a7c15);
-        if (has_floating(end, r))
+        }
+        if (has_floating(end, r)) {
             file.floating[r] = UINT64_C(0x4001234500000000) + (seed << 8) + r;
+        }
     }
     return file;
 }
 
 static inline void load_program(test_program *p) {
     machine_program program = {p->instructions, p->count, p->label_count};
-    if (!p->end->encode(&program, &p->code))
+    if (!p->end->encode(&program, &p->code)) {
         tap_bail("a program cannot be encoded");
+    }
     size_t size = (p->code.size / os_page_size() + 1) * os_page_size();
     if (os_map_code(size, &p->pages) != EXECUTABLE_OK ||
         os_write_code(p->pages, 0, p->code.bytes, p->code.size) != EXECUTABLE_OK) {

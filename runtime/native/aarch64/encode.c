@@ -128,17 +128,20 @@ static uint64_t rotate_right(uint64_t bits, unsigned count) {
 /* A logical instruction can hold a number that repeats a rotated run of ones, with a period that is
  * a power of two. Gives the instruction's N, immr and imms fields, in place. */
 static bool is_bitmask(uint64_t number, uint32_t *fields) {
-    if (number == 0 || number == UINT64_MAX)
+    if (number == 0 || number == UINT64_MAX) {
         return false;
+    }
     unsigned period = 64;
-    while (period > 2 && rotate_right(number, period / 2) == number)
+    while (period > 2 && rotate_right(number, period / 2) == number) {
         period /= 2;
+    }
 
     uint64_t run_starts = number & ~rotate_right(number, 63);
     unsigned start = (unsigned)__builtin_ctzll(run_starts);
     uint64_t element = rotate_right(number, start) & (UINT64_MAX >> (64 - period));
-    if ((element & (element + 1)) != 0)
+    if ((element & (element + 1)) != 0) {
         return false;
+    }
 
     unsigned ones = (unsigned)__builtin_ctzll(~element);
     uint32_t immr = -start & (period - 1), imms = (-(2 * period) | (ones - 1)) & 63;
@@ -147,8 +150,9 @@ static bool is_bitmask(uint64_t number, uint32_t *fields) {
 }
 
 static void move(encoder *e, unsigned d, unsigned a) {
-    if (d != a)
+    if (d != a) {
         put(e, OP_ORR, d, ZERO, a);
+    }
 }
 
 static uint32_t quarter(uint64_t bits, unsigned n) {
@@ -157,8 +161,9 @@ static uint32_t quarter(uint64_t bits, unsigned n) {
 
 static unsigned count_nonzero_quarters(uint64_t bits) {
     unsigned count = 0;
-    for (unsigned n = 0; n < 4; n++)
+    for (unsigned n = 0; n < 4; n++) {
         count += quarter(bits, n) != 0;
+    }
     return count;
 }
 
@@ -174,8 +179,9 @@ static void move_number(encoder *e, unsigned d, int64_t number) {
     unsigned first = to_set == 0 ? 0 : (unsigned)__builtin_ctzll(to_set) / 16;
     put(e, (inverts ? OP_MOVN : OP_MOVZ) | first << 21, d, quarter(to_set, first), 0);
     for (unsigned n = first + 1; n < 4; n++) {
-        if (quarter(to_set, n) != 0)
+        if (quarter(to_set, n) != 0) {
             put(e, OP_MOVK | n << 21, d, quarter(bits, n), 0);
+        }
     }
 }
 
@@ -255,8 +261,9 @@ static bool write_fixup(uint8_t *to, const fixup *f, int64_t distance) {
     case FIXUP_JUMP:
         return write_branch(to, f->detail, distance, 26, 0);
     case FIXUP_BIT_TEST:
-        if (f->size == INSTRUCTION_SIZE)
+        if (f->size == INSTRUCTION_SIZE) {
             return write_branch(to, f->detail, distance, 14, 5);
+        }
         /* The opposite test skips a jump. */
         return write_branch(to, f->detail ^ NOT_ZERO, f->size, 14, 5) &&
                write_branch(to + INSTRUCTION_SIZE, OP_B, distance - INSTRUCTION_SIZE, 26, 0);
@@ -266,8 +273,9 @@ static bool write_fixup(uint8_t *to, const fixup *f, int64_t distance) {
 }
 
 static void pad(uint8_t *to, size_t size) {
-    for (size_t n = 0; n < size; n += INSTRUCTION_SIZE)
+    for (size_t n = 0; n < size; n += INSTRUCTION_SIZE) {
         store_32_bits(to + n, OP_NOP);
+    }
 }
 
 static const fixup_rules arm_rules = {INT16_MIN, INT16_MAX, write_fixup, pad};
@@ -276,10 +284,12 @@ static const fixup_rules arm_rules = {INT16_MIN, INT16_MAX, write_fixup, pad};
 
 /* Registers 1, 2 and 3 are C's first arguments. Only the fixed ones are callee-saved. */
 static unsigned general(machine_register r) {
-    if (r < 4)
+    if (r < 4) {
         return (r + 3U) % 4;
-    if (r == TEMPORARY)
+    }
+    if (r == TEMPORARY) {
         return 17;
+    }
     return r < TEMPORARY ? r : r - FRAME_REGISTER + 19U;
 }
 
@@ -290,16 +300,18 @@ static unsigned floating(machine_register r) {
 
 /* A number goes to the scratch register. */
 static unsigned register_b(encoder *e, const machine_instruction *i) {
-    if (i->b != NO_MACHINE_REGISTER)
+    if (i->b != NO_MACHINE_REGISTER) {
         return general(i->b);
+    }
     move_number(e, SCRATCH, i->number);
     return SCRATCH;
 }
 
 /* The register that holds a PLACE's address, less its offset. */
 static unsigned base_of_place(encoder *e, const machine_instruction *i) {
-    if (i->b == NO_MACHINE_REGISTER)
+    if (i->b == NO_MACHINE_REGISTER) {
         return general(i->a);
+    }
     put(e, OP_ADD | (uint32_t)i->shift << 10, SCRATCH, general(i->a), general(i->b));
     return SCRATCH;
 }
@@ -339,8 +351,9 @@ static void encode_store_release(encoder *e, const machine_instruction *i) {
 }
 
 static void encode_store_number(encoder *e, const machine_instruction *i) {
-    if (i->number != 0)
+    if (i->number != 0) {
         move_number(e, SCRATCH, i->number);
+    }
     access_field(e, OP_STORE, i->width, i->number != 0 ? SCRATCH : ZERO, general(i->a), i->offset);
 }
 
@@ -452,8 +465,9 @@ static void encode_branch_on_bits(encoder *e, const machine_instruction *i) {
 /*** Floating point */
 
 static void float_unary(encoder *e, const machine_instruction *i, uint32_t opcode) {
-    if (opcode != OP_FMOV || i->d != i->a)
+    if (opcode != OP_FMOV || i->d != i->a) {
         put(e, opcode, floating(i->d), floating(i->a), 0);
+    }
 }
 
 static void float_binary(encoder *e, const machine_instruction *i, uint32_t opcode) {
@@ -483,8 +497,9 @@ static void encode_call(encoder *e, const machine_instruction *i, bool links) {
 
 /* conventions.c says what each routine expects. */
 static void go_to_routine(encoder *e, uint32_t opcode, int offset) {
-    if (offset != 0)
+    if (offset != 0) {
         arithmetic_with_number(e, OP_ADD, LINK, ROUTINES, offset);
+    }
     put(e, opcode, 0, offset != 0 ? LINK : ROUTINES, 0);
 }
 
@@ -666,8 +681,9 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
 
 bool encode_aarch64(bool only_jumps, const machine_program *program, machine_code *out) {
     encoder e = {.as = {.label_count = program->label_count}, .only_jumps = only_jumps};
-    for (size_t n = 0; n < program->count; n++)
+    for (size_t n = 0; n < program->count; n++) {
         encode_instruction(&e, &program->instructions[n]);
+    }
     return finish_assembly(&e.as, &arm_rules, out);
 }
 

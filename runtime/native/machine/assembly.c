@@ -18,8 +18,9 @@ bool grow_assembly_buffer(assembly *as, assembly_buffer *buffer, size_t more) {
         return false;
     }
     size_t capacity = FIRST_CAPACITY;
-    while (capacity < buffer->size + more)
+    while (capacity < buffer->size + more) {
         capacity *= 2;
+    }
     uint8_t *bytes = realloc(buffer->bytes, capacity);
     if (!bytes) {
         as->failed = true;
@@ -31,10 +32,12 @@ bool grow_assembly_buffer(assembly *as, assembly_buffer *buffer, size_t more) {
 }
 
 void append_to_assembly(assembly *as, assembly_buffer *buffer, const void *bytes, size_t size) {
-    if (size == 0)
+    if (size == 0) {
         return;
-    if (buffer->capacity - buffer->size < size && !grow_assembly_buffer(as, buffer, size))
+    }
+    if (buffer->capacity - buffer->size < size && !grow_assembly_buffer(as, buffer, size)) {
         return;
+    }
     memcpy(buffer->bytes + buffer->size, bytes, size);
     buffer->size += size;
 }
@@ -66,8 +69,9 @@ static void estimate_offsets(const code_layout *layout) {
     for (size_t i = 0; i < layout->count; i++) {
         const fixup *f = &layout->fixups[i];
         added += f->size;
-        if (f->kind == FIXUP_LABEL)
+        if (f->kind == FIXUP_LABEL) {
             layout->offsets[f->label] = f->position + added;
+        }
     }
 }
 
@@ -79,10 +83,12 @@ static bool shorten_branches(const code_layout *layout) {
         fixup *f = &layout->fixups[i];
         int64_t distance = (int64_t)layout->offsets[f->label] - (f->position + added);
         added += f->size;
-        if (f->short_size == 0 || f->short_size == f->size)
+        if (f->short_size == 0 || f->short_size == f->size) {
             continue;
-        if (distance > 0)
+        }
+        if (distance > 0) {
             distance -= f->size - f->short_size;
+        }
         if (distance >= layout->rules->short_backward && distance <= layout->rules->short_forward) {
             f->size = f->short_size;
             changed = true;
@@ -105,14 +111,20 @@ static size_t settle_offsets(const code_layout *layout) {
     return added;
 }
 
+/* Returns the end of the copy. With no bytes at all, the buffer is a null pointer. */
+static uint8_t *copy_known(uint8_t *to, const assembly_buffer *known, size_t start, size_t end) {
+    if (known->bytes) {
+        memcpy(to, known->bytes + start, end - start);
+    }
+    return to + (end - start);
+}
+
 static bool write_code(const code_layout *layout, const assembly_buffer *known, uint8_t *bytes) {
     uint8_t *to = bytes;
     size_t copied = 0;
     for (size_t i = 0; i < layout->count; i++) {
         const fixup *f = &layout->fixups[i];
-        if (f->position > copied)
-            memcpy(to, known->bytes + copied, f->position - copied);
-        to += f->position - copied;
+        to = copy_known(to, known, copied, f->position);
         copied = f->position;
 
         uint32_t target = layout->offsets[f->label];
@@ -124,24 +136,25 @@ static bool write_code(const code_layout *layout, const assembly_buffer *known, 
         }
         to += f->size;
     }
-    if (known->size > copied)
-        memcpy(to, known->bytes + copied, known->size - copied);
+    copy_known(to, known, copied, known->size);
     return true;
 }
 
 static bool lay_out(const assembly *as, const fixup_rules *rules, machine_code *out) {
     size_t offsets_size = (as->label_count + 1) * sizeof(uint32_t);
     out->label_offsets = malloc(offsets_size);
-    if (!out->label_offsets)
+    if (!out->label_offsets) {
         return false;
+    }
     memset(out->label_offsets, UINT8_MAX, offsets_size);
 
     code_layout layout = {(fixup *)(void *)as->fixups.bytes, as->fixups.size / sizeof(fixup),
                           out->label_offsets, rules};
     for (int pass = 0; pass < SHORTENING_PASSES; pass++) {
         estimate_offsets(&layout);
-        if (!shorten_branches(&layout))
+        if (!shorten_branches(&layout)) {
             break;
+        }
     }
     out->size = as->known.size + settle_offsets(&layout);
     out->bytes = malloc(out->size + 1); /* malloc(0) may give NULL */

@@ -41,17 +41,20 @@ void append_to_assembly(assembly *as, assembly_buffer *buffer, const void *bytes
 /* Appends the low `size` bytes of `bits`, the lowest first. */
 static inline void put_bytes(assembly *as, uint64_t bits, unsigned size) {
     assembly_buffer *known = &as->known;
-    if (known->capacity - known->size < size && !grow_assembly_buffer(as, known, size))
+    if (known->capacity - known->size < size && !grow_assembly_buffer(as, known, size)) {
         return;
+    }
     uint8_t *to = known->bytes + known->size;
     known->size += size;
-    for (unsigned i = 0; i < size; i++)
+    for (unsigned i = 0; i < size; i++) {
         to[i] = (uint8_t)(bits >> (8 * i));
+    }
 }
 
 static inline void store_32_bits(uint8_t *to, uint32_t bits) {
-    for (unsigned i = 0; i < 4; i++)
+    for (unsigned i = 0; i < 4; i++) {
         to[i] = (uint8_t)(bits >> (8 * i));
+    }
 }
 
 /* A label of the encoder's own, numbered after the program's. */

@@ -134,14 +134,18 @@ static void put_byte(encoder *e, unsigned byte) {
 
 /* `rex` is any of the prefix's low three bits, or 0x40 to have the prefix without them. */
 static void put_opcode(encoder *e, x86_opcode opcode, unsigned rex) {
-    if (opcode & 0xff00)
+    if (opcode & 0xff00) {
         put_byte(e, (opcode >> 8) & 0xff);
-    if (opcode & WIDE)
+    }
+    if (opcode & WIDE) {
         rex |= 8;
-    if (rex)
+    }
+    if (rex) {
         put_byte(e, 0x40 | rex);
-    if (opcode & ESCAPE)
+    }
+    if (opcode & ESCAPE) {
         put_byte(e, 0x0f);
+    }
     put_byte(e, opcode & 0xff);
 }
 
@@ -162,12 +166,14 @@ static void on_memory(encoder *e, x86_opcode opcode, unsigned reg, x86_address a
 
     /* As a base, rbp and r13 need a displacement, and rsp and r12 need a SIB byte. */
     unsigned mode = fits_8_bits(at.offset) ? 1 : 2;
-    if (at.offset == 0 && base != RBP)
+    if (at.offset == 0 && base != RBP) {
         mode = 0;
+    }
     bool has_sib = at.index != NO_INDEX || base == RSP;
     put_byte(e, mode << 6 | (reg & 7) << 3 | (has_sib ? RSP : base));
-    if (has_sib)
+    if (has_sib) {
         put_byte(e, at.shift << 6 | (at.index & 7) << 3 | base);
+    }
     put_bytes(&e->as, (uint32_t)at.offset, mode == 2 ? 4 : mode);
 }
 
@@ -189,8 +195,9 @@ static bool is_in(x86_operand operand, unsigned r) {
 }
 
 static void move(encoder *e, unsigned d, unsigned a) {
-    if (d != a)
+    if (d != a) {
         on_registers(e, OP_LOAD | WIDE, d, a);
+    }
 }
 
 static void move_number(encoder *e, unsigned d, int64_t number) {
@@ -308,15 +315,17 @@ static unsigned floating_scratch(const encoder *e) {
 
 /* A number that is too large goes to the scratch register. */
 static x86_operand number_operand(encoder *e, int64_t number) {
-    if (fits_32_bits(number))
+    if (fits_32_bits(number)) {
         return (x86_operand){.is_number = true, .number = (int32_t)number};
+    }
     move_number(e, SCRATCH, number);
     return in_register(SCRATCH);
 }
 
 static x86_operand operand_b(encoder *e, const machine_instruction *i) {
-    if (i->b == NO_MACHINE_REGISTER)
+    if (i->b == NO_MACHINE_REGISTER) {
         return number_operand(e, i->number);
+    }
     return in_register(general(e, i->b));
 }
 
@@ -421,8 +430,9 @@ static void encode_and(encoder *e, const machine_instruction *i) {
     } else if (i->number == UINT32_MAX) {
         on_registers(e, OP_LOAD, d, a);
     } else {
-        if (d != a)
+        if (d != a) {
             on_registers(e, OP_LOAD, d, a);
+        }
         alu(e, ALU_AND, 0, d, number_operand(e, (int32_t)i->number));
     }
 }
@@ -434,11 +444,13 @@ static void shift_by_number(encoder *e, shift_operation operation, unsigned d, u
         return;
     }
     move(e, d, a);
-    if (count == 0)
+    if (count == 0) {
         return;
+    }
     on_registers(e, count == 1 ? OP_SHIFT_BY_ONE : OP_SHIFT_BY_NUMBER, operation, d);
-    if (count != 1)
+    if (count != 1) {
         put_byte(e, count);
+    }
 }
 
 /* The count must be in cl. */
@@ -477,18 +489,22 @@ static void encode_division(encoder *e, const machine_instruction *i, x86_regist
         move(e, SCRATCH, divisor);
         divisor = SCRATCH;
     }
-    if (d != RAX)
+    if (d != RAX) {
         on_register(e, OP_PUSH, RAX);
-    if (d != RDX)
+    }
+    if (d != RDX) {
         on_register(e, OP_PUSH, RDX);
+    }
     move(e, RAX, general(e, i->a));
     put_opcode(e, OP_CQO, 0);
     on_registers(e, OP_UNARY, UNARY_IDIV, divisor);
     move(e, d, result);
-    if (d != RDX)
+    if (d != RDX) {
         on_register(e, OP_POP, RDX);
-    if (d != RAX)
+    }
+    if (d != RAX) {
         on_register(e, OP_POP, RAX);
+    }
 }
 
 /* Works in place where it can, and takes the operation back if it overflows. */
@@ -595,8 +611,9 @@ static void encode_branch_on_bits(encoder *e, const machine_instruction *i) {
 /*** Floating point */
 
 static void float_move(encoder *e, unsigned d, unsigned a) {
-    if (d != a)
+    if (d != a) {
         on_registers(e, OP_MOVAPS, d, a);
+    }
 }
 
 static void encode_float_arithmetic(encoder *e, const machine_instruction *i, x86_opcode opcode) {
@@ -663,8 +680,9 @@ static void jump_to_register(encoder *e, unsigned r) {
 /* Discards the address that a CALL has pushed. A TAIL_CALL comes in after that. */
 static void encode_way_in(encoder *e, const machine_instruction *i) {
     put_label(&e->as, i->label, CODE_ALIGNMENT);
-    if (!e->conventions->only_jumps)
+    if (!e->conventions->only_jumps) {
         on_register(e, OP_POP, SCRATCH);
+    }
 }
 
 static void encode_tail_call(encoder *e, const machine_instruction *i) {
@@ -884,8 +902,9 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
 bool encode_x86_64(const x86_conventions *conventions, const machine_program *program,
                    machine_code *out) {
     encoder e = {.as = {.label_count = program->label_count}, .conventions = conventions};
-    for (size_t n = 0; n < program->count; n++)
+    for (size_t n = 0; n < program->count; n++) {
         encode_instruction(&e, &program->instructions[n]);
+    }
     put_undoings(&e);
     free(e.undoings.bytes);
     return finish_assembly(&e.as, &x86_rules, out);
