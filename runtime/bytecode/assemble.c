@@ -41,10 +41,7 @@ const node *portable_node(const assembler *out, const node *source) {
     return out->from_terms ? annotation_of(source)->original : source;
 }
 
-void emit_operands(assembler *out, const node *source, opcode op, const operand *operands) {
-    if (out->unreachable) {
-        return;
-    }
+static void begin_instruction(assembler *out, const node *source, opcode op) {
     const site here = {.source = portable_node(out, source),
                        .offset = next_offset(out),
                        .inlining = out->inlining,
@@ -52,14 +49,20 @@ void emit_operands(assembler *out, const node *source, opcode op, const operand 
                        .is_folded = out->from_terms && annotation_of(source)->is_folded};
     append(out, &out->sites, &here, sizeof here);
     append_unit(out, op);
+}
+
+void emit_operands(assembler *out, const node *source, opcode op, const operand *operands) {
+    if (out->unreachable) {
+        return;
+    }
+    const uint32_t start = next_offset(out);
+    begin_instruction(out, source, op);
     for (const char *letter = opcode_descriptors[op].format; *letter != '\0'; letter++) {
         const operand next = *operands++;
         if (*letter == 'k') {
             append_constant(out, (value)next);
         } else if (*letter == 'j') {
-            append_jump(out, (label *)next, here.offset);
-        } else if (*letter == 'a') {
-            append(out, &out->units, (const unit[ADDRESS_UNITS]){0}, ADDRESS_UNITS * sizeof(unit));
+            append_jump(out, (label *)next, start);
         } else {
             append_unit(out, next);
             for (operand i = 0; *letter == 'c' && i < next; i++) {
@@ -71,8 +74,10 @@ void emit_operands(assembler *out, const node *source, opcode op, const operand 
 }
 
 void emit_junction(assembler *out, const node *source, opcode op) {
-    if (out->cx->world->settings.native != NATIVE_NEVER) {
-        EMIT(out, source, op, 0);
+    if (out->cx->world->settings.native != NATIVE_NEVER && !out->unreachable) {
+        const unit no_address[ADDRESS_UNITS] = {0};
+        begin_instruction(out, source, op);
+        append(out, &out->units, no_address, sizeof no_address);
     }
 }
 

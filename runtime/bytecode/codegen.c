@@ -108,6 +108,10 @@ static uint32_t lower_operand(frame_plan *plan, value expression) {
 
 static void lower_local(frame_plan *plan, const node *form, target to) {
     const value variable = form->parts[0];
+    if (to == DISCARD && !facts_of(plan->variables, variable)->boxed) {
+        capture_of(plan, variable); /* an image of the closure will want it all the same */
+        return;
+    }
     const uint32_t spare = register_for(plan, to);
     uint32_t location = load_variable(plan, form, variable, spare);
     if (facts_of(plan->variables, variable)->boxed) {
@@ -300,6 +304,14 @@ static bool may_descend(frame_plan *plan) {
     return may_go_on(&plan->out);
 }
 
+/* Compiles all of a sequence but its last expression, which it returns. */
+static value enter_sequence(frame_plan *plan, const node *form) {
+    for (uint32_t i = 0; i + 1 < form->count; i++) {
+        lower_to(plan, form->parts[i], DISCARD);
+    }
+    return form->parts[form->count - 1];
+}
+
 static bool is_binding_form(const node *form) {
     return form->type == NODE_LET ||
            (form->type == NODE_CALL && inline_call_of(form).lambda != NULL);
@@ -321,6 +333,8 @@ static void lower_branch(frame_plan *plan, value expression, bool when, label *d
         branch_on_and(plan, form, when, destination);
     } else if (form->type == NODE_IF || form->type == NODE_COND) {
         branch_on_chain(plan, form, when, destination);
+    } else if (plan->out.from_terms && form->type == NODE_SEQUENCE) {
+        lower_branch(plan, enter_sequence(plan, form), when, destination);
     } else if (plan->out.from_terms && is_binding_form(form)) {
         branch_in_scope(plan, form, when, destination);
     } else if (form->type != NODE_CALL || !branch_on_intrinsic(plan, form, when, destination)) {
@@ -786,9 +800,7 @@ static void lower_form(frame_plan *plan, value expression, target to) {
         lower_and(plan, form, to);
         break;
     case NODE_SEQUENCE:
-        for (uint32_t i = 0; i < form->count; i++) {
-            lower_to(plan, form->parts[i], i + 1 < form->count ? DISCARD : to);
-        }
+        lower_to(plan, enter_sequence(plan, form), to);
         break;
     case NODE_CALL:
         lower_call(plan, expression, to);

@@ -3,7 +3,7 @@
  * A lambda is *savable* if a program can get hold of its closure, and so save that in an image:
  * because it is used as a value, or because another savable lambda refers to it. An image stores a
  * closure as its original lambda and the values of that lambda's free variables. So a procedure
- * that a savable lambda refers to has to remain a closure, and is not inlined. */
+ * that a savable lambda refers to has to remain a closure: it may be copied, but not moved. */
 #ifndef RUNTIME_OPTIMISE_CENSUS_H
 #define RUNTIME_OPTIMISE_CENSUS_H
 

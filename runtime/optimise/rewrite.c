@@ -2,6 +2,7 @@
  * census of it. */
 #include "runtime/optimise/rewrite.h"
 
+#include "runtime/optimise/comparisons.h"
 #include "runtime/optimise/fold.h"
 #include "runtime/value/recursion.h"
 
@@ -195,7 +196,7 @@ static value rewrite_procedures(rewriter *self, value letrec) {
 static bool may_move(const usage *procedure) {
     const annotation *notes = annotation_of(as_node(procedure->lambda));
     return procedure->recurs_as_loop && procedure->references == procedure->inner_references + 1 &&
-           notes->has_frame && notes->caller == NULL;
+           !procedure->is_free_in_savable && notes->has_frame && notes->caller == NULL;
 }
 
 static value move_to_call(rewriter *self, usage *procedure, value call) {
@@ -250,6 +251,8 @@ static void count_references(const rewriter *self, const node *copy) {
     }
 }
 
+/* Where a savable lambda may need the procedure, the reference to it stays, ahead of the copy. That
+ * costs no instruction, but keeps the procedure in the lambda's closure. */
 static value copy_to_call(rewriter *self, const usage *procedure, value clause, value call) {
     copier copying = {.cx = self->cx, .from_terms = true, .renames = true};
     const value lambda = copy_clause(&copying, procedure->lambda, clause);
@@ -262,15 +265,17 @@ static value copy_to_call(rewriter *self, const usage *procedure, value clause, 
     *notes =
         (annotation){.original = notes->original, .caller = original_of(call), .has_frame = true};
     annotation_of(as_node(procedure->lambda))->was_copied = true;
+    const value reference = parts_of(call)[0];
     parts_of(call)[0] = lambda;
-    return call;
+    return procedure->is_free_in_savable
+               ? TERM(self->cx, NODE_SEQUENCE, original_of(call), reference, call)
+               : call;
 }
 
 static value inline_procedure(rewriter *self, usage *procedure, value call) {
     const value clause = clause_taking(procedure->lambda, as_node(call)->count - 1);
     if (!is_true(clause) || is_true(parts_of(clause)[LAMBDA_REST]) ||
-        procedure->is_free_in_savable || procedure->state == BEING_REWRITTEN ||
-        procedure->state == MOVED) {
+        procedure->state == BEING_REWRITTEN || procedure->state == MOVED) {
         return call;
     }
     if (!rewrite_procedure(self, procedure)) {
@@ -359,7 +364,11 @@ static value rewrite_call(rewriter *self, value term) {
         return inline_procedure(self, procedure, term);
     }
     const value source = self->room > 0 ? inlinable_built_in(call, self->source_of) : FALSE_VALUE;
-    return is_true(source) ? inline_built_in(self, source, term) : fold(self, term);
+    if (is_true(source)) {
+        return inline_built_in(self, source, term);
+    }
+    const value folded = fold(self, term);
+    return folded == term ? split_comparison(self->cx, term) : folded;
 }
 
 static bool binds_procedures(const rewriter *self, const node *letrec) {

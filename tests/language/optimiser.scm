@@ -45,6 +45,9 @@
 (test-listing "values in sight need no object"
   (lacks? "(lambda (x) (let-values (((a b) (if x (values 1 x) (values x 2)))) (cons a b)))"
           "values" "call"))
+(test-listing "a small procedure is copied into a closure"
+  (has? "(lambda (n) (define (f x) (* x n)) (lambda (y) (f y)))" "in f"))
+(test-listing "a comparison of three is no call" (lacks? "(lambda (x) (<= 0 x 9))" "call"))
 (test-listing "a constant call is folded"
   (has? "(lambda () (let ((n 6)) (* n 7)))" " 42 " "folded from (* n 7)"))
 
@@ -99,6 +102,10 @@
             (let () (define (f) b) (define a (f)) (define b (opaque 1)) a))
 (test-error "and a constant call that fails, but only when it runs" "zero"
             (let ((f (lambda () (quotient 1 0)))) (opaque f) (f)))
+(test "a comparison of three holds if both halves do" '(#f #t #t #f #f)
+      (map (lambda (x) (<= 0 x 9)) '(-1 0 9. 10 +nan.0)))
+(test-error "and checks its last operand even when it knows the answer" "expected a real number"
+            (< 2 (opaque 1) (opaque 'x)))
 (test "definitions run in order" '(3 (1 2))
       (logged (lambda (note)
                 (define (sum) (+ a b))

@@ -1,5 +1,6 @@
 ;;; An inlined call is shown as the frame that it would have had, with its own variables.
-(import (scheme base) (srfi 1) (foster repl) (foster trace) (repl fixtures talk) (support tap))
+(import (scheme base) (srfi 1) (srfi 152) (foster repl) (foster trace)
+        (repl fixtures talk) (support tap))
 
 (define (names-inside thunk)
   (let ((names (map frame-name (guard (raised (#t (condition-trace raised))) (thunk)))))
@@ -51,8 +52,8 @@
 (test "the debugger gives an inlined frame its own variables, and those that it captures"
       "  0  inner at <repl>:2:27\n     a = 1\n     x = 2\n"
       (talk ",frame 0"))
-(test "and its caller none of the callee's"
-      "  1  outer at <repl>:3:29\n     b = 2\n     a = (2)\n"
-      (talk ",frame 1"))
+(test-assert "and its caller none of the callee's"
+             (let ((text (talk ",frame 1")))
+               (and (has? text "outer at <repl>:3:29" "b = 2" "a = (2)") (not (string-contains text "x =")))))
 
 (test-end)

@@ -23,44 +23,34 @@
     (define (tails lists)
       (if (null? lists) '() (cons (cdar lists) (tails (cdr lists)))))
 
-    ;; Recursion is the quickest way to map. Past a depth of 1,000 the results are gathered in reverse
-    ;; instead, so that the stack's limit is no limit on a list's length.
-    ;;
-    ;; The optimiser copies this into map's callers. So the procedure is called in just one place,
-    ;; and the first call of `recur` is no tail call, which would take the caller out of a trace.
-    (define-syntax map-list
-      (syntax-rules ()
-        ((_ procedure items)
-         (let ((mapped
-                (and (pair? items)
-                     (let recur ((rest items) (room 999) (results '()))
-                       (let* ((result (procedure (car rest)))
-                              (after (cdr rest)))
-                         (cond ((not (pair? after))
-                                (at-end 'map items after
-                                        (if (null? results)
-                                            (cons result '())
-                                            (reverse (cons result results)))))
-                               ((> room 0) (cons result (recur after (- room 1) '())))
-                               (else
-                                (when (and (null? results) (not (list? after)))
-                                  (%wrong-type 'map "a list" items))
-                                (recur after 0 (cons result results)))))))))
-           (or mapped (at-end 'map items items '()))))))
-
-    (define (map-1 procedure items)
-      (map-list procedure items))
-
     (define (check-ends who a rest-a b rest-b)
       (unless (pair? rest-a) (at-end who a rest-a #t))
       (unless (pair? rest-b) (at-end who b rest-b #t)))
 
+    ;; Recursion is the quickest way to map one list. Past a depth of 1,000 the results are gathered
+    ;; in reverse instead, so that the stack's limit is no limit on a list's length.
+    ;;
+    ;; The optimiser copies a clause into map's callers. So the procedure is called in just one place,
+    ;; and the first call of `recur` is no tail call, which would take the caller out of a trace.
     (define map
       (case-lambda
         ((procedure items)
          "A list of the results of calling the procedure on the lists' elements, in order, until \
           the shortest list ends."
-         (map-list procedure items))
+         (or (and (pair? items)
+                  (let recur ((rest items) (room 999) (results '()))
+                    (let* ((result (procedure (car rest)))
+                           (after (cdr rest)))
+                      (cond ((not (pair? after))
+                             (at-end 'map items after
+                                     (if (null? results)
+                                         (cons result '())
+                                         (reverse (cons result results)))))
+                            ((> room 0) (cons result (recur after (- room 1) '())))
+                            (else (when (and (null? results) (not (list? after)))
+                                    (%wrong-type 'map "a list" items))
+                                  (recur after 0 (cons result results)))))))
+             (at-end 'map items items '())))
         ((procedure a b)
          (let loop ((rest-a a) (rest-b b) (results '()))
            (if (and (pair? rest-a) (pair? rest-b))
@@ -126,16 +116,16 @@
       (if (string? object) (string-length object) (%wrong-type who "a string" object)))
 
     (define (shortest who size sequences)
-      (apply min (map-1 (lambda (sequence) (size who sequence)) sequences)))
+      (apply min (map (lambda (sequence) (size who sequence)) sequences)))
 
     (define (shortest-vector who vectors)
       (shortest who vector-size vectors))
 
     (define (vector-elements vectors index)
-      (map-1 (lambda (items) (vector-ref items index)) vectors))
+      (map (lambda (items) (vector-ref items index)) vectors))
 
     (define (string-elements strings index)
-      (map-1 (lambda (text) (string-ref text index)) strings))
+      (map (lambda (text) (string-ref text index)) strings))
 
     ;; Defines a procedure over vectors or strings, for one, two or more of them. `walk` is a macro
     ;; that is given an index variable, its limit, and the call to make for each index.
