@@ -133,6 +133,15 @@ static void add_item(recording *self, trace_item item) {
     }
 }
 
+/* The offset of the last unit of the step's instruction, where the pc of a waiting frame is. A
+ * frame that has stopped earlier in the same call then folds with those that wait in it. */
+static size_t offset_of(const walker *step) {
+    const code *body = step->body;
+    const site *next = step->at.waiting ? NULL : site_at(body, step->pc) + 1;
+    return next != NULL && next < body->sites + body->site_count ? next->offset - 1
+                                                                 : (size_t)(step->pc - body->units);
+}
+
 static trace_item item_for(const walker *step) {
     if (step->kind == WALK_FOREIGN) {
         return make_item(ITEM_FOREIGN, step->callee, 0);
@@ -140,7 +149,9 @@ static trace_item item_for(const walker *step) {
     if (step->kind == WALK_ENTRY) {
         return host_item(step->owner->entry->span_base, step->outer);
     }
-    return scheme_item(step);
+    const size_t callee = step->callee_inlining;
+    return make_item(ITEM_SCHEME, tag_pointer(step->body, TAG_OBJECT),
+                     callee != 0 ? 2 * callee + 1 : 2 * offset_of(step));
 }
 
 /* Lets a collection run, and says whether the caller's deadline is still ahead. Raising `pins`

@@ -8,7 +8,7 @@
 /* The kinds of item. Each comment gives the item's subject, and then its number if it has one. A
  * subject that is an address is aligned, so that it looks like a fixnum. */
 typedef enum {
-    ITEM_SCHEME,  /* a code object; which of its frames: see scheme_item */
+    ITEM_SCHEME,  /* a code object; which of its frames: see frame_of_item */
     ITEM_FOREIGN, /* the foreign procedure that was called, or #f */
     ITEM_HOST,    /* the low address of some host frames; their size in bytes, or 0 for all */
     ITEM_REPEAT,  /* the count of further repeats; the length of the cycle just before it */
@@ -34,15 +34,8 @@ static inline size_t number_of_item(trace_item item) {
     return (size_t)fixnum_of(item.detail) >> ITEM_KIND_BITS;
 }
 
-/* The item for a WALK_SCHEME or a WALK_TAIL. Its number is even for the offset of an instruction,
+/* The frame that an ITEM_SCHEME stands for. Its number is even for the offset of an instruction,
  * and odd for the caller of an inlined call. */
-static inline trace_item scheme_item(const walker *walk) {
-    const size_t number = walk->callee_inlining != 0 ? 2 * (size_t)walk->callee_inlining + 1
-                                                     : 2 * (size_t)(walk->pc - walk->body->units);
-    return make_item(ITEM_SCHEME, tag_pointer(walk->body, TAG_OBJECT), number);
-}
-
-/* The frame that an ITEM_SCHEME stands for. */
 static inline shown_frame frame_of_item(trace_item item) {
     const code *body = as_code(item.subject);
     const size_t number = number_of_item(item);
