@@ -158,13 +158,15 @@ static void emit_fixnum_arithmetic(compiler *c, arithmetic which, machine_regist
                      result, a, b, overflow);
         return;
     }
-    if (b.general != NO_MACHINE_REGISTER) {
-        emit_binary(&c->out, MACHINE_SHIFT_SIGNED, TEMPORARY, b.general, immediate(FIXNUM_SHIFT));
+    if (b.general == NO_MACHINE_REGISTER) {
+        emit_checked(&c->out, MACHINE_CHECKED_MULTIPLY, result, a,
+                     immediate(b.number >> FIXNUM_SHIFT), overflow);
+        return;
     }
-    emit_checked(&c->out, MACHINE_CHECKED_MULTIPLY, result, a,
-                 b.general != NO_MACHINE_REGISTER ? in_register(TEMPORARY)
-                                                  : immediate(b.number >> FIXNUM_SHIFT),
-                 overflow);
+    /* The result may be the register of `b`, which an overflow must leave as it was. */
+    emit_binary(&c->out, MACHINE_SHIFT_SIGNED, TEMPORARY, b.general, immediate(FIXNUM_SHIFT));
+    emit_checked(&c->out, MACHINE_CHECKED_MULTIPLY, TEMPORARY, a, in_register(TEMPORARY), overflow);
+    emit_move(&c->out, result, in_register(TEMPORARY));
 }
 
 static void compute_with_fixnums(compiler *c, const operation *op, arithmetic which) {
@@ -194,7 +196,7 @@ static void compute_with_any(compiler *c, const operation *op, arithmetic which)
         const machine_register result = result_general(c, op->result);
         const path *otherwise = begin_attempt(c, op, TYPE_FIXNUM);
         emit_fixnum_arithmetic(c, which, result, general_of(c, op->operands[0]),
-                               operand_of(c, op->operands[1]), otherwise->label);
+                               in_register(general_of(c, op->operands[1])), otherwise->label);
         define_general(c, op->result, result, of_type(TYPE_FIXNUM));
         finish_operation(c, op);
         resume_path(c, otherwise);

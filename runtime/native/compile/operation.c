@@ -193,6 +193,7 @@ void call_primitive_in_c(compiler *c, const operation *op) {
         is_call ? op->primitive
                 : vector_ref(root_get(c->cx, ROOT_INLINED_PRIMITIVES), opcode_at(instruction));
     const slot_index first = is_call ? argument_slot(op, 0) : scratch_slot(c);
+    emit_poll(c); /* each return of a deep recursion may call a slow primitive */
     require_floating(c);
     for (slot_index i = 0; i < scratch_slot(c); i++) {
         store_slot(c, i);
