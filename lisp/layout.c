@@ -1,7 +1,9 @@
 /* Describes values and frames to the gdb extension, which finds this table by its first name. */
+#include "runtime/bytecode/junction.h"
 #include "runtime/bytecode/variable-notes.h"
 #include "runtime/number/bignum.h"
 #include "runtime/number/complex.h"
+#include "runtime/value/cell.h"
 #include "runtime/value/flonum.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/record.h"
@@ -56,6 +58,7 @@ __attribute__((used)) static fact layout[] = {
     FACT(KIND_BIGNUM),
     FACT(KIND_RATIO),
     FACT(KIND_COMPLEX),
+    FACT(KIND_CELL),
     FACT(KIND_CODE),
     FACT(KIND_NODE),
     FACT(KIND_COUNT),
@@ -84,18 +87,25 @@ __attribute__((used)) static fact layout[] = {
     FIELD(record, type),
     ARRAY(record, fields),
     FIELD(record_type, fields),
+    FIELD(cell, contents),
     FIELD(closure, code),
     ARRAY(closure, free),
 
     FIELD(code, name),
     FIELD(code, source),
     FIELD(code, variables),
+    FIELD(code, constants),
     FIELD(code, sites),
     FIELD(code, inlinings),
     FIELD(code, site_count),
     FIELD(code, subsets),
     FIELD(code, frame_size),
+    ARRAY(code, native.ways_in),
     ARRAY(code, units),
+    FACT(NATIVE_WAYS_IN),
+    FACT(OPCODE_BYTE),
+    FACT(OP_JUNCTION),
+    FACT(OP_RETURNED),
     SIZE(site),
     FIELD(site, live),
     FIELD(site, source),

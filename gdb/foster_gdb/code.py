@@ -9,6 +9,7 @@ import gdb
 from .values import Heap
 
 LONGEST_ENDING = 16  # in units: more than the last instruction of a procedure can take
+SMALLEST_PAGE = 4096
 
 
 class Shown(NamedTuple):
@@ -46,6 +47,28 @@ class Code:
             else:
                 high = middle
         return self.site(low)
+
+    def machine_addresses(self) -> Iterator[int]:
+        """Its ways in and its junctions' operands; see runtime/bytecode/junction.h."""
+        memory = self.memory
+        for index in range(memory["NATIVE_WAYS_IN"]):
+            yield memory.element(self.address, "code.native.ways_in", index)
+        for index in range(self.site_count):
+            start = self.units + memory.field(self.site(index), "site.offset") * self.unit_size
+            opcode = memory.number(start + memory["OPCODE_BYTE"], 1)
+            if opcode in (memory["OP_JUNCTION"], memory["OP_RETURNED"]):
+                yield memory.word(start - start % memory.word_size, 1)
+
+    def has_machine_code_at(self, address: int) -> bool:
+        """True only if that is certain. No two procedures' machine code shares a page."""
+        pages = [known // SMALLEST_PAGE for known in self.machine_addresses() if known != 0]
+        return bool(pages) and min(pages) <= address // SMALLEST_PAGE <= max(pages)
+
+    def callees(self) -> Iterator[int]:
+        """Its constants, with each variable's value in its place."""
+        for word in self.heap.items(self.memory.field(self.address, "code.constants")):
+            is_cell = self.heap.is_kind(word, "KIND_CELL")
+            yield self.memory.field(self.heap.object_of(word), "cell.contents") if is_cell else word
 
     def inlining(self, number: int, field: str) -> int:
         table = self.memory.field(self.address, "code.inlinings")

@@ -145,6 +145,27 @@ class Activation:
             return top
         return halfway or top
 
+    def machine_code_at(self, fp: int, address: int) -> Code | None:
+        """The procedure whose machine code is running the frame at `fp`, if that can be told.
+
+        Machine code need not have stored the frame's first slot, so the caller's callees are
+        tried too.
+        """
+        words = [self.slot(fp, "SLOT_PROCEDURE")]
+        caller = self.caller(fp)
+        if caller is not None and caller.code is not None:
+            words += [self.slot(caller.fp, "SLOT_PROCEDURE"), *caller.code.callees()]
+        codes = map(self.codes.of, words)
+        return next((code for code in codes if code and code.has_machine_code_at(address)), None)
+
+    def is_halfway(self, fp: int, code: Code) -> bool:
+        """Whether `code` has moved its frame register to a callee's frame, but is itself running."""
+        caller = self.caller(fp)
+        if caller is None or caller.code is None or caller.code.address != code.address:
+            return False
+        callees = map(self.codes.of, code.callees())
+        return not any(each is not None and each.address == code.address for each in callees)
+
     def walk(self, top: Frame | None) -> Iterator[Frame]:
         """From `top` down, and on through the frames that continuations have moved to the heap."""
         yield from self.frames_from(top)

@@ -14,6 +14,8 @@ from .values import Heap
 
 STATE_PREFIX = "FOSTER_THREAD_"
 MOST_RUNTIME_FRAMES = 10_000
+# Where machine code keeps the address of its Scheme frame, for each architecture.
+FRAME_REGISTERS = {"i386:x86-64": "rbx", "aarch64": "x19"}
 
 
 class Step(NamedTuple):
@@ -170,6 +172,33 @@ def scheme_steps(activation: Activation, top: Frame | None) -> Iterator[Step]:
         yield Step("(the rest of these Scheme frames cannot be read)")
 
 
+def is_machine_code(frame: gdb.Frame) -> bool:
+    """Whether the frame's code belongs to no file, as the code that Foster generates does."""
+    return frame.name() is None and not library_of(frame) and int(frame.pc()) != 0
+
+
+def machine_steps(activation: Activation, frame: gdb.Frame) -> list[Step] | None:
+    """The frames of an activation that was stopped in machine code; None if they are not valid."""
+    register = FRAME_REGISTERS.get(frame.architecture().name())
+    if register is None:
+        return None
+    fp = unsigned(frame.read_register(register))
+    top = Frame(fp, None, None)
+    if fp < activation.bottom or not activation.is_valid(top):
+        return None
+    code = activation.machine_code_at(fp, int(frame.pc()))
+    if code is not None and activation.is_halfway(fp, code):
+        return list(scheme_steps(activation, top))
+    if code is None:
+        first = Step("(in the machine code of a procedure that cannot be named)")
+    else:
+        shown = next(code.shown(None, False))
+        place = code.place(shown)
+        where = "[built-in]" if place is None else f"at {place}"
+        first = Step(f"{code.name(shown)} {where} (in machine code)")
+    return [first, *scheme_steps(activation, top)]
+
+
 def running_steps(activation: Activation, runtime: list[gdb.Frame]) -> Iterator[Step]:
     """The frames of a running activation. `runtime` is the C frames below its entry."""
     top = activation.running([registers_of(frame) for frame in runtime[:MOST_RUNTIME_FRAMES]])
@@ -207,8 +236,14 @@ def backtrace(record: Record) -> Iterator[Step]:
         while frame is not None and stack_pointer(frame) <= base:
             inner.append(frame)
             frame = next(remaining, None)
+        runs = index == 0 and record.managed and activation["state.foreign.call"] == 0
+        generated = next(filter(is_machine_code, inner[:1]), None) if runs else None
+        steps = machine_steps(activation, generated) if generated else None
+        if steps is not None:
+            yield from steps
+            continue
         yield from hosts(inner)
-        if index == 0 and record.managed and activation["state.foreign.call"] == 0:
+        if runs:
             yield from running_steps(activation, inner)
         else:
             yield from stopped_steps(activation)

@@ -58,8 +58,11 @@ case $CFLAGS in
         strip --strip-debug "$TEST_TMPDIR"/*.so.?
     ;;
 esac
-debug -ex "set environment LD_LIBRARY_PATH=$TEST_TMPDIR" \
-    -ex 'run -I tests tests/gdb/programs/busy.scm' -ex 'source tests/gdb/programs/stops.py'
+for native in no yes; do
+    FOSTER_OPTIONS=${FOSTER_OPTIONS-},native=$native debug \
+        -ex "set environment LD_LIBRARY_PATH=$TEST_TMPDIR" \
+        -ex 'run -I tests tests/gdb/programs/busy.scm' -ex 'source tests/gdb/programs/stops.py'
+done
 
 run gdb -nx -batch -ex 'source gdb/foster-gdb.py' -ex 'foster threads' -ex 'foster backtrace 1 2' \
     -ex starti -ex 'foster threads' "$(command -v sh)"

@@ -17,7 +17,7 @@ def outline(trace):
     """The Scheme frames with their lines, and the fixture's functions, on one line."""
     parts = []
     for line in trace.splitlines():
-        if found := re.match(r"#\d+ +(\S+) at \S+\.scm:(\d+):\d+( \(in a call)?", line):
+        if found := re.match(r"#\d+ +(\S+) at \S+\.scm:(\d+):\d+( \(in )?", line):
             parts.append(f"{found[1]}:{'?' if found[3] else found[2]}")
         elif found := re.match(r"#\d+ +(work|relay|park) \[(C|foreign call)\]", line):
             parts.append(found[1] + ("()" if found[2] == "C" else "!"))

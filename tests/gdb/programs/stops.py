@@ -9,7 +9,8 @@ import gdb
 from claims import claim, outline, run
 
 STOPS = int(os.environ.get("STOPS", 150))
-STEPS = int(os.environ.get("STEPS", 300))
+INTERPRETED = os.environ["FOSTER_OPTIONS"].endswith("native=no")
+STEPS = int(os.environ.get("STEPS", 300)) if INTERPRETED else 0
 
 
 def top(name, line):
@@ -22,9 +23,10 @@ RELAY = rf"(({DESCENT}inner:8|{top('inner', 8)}) )?(relay\(\) )?relay! "
 OUTER = rf"{DESCENT}outer:11|{top('spin', 7)} outer:12|{RELAY}outer:13|{top('outer', '1[0-4]')}"
 POSSIBLE = re.compile(rf"(({OUTER}) )?work\(\)")
 
-impossible, tops = [], collections.Counter()
+impossible, tops, in_machine_code = [], collections.Counter(), collections.Counter()
 # The interpreter's instructions, each counted once: how often a stop hits one is down to timing.
 seen, unplaced = set(), {}
+generated = []  # the stops in code that belongs to no file
 
 
 def gdb_finds_host():
@@ -44,11 +46,14 @@ def check(thread):
     if not shape.endswith("work()") and not gdb_finds_host():
         shape = f"{shape} work()".lstrip()
     # A build that keeps the interpreter's variables on the stack may have only this to give.
-    notes = re.findall(r"\((?:as last published|the innermost)[^)]*\) ", shape)
+    notes = re.findall(r"\((?:as last published|the innermost|in the machine)[^)]*\) ", shape)
     if not POSSIBLE.fullmatch(shape.replace(notes[0], "") if notes else shape):
         impossible.append(f"{shape} <- {run('x/i $pc')}")
+    in_machine_code.update(re.findall(r"(\w+) at \S+ \(in machine code\)", trace))
     first = re.search(r"(\w+):[\d?]", shape)
     tops[first[1] if first else "C"] += 1
+    if gdb.newest_frame().name() is None and gdb.solib_name(gdb.newest_frame().pc()) is None:
+        generated.append(shape)
     if gdb.newest_frame().name() == "interpret":
         seen.add(gdb.newest_frame().pc())
         if notes or not first:
@@ -81,9 +86,21 @@ while stepped < STEPS:
         stepped += 1
 
 claim(f"{2 * STOPS} stops and {STEPS} steps give possible traces", not impossible, impossible[:9])
-claim("they find each procedure at work", {"leaf", "descend", "spin", "outer"} <= set(tops), tops)
-# The rest are those by which an entry begins and ends, when there is no frame.
-claim(
-    "and a frame at most of the interpreter's instructions", len(unplaced) * 3 < len(seen), unplaced
-)
-print("note", dict(tops), len(unplaced), "of", len(seen), "instructions unplaced")
+if INTERPRETED:
+    wanted = {"leaf", "descend", "spin", "outer"}
+    claim("they find each procedure at work", wanted <= set(tops), tops)
+    # The rest are those by which an entry begins and ends, when there is no frame.
+    claim(
+        "and a frame at most of the interpreter's instructions",
+        len(unplaced) * 3 < len(seen),
+        unplaced,
+    )
+    print("note", dict(tops), len(unplaced), "of", len(seen), "instructions unplaced")
+else:
+    # A few stops might all fall between two frames, and some machines have no machine code.
+    claim(
+        "stops in machine code name its procedure",
+        bool(in_machine_code) or len(generated) < 8,
+        f"{in_machine_code} of {len(generated)}",
+    )
+    print("note", dict(in_machine_code), "of", len(generated), "stops in machine code")
