@@ -47,8 +47,8 @@ static void begin_instruction(assembler *out, const node *source, opcode op) {
                        .inlining = out->inlining,
                        .is_tail = out->from_terms && annotation_of(source)->is_tail,
                        .is_folded = out->from_terms && annotation_of(source)->is_folded};
+    append_unit(out, first_unit(op, out->sites.size / sizeof here));
     append(out, &out->sites, &here, sizeof here);
-    append_unit(out, op);
 }
 
 void emit_operands(assembler *out, const node *source, opcode op, const operand *operands) {
@@ -85,7 +85,8 @@ void emit_junction(assembler *out, const node *source, opcode op) {
 static void drop_needless_jump(assembler *out, label *target) {
     const unit *units = (const unit *)out->units.bytes;
     const site *last = (const site *)(out->sites.bytes + out->sites.size) - 1;
-    if (out->unreachable && units[last->offset] == OP_JUMP && last->offset + 1 == target->offset) {
+    if (out->unreachable && opcode_at(&units[last->offset]) == OP_JUMP &&
+        last->offset + 1 == target->offset) {
         target->offset = units[target->offset];
         out->units.size = last->offset * sizeof(unit);
         out->sites.size -= sizeof(site);
@@ -133,7 +134,8 @@ void end_scopes(assembler *out, size_t outer) {
      * would then belong to an instruction outside the scope. */
     const site *last =
         out->unreachable ? (const site *)(out->sites.bytes + out->sites.size) - 1 : NULL;
-    const bool jumps = last != NULL && ((const unit *)out->units.bytes)[last->offset] == OP_JUMP;
+    const bool jumps =
+        last != NULL && opcode_at((const unit *)out->units.bytes + last->offset) == OP_JUMP;
     end_notes(&out->notes, outer, jumps ? last->offset : next_offset(out));
 }
 

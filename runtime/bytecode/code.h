@@ -143,6 +143,12 @@ static inline const node *lambda_of(const code *body, inlining_number number) {
     return number != 0 ? inlining_of(body, number)->lambda : as_node(body->source);
 }
 
+/* The same, but quicker, for the address at which an instruction begins. */
+static inline const site *site_beginning_at(const code *body, const unit *instruction) {
+    const size_t index = near_site_at(instruction);
+    return LIKELY(index < LAST_NEAR_SITE) ? &body->sites[index] : site_at(body, instruction);
+}
+
 /* Whether register `index` is in `live`, which is the set of one of this code's sites. */
 static inline bool is_live(const code *body, register_set live, uint32_t index) {
     return set_has(body->subsets, set_width(body->frame_size), live, index);

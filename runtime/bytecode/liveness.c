@@ -29,7 +29,7 @@ static register_set with_reads(set_maker *sets, register_set live, char letter,
 static register_set live_before(set_maker *sets, const unit *units, const site *sites, size_t count,
                                 size_t index) {
     const size_t offset = sites[index].offset;
-    const opcode_descriptor *descriptor = &opcode_descriptors[units[offset]];
+    const opcode_descriptor *descriptor = &opcode_descriptors[opcode_at(&units[offset])];
     register_set after = descriptor->goes_on && index + 1 < count ? sites[index + 1].live : 0;
     register_set reads = 0;
     const unit *operand = &units[offset + 1];
@@ -67,7 +67,7 @@ void find_live_registers(set_maker *sets, const unit *units, site *sites, size_t
         bool loops = false;
         for (size_t i = count; i-- > 0 && !sets->failed;) {
             changed = update_site(sets, units, sites, count, i) || changed;
-            loops = loops || units[sites[i].offset] == OP_LOOP;
+            loops = loops || opcode_at(&units[sites[i].offset]) == OP_LOOP;
         }
         again = changed && loops && !sets->failed;
     }

@@ -20,6 +20,7 @@
 
 #include "runtime/value/value.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* An opcode, an operand, or part of a wide operand. */
@@ -127,12 +128,25 @@ enum { WORD_UNITS = sizeof(value) / sizeof(unit) };
 enum { ADDRESS_UNITS = 2 * WORD_UNITS - 1 };
 
 /* An instruction's first unit has the opcode in its least significant byte, and feedback (see
- * feedback.h) in its most significant. These are their places in memory. */
+ * feedback.h) in its most significant. These are their places in memory. The two bytes between
+ * them have the index of its site, or LAST_NEAR_SITE for any later one. */
 enum {
     OPCODE_BYTE = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0 : sizeof(unit) - 1,
     FEEDBACK_BYTE = sizeof(unit) - 1 - OPCODE_BYTE
 };
 _Static_assert(OPCODE_COUNT <= UINT8_MAX, "an opcode fits a byte");
+
+enum { LAST_NEAR_SITE = UINT16_MAX };
+
+static inline unit first_unit(opcode op, size_t site) {
+    return op | (unit)(site < LAST_NEAR_SITE ? site : LAST_NEAR_SITE) << CHAR_BIT;
+}
+
+static inline size_t near_site_at(const unit *instruction) {
+    uint16_t index;
+    memcpy(&index, (const uint8_t *)instruction + 1, sizeof index);
+    return index;
+}
 
 static inline opcode opcode_at(const unit *instruction) {
     return (opcode)((const uint8_t *)instruction)[OPCODE_BYTE];

@@ -26,6 +26,7 @@ enum {
 /* What outlives a longjmp out of the passes. */
 typedef struct {
     jmp_buf give_up;
+    const vm_routines *routines;
     arena lasting, pass;
     sample_roots samples;
 } workspace;
@@ -41,13 +42,7 @@ static void emit_shared_code(compiler *c) {
     c->log_data = emit_handler(out, log_in_detour);
     c->floating_data = emit_handler(out, need_floating_in_detour);
     c->sample_data = emit_handler(out, sample_in_detour);
-    c->return_to_interpreter = new_label(out);
-    c->leave = new_label(out);
-    begin_labelled(out, SECTION_COLD, c->return_to_interpreter);
-    emit_store(out, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, run.saved.fp),
-               in_register(FRAME_REGISTER));
-    emit_label(out, c->leave);
-    emit_at_label(out, MACHINE_LEAVE, 0);
+    emit_ways_out(c);
 }
 
 static void make_pass(compiler *c, value sample) {
@@ -112,6 +107,7 @@ __attribute__((noinline)) static bool compile_in(workspace *space, context *cx, 
     for (unsigned pass = 0;; pass++) {
         compiler c = {.cx = cx,
                       .machine = machine_back_end(),
+                      .routines = space->routines,
                       .owner = body,
                       .version = native_state_of(body)->version,
                       .slot_limit = slot_limit_of(body),
@@ -137,8 +133,11 @@ __attribute__((noinline)) static bool compile_or_give_up(workspace *space, conte
     return compile_in(space, cx, body, procedure);
 }
 
-__attribute__((noinline)) static bool compile(context *cx, const code *body, value procedure) {
-    workspace space = {.lasting = {.give_up = &space.give_up}, .pass = {.give_up = &space.give_up}};
+__attribute__((noinline)) static bool compile(context *cx, const code *body, value procedure,
+                                              const vm_routines *routines) {
+    workspace space = {.routines = routines,
+                       .lasting = {.give_up = &space.give_up},
+                       .pass = {.give_up = &space.give_up}};
     const bool is_compiled = compile_or_give_up(&space, cx, body, procedure);
     arena_clear(&space.pass);
     arena_clear(&space.lasting);
@@ -150,7 +149,7 @@ static bool can_compile(const code *body) {
            body->site_count <= MOST_SITES && body->frame_size <= LARGEST_FRAME;
 }
 
-void warm_up(context *cx, const code *body, value procedure) {
+void warm_up(context *cx, const code *body, value procedure, const vm_routines *routines) {
     native_state *state = native_state_of(body);
     if (stage_of(body) == NATIVE_COMPILED) {
         /* The version has no code for this junction, since only a wrong guess leads here. */
@@ -164,7 +163,7 @@ void warm_up(context *cx, const code *body, value procedure) {
     if (heat < HOT && cx->world->settings.native != NATIVE_ALWAYS) {
         atomic_store_explicit(&state->heat, (uint16_t)(heat + 1), memory_order_relaxed);
     } else if (begin_change(body, NATIVE_WARMING)) {
-        const bool is_compiled = can_compile(body) && compile(cx, body, procedure);
+        const bool is_compiled = can_compile(body) && compile(cx, body, procedure, routines);
         end_change(body, is_compiled ? NATIVE_COMPILED : NATIVE_REFUSED);
     }
 }

@@ -159,6 +159,7 @@ static const form forms[] = {
     FORM(CALL, "-x-", "blr $x"),
     FORM(TAIL_CALL, "---", "b @0"),
     FORM(TAIL_CALL, "-x-", "br $x"),
+    FORM(JUMP_TO, "-x-", "br $x"),
     FORM(RETURN, "-x-", "ret $x"),
     FORM(CALL_C, "---", "blr x22"),
     FORM(DETOUR, "---", "adr x16, @0; add x30, x22, #0x80; blr x30"),

@@ -210,6 +210,7 @@ static const form forms[] = {
     FORM(CALL, "-x-", "notrack call $x"),
     FORM(TAIL_CALL, "---", "jmp @1"), /* two bytes on, after a WAY_IN's pop */
     FORM(TAIL_CALL, "-x-", "lea r11, [$x + 2]; notrack jmp r11"),
+    FORM(JUMP_TO, "-x-", "notrack jmp $x"),
     FORM(RETURN, "-x-", "push $x; ret"),
     FORM(CALL_C, "---", "call qword ptr [rbp - 0x30]"),
     FORM(DETOUR, "---", "lea r11, [rip - 7]; call qword ptr [rbp - 0x38]"),

@@ -661,6 +661,9 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
     case MACHINE_TAIL_CALL:
         encode_call(e, i, false);
         break;
+    case MACHINE_JUMP_TO:
+        put(e, OP_BR, 0, a, 0);
+        break;
     case MACHINE_RETURN:
         put(e, e->only_jumps ? OP_BR : OP_RET, 0, a, 0);
         break;

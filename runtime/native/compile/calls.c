@@ -327,7 +327,6 @@ static void call_closure(compiler *c, const operation *call, const callee *targe
 /* As the interpreter does for OP_TAIL_CALL_BUILTIN. */
 static void note_replaced_frame(compiler *c) {
     listing *out = &c->out;
-#define IN_ACTIVATION(member) MEMBER_AT(ACTIVATION_REGISTER, 0, activation, member)
     emit_store(out, IN_ACTIVATION(is_modified), immediate(true));
     emit_store(out, IN_ACTIVATION(state.trace.replaced.body), immediate_word(c->frame->body));
     emit_store(out, IN_ACTIVATION(state.trace.replaced.instruction),
@@ -343,7 +342,6 @@ static void note_replaced_frame(compiler *c) {
     emit_load(out, TEMPORARY, IN_ACTIVATION(state.continuation.below.segment));
     emit_binary(out, MACHINE_XOR, TEMPORARY, TEMPORARY, immediate(-1));
     emit_store(out, IN_ACTIVATION(state.trace.replaced.below), in_register(TEMPORARY));
-#undef IN_ACTIVATION
 }
 
 void compile_call(compiler *c, operation *call, clause_compiler *compile_clause) {

@@ -22,8 +22,8 @@ slot_index slot_limit_of(const code *body) {
 static void branch_if_no_room(compiler *c, machine_label otherwise) {
     emit_binary(&c->out, MACHINE_ADD, TEMPORARY, FRAME_REGISTER,
                 immediate(home_of_slot(c->owner->frame_size).offset));
-    emit_branch_on_field(&c->out, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, limit), IS_BELOW,
-                         in_register(TEMPORARY), otherwise);
+    emit_branch_on_field(&c->out, IN_ACTIVATION(limit), IS_BELOW, in_register(TEMPORARY),
+                         otherwise);
     c->state->room = c->owner->frame_size;
 }
 
@@ -143,16 +143,6 @@ static void emit_transfer(compiler *c, machine_operation kind, call_target targe
                                .label = target.is_label ? target.where : 0});
 }
 
-/* Leaves the result in register 0, and the frame register where it was. */
-static void call_through_c(compiler *c, const operation *call, slot_index callee) {
-    for (slot_index i = 0; i < scratch_slot(c); i++) {
-        store_slot(c, i);
-    }
-    emit_move(&c->out, 2, operand_of(c, callee));
-    emit_move(&c->out, 3, immediate(call->is_tail));
-    emit_call_of_c(c, (const void *)call_from_machine_code, call->return_address, c->leave);
-}
-
 /* Emits the code that a callee returns to, with the label `restored` where the frame register has
  * been restored. The interpreter may have made the frame that returns there. */
 static void emit_return_point(compiler *c, const operation *call, machine_label restored) {
@@ -170,13 +160,25 @@ static void emit_return_point(compiler *c, const operation *call, machine_label 
     go_to_next_site(c);
 }
 
-static void finish_slowly(compiler *c, const operation *call, slot_index callee,
-                          machine_label restored) {
-    call_through_c(c, call, callee);
+/* Calls the VM's routine. If that has a result, the path goes to `restored`, or returns it. The
+ * code that is emitted next follows a CALL that leads onward, so a return is predicted to go there.
+ */
+static void call_through_routine(compiler *c, const operation *call, slot_index callee,
+                                 machine_label restored) {
+    listing *out = &c->out;
+    for (slot_index i = 0; i < scratch_slot(c); i++) {
+        store_slot(c, i);
+    }
+    emit_move(out, 2, operand_of(c, callee));
+    emit_move(out, 3, immediate_word(c->owner));
+    emit_call_of_c(c, (const void *)(call->is_tail ? c->routines->tail_call : c->routines->call),
+                   call->return_address);
     if (call->is_tail) {
+        emit_branch(out, 0, IS_EQUAL, immediate_word(CONTROLLING), c->onward);
         emit_return(c);
     } else {
-        emit_jump(&c->out, restored);
+        emit_branch(out, 0, IS_UNEQUAL, immediate_word(CONTROLLING), restored);
+        emit_at_label(out, MACHINE_CALL, c->onward_way_in);
         c->is_reachable = false;
     }
 }
@@ -186,7 +188,7 @@ void emit_call_through_c(compiler *c, const operation *call, slot_index callee) 
     if (!prepare_call(c, call)) {
         return;
     }
-    finish_slowly(c, call, callee, restored);
+    call_through_routine(c, call, callee, restored);
     if (!call->is_tail) {
         emit_return_point(c, call, restored);
     }
@@ -225,6 +227,53 @@ void emit_call(compiler *c, const operation *call, uint32_t count, call_target t
     c->is_reachable = false;
     if (slow != NULL) {
         resume_path(c, slow);
-        finish_slowly(c, call, callee, restored);
+        call_through_routine(c, call, callee, restored);
+        emit_jump(&c->out, c->leave); /* no return comes here, but a fragment must not run on */
     }
+}
+
+/* ---- The ways out ---- */
+
+static void emit_onward(compiler *c) {
+    listing *out = &c->out;
+    begin_fragment(out);
+    place_fragment(out, out->current, SECTION_COLD);
+    emit_at_label(out, MACHINE_WAY_IN, c->onward_way_in);
+    emit_label(out, c->onward);
+    emit_load(out, TEMPORARY, IN_ACTIVATION(entry));
+    emit_load(out, ACTIVATION_REGISTER, MEMBER_AT(TEMPORARY, 0, vm_entry, current));
+    emit_load(out, TEMPORARY, MEMBER_AT(TEMPORARY, 0, vm_entry, onward));
+    emit_move(out, 0, immediate_word(STEPPING));
+    emit_branch(out, TEMPORARY, IS_EQUAL, immediate(0), c->leave);
+    emit_load(out, FRAME_REGISTER, IN_ACTIVATION(run.saved.fp));
+    emit_load(out, 0, home_of_slot(SLOT_PROCEDURE));
+    emit_unary(out, MACHINE_JUMP_TO, NO_MACHINE_REGISTER, TEMPORARY);
+}
+
+/* With frames in the heap, the return is most likely to the first of those. */
+static void emit_return_to_interpreter(compiler *c) {
+    listing *out = &c->out;
+    begin_labelled(out, SECTION_COLD, c->return_to_interpreter);
+    emit_store(out, IN_ACTIVATION(run.saved.fp), in_register(FRAME_REGISTER));
+    const machine_label captured = new_label(out);
+    emit_branch_on_field(out, IN_ACTIVATION(state.continuation.below.segment), IS_UNEQUAL,
+                         immediate(0), captured);
+    emit_label(out, c->leave);
+    emit_at_label(out, MACHINE_LEAVE, 0);
+    emit_label(out, captured);
+    emit_load(out, 1, IN_ACTIVATION(entry));
+    emit_move(out, 2, in_register(0));
+    emit_move(out, 3, immediate_word(c->owner));
+    emit_move(out, 0, immediate_word((const void *)c->routines->return_value));
+    emit_at_label(out, MACHINE_CALL_C, 0);
+    emit_jump(out, c->onward);
+}
+
+void emit_ways_out(compiler *c) {
+    c->leave = new_label(&c->out);
+    c->onward = new_label(&c->out);
+    c->onward_way_in = new_label(&c->out);
+    c->return_to_interpreter = new_label(&c->out);
+    emit_return_to_interpreter(c);
+    emit_onward(c);
 }

@@ -16,6 +16,9 @@
  * current one. `sample` is a closure of it, or NULL. */
 void compile_way_in(compiler *c, const clause *which, value sample);
 
+/* Emits the code at the labels that lead out of the procedure: `leave`, `onward` and their kin. */
+void emit_ways_out(compiler *c);
+
 /* How many slots the machine code of that procedure may use, with those that it inlines. */
 slot_index slot_limit_of(const code *body);
 
@@ -31,11 +34,11 @@ typedef struct {
 
 /* Emits a prepared call, whose callee and `count` arguments are in the window. The window's first
  * slot may be dead if the callee has no use for it. `slow` is NULL, or the path on which the slot
- * `callee` has something that needs call_from_machine_code. */
+ * `callee` has something that needs the VM's routine. */
 void emit_call(compiler *c, const operation *call, uint32_t count, call_target target,
                const path *slow, slot_index callee);
 
-/* Prepares and emits a call that always goes through call_from_machine_code. */
+/* Prepares and emits a call that always goes through the VM's routine. */
 void emit_call_through_c(compiler *c, const operation *call, slot_index callee);
 
 /* Replaces the current frame's slots with the window's, as a tail call does. A dead first slot is

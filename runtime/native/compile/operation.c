@@ -141,7 +141,7 @@ void conclude_by_type(compiler *c, const operation *test, knowledge wanted) {
 
 /* ---- Calls of C ---- */
 
-void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc, machine_label failed) {
+void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc) {
     listing *out = &c->out;
     machine_register fp = FRAME_REGISTER;
     c->inlining_failed = c->inlining_failed || c->frame->hides_owner;
@@ -150,18 +150,15 @@ void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc, mac
         emit_binary(out, MACHINE_ADD, fp, FRAME_REGISTER,
                     immediate(home_of_slot(c->frame->base).offset));
     }
-    emit_store(out, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, run.saved.fp), in_register(fp));
-    emit_store(out, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, run.saved.pc),
-               immediate_word(saved_pc));
-    emit_load(out, 1, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, entry));
+    emit_store(out, IN_ACTIVATION(run.saved.fp), in_register(fp));
+    emit_store(out, IN_ACTIVATION(run.saved.pc), immediate_word(saved_pc));
+    emit_load(out, 1, IN_ACTIVATION(entry));
     emit_move(out, 0, immediate_word(function));
     emit_at_label(out, MACHINE_CALL_C, 0);
 
     /* On a fiber, a foreign call may return on another thread. */
-    emit_load(out, TEMPORARY, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, entry));
+    emit_load(out, TEMPORARY, IN_ACTIVATION(entry));
     emit_load(out, THREAD_REGISTER, MEMBER_AT(TEMPORARY, 0, vm_entry, cx.thread));
-    emit_branch(out, 0, IS_EQUAL, immediate_word(FAILED), failed);
-    emit_branch(out, 0, IS_EQUAL, immediate_word(CONTROLLING), failed);
     forget_registers(c);
     c->state->checked_count = 0;
     c->state->work += WORK_OF_C_CALL;
@@ -204,8 +201,10 @@ void call_primitive_in_c(compiler *c, const operation *op) {
     emit_binary(&c->out, MACHINE_ADD, 2, FRAME_REGISTER, immediate(home_of_slot(first).offset));
     emit_move(&c->out, 3, immediate(op->count));
     emit_call_of_c(c, (const void *)as_primitive(callee)->function,
-                   is_call ? op->return_address : instruction + 1,
-                   is_call ? failure_label(c, op) : c->leave);
+                   is_call ? op->return_address : instruction + 1);
+    const machine_label failed = is_call ? failure_label(c, op) : c->leave;
+    emit_branch(&c->out, 0, IS_EQUAL, immediate_word(FAILED), failed);
+    emit_branch(&c->out, 0, IS_EQUAL, immediate_word(CONTROLLING), failed);
     if (op->if_true != NULL) {
         conclude_by_comparing(c, op, MACHINE_BRANCH, 0, IS_UNEQUAL, immediate_word(FALSE_VALUE));
         return;

@@ -47,9 +47,9 @@ void conclude_by_type(compiler *c, const operation *test, knowledge wanted);
 /* Ends the path by calling the operation's primitive, which does every case. */
 void call_primitive_in_c(compiler *c, const operation *op);
 
-/* Emits a call of C, as function(cx, register 2, register 3), and leaves if that fails. Every slot
- * must be stored. The result is in register 0. */
-void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc, machine_label failed);
+/* Emits a call of C, as function(cx, register 2, register 3). Every slot must be stored. The result
+ * is in register 0. */
+void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc);
 
 /* Ends the path by returning the slot's value from the current frame. */
 void compile_return(compiler *c, slot_index slot);

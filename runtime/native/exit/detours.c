@@ -5,8 +5,6 @@
 #include "runtime/bytecode/junction.h"
 #include "runtime/native/exit/versions.h"
 #include "runtime/value/flonum.h"
-#include "runtime/value/primitive.h"
-#include "runtime/value/record.h"
 #include "runtime/vm/inspect/sample.h"
 #include "runtime/vm/stack/stack.h"
 
@@ -56,12 +54,6 @@ static bool complete_frames(const machine_registers *registers, const exit_recor
         }
     }
     return true;
-}
-
-/* After an inlined tail call no frame refers to the running code's owner. So a handler that may
- * stop for a collection keeps it in its own C frame, and calls this once it is past that. */
-static void keep_until_here(const code *owner) {
-    __asm__ volatile("" : : "r"(owner) : "memory");
 }
 
 /* A junction is skipped, or it would lead straight back to the guess that has failed. */
@@ -149,33 +141,4 @@ bool sample_in_detour(machine_registers *registers, const void *data __attribute
         take_sample(entry);
     }
     return true;
-}
-
-static value call_in_c(context *cx, value callee, const value *args, size_t count) {
-    if (is_kind(callee, KIND_RECORD_PROCEDURE)) {
-        return call_record_procedure(cx, object_of(callee), args, count);
-    }
-    if (primitive_accepts(callee, count)) {
-        need_floating(current_activation(cx));
-        return as_primitive(callee)->function(cx, args, count);
-    }
-    if (is_kind(callee, KIND_NATIVE)) {
-        need_floating(current_activation(cx));
-        return call_native(cx, object_of(callee), args, count);
-    }
-    return ABSENT;
-}
-
-value call_from_machine_code(context *cx, value callee, uintptr_t is_tail) {
-    activation *self = current_activation(cx);
-    saved_registers *saved = &self->run.saved;
-    open_window(self, callee, is_tail != 0);
-    const value result = call_in_c(cx, callee, arguments_of(saved->window), saved->count);
-    if (result == ABSENT) {
-        return ask_for_control(cx, CONTROL_CALL, FALSE_VALUE, FALSE_VALUE);
-    }
-    if (LIKELY(result != FAILED && result != CONTROLLING)) {
-        saved->window = NULL;
-    }
-    return result;
 }

@@ -14,13 +14,15 @@
  *
  *     RESUMING               the interpreter is to run the instruction at the saved pc
  *     FAILING                an exit's handler has stored a condition
- *     FAILED or CONTROLLING  a primitive or a call has given that
+ *     STEPPING               a routine (see routines.h) has left a step for the interpreter
+ *     FAILED or CONTROLLING  a primitive has given that
  *     any other value        the frame at the saved fp returns it */
 #define RESUMING CONSTANT(10)
 #define FAILING CONSTANT(11)
+#define STEPPING CONSTANT(12)
 
 static inline bool is_returned_value(value result) {
-    return result != RESUMING && result != FAILING && result != FAILED && result != CONTROLLING;
+    return (bits_of(result) & UINT8_MAX) != TAG_IMMEDIATE || bits_of(result) < bits_of(FAILED);
 }
 
 /* A slot whose value is not in the frame. It is in one of the registers, or else is the constant.
@@ -55,8 +57,10 @@ detour_handler leave_to_interpreter, leave_for_room, allocate_in_detour, box_in_
  */
 detour_handler log_in_detour, need_floating_in_detour, sample_in_detour;
 
-/* Makes the call at the saved pc, whose callee has no way in to machine code. If that takes more
- * than a C function, asks the VM to make it. */
-value call_from_machine_code(context *cx, value callee, uintptr_t is_tail);
+/* After an inlined tail call no frame refers to the running code's owner. So a handler that may
+ * stop for a collection keeps it in its own C frame, and calls this once it is past that. */
+static inline void keep_until_here(const code *owner) {
+    __asm__ volatile("" : : "r"(owner) : "memory");
+}
 
 #endif

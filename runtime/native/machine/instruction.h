@@ -60,6 +60,7 @@ enum {
     X(CHECKED_SUBTRACT)  /* b as they were */                                                      \
     X(CHECKED_MULTIPLY)                                                                            \
     X(JUMP)              /* to `label` */                                                          \
+    X(JUMP_TO)           /* the LABEL whose address is in a */                                     \
     X(BRANCH)            /* to `label`, if a `relation` B */                                       \
     X(BRANCH_ON_FIELD)   /* if FIELD `relation` B; a narrow field is compared without sign, and */ \
                          /* only with a number that fits it */                                     \

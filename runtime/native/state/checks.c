@@ -95,8 +95,8 @@ void require_floating(compiler *c) {
         return;
     }
     const machine_label done = new_label(out);
-    emit_branch_on_field(out, MEMBER_AT(ACTIVATION_REGISTER, 0, activation, floating), IS_EQUAL,
-                         immediate(false), shared_detour_label(c, c->floating_data, done));
+    emit_branch_on_field(out, IN_ACTIVATION(floating), IS_EQUAL, immediate(false),
+                         shared_detour_label(c, c->floating_data, done));
     emit_label(out, done);
     c->state->is_floating = true;
 }

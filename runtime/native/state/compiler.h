@@ -9,6 +9,7 @@
 
 #include "runtime/bytecode/code.h"
 #include "runtime/native/exit/detours.h"
+#include "runtime/native/exit/routines.h"
 #include "runtime/native/state/knowledge.h"
 #include "runtime/native/state/listing.h"
 
@@ -96,6 +97,7 @@ typedef struct {
     /* The same in every pass. */
     context *cx;
     const back_end *machine;
+    const vm_routines *routines;
     const code *owner;
     unsigned version;
     slot_index slot_limit; /* the slots that the machine code may use */
@@ -125,7 +127,8 @@ typedef struct {
     uint32_t general_use[MOST_REGISTERS], floating_use[MOST_REGISTERS], clock;
 
     /* Code and data that the whole procedure shares. */
-    machine_label leave, return_to_interpreter, log_data, floating_data, sample_data, *ways_in;
+    machine_label leave, onward, onward_way_in, return_to_interpreter, log_data, floating_data,
+        sample_data, *ways_in;
     const exit_record *latest_exit;
     machine_label latest_exit_label;
 } compiler;
@@ -157,6 +160,8 @@ static inline known_type type_at(const compiler *c, slot_index slot) {
 static inline machine_place home_of_slot(slot_index slot) {
     return word_at(FRAME_REGISTER, (ptrdiff_t)(slot * sizeof(value)));
 }
+
+#define IN_ACTIVATION(member) MEMBER_AT(ACTIVATION_REGISTER, 0, activation, member)
 
 /* Zeroed memory that lasts for this pass. */
 static inline void *take_memory(const compiler *c, size_t size) {

@@ -37,9 +37,9 @@ static bool uses_label(const machine_instruction *at) {
 
 /* A detour that always leaves is the last of its fragment, and has a LEAVE after it for this. */
 static bool goes_on(const machine_instruction *at) {
-    return at->operation != MACHINE_JUMP && at->operation != MACHINE_RETURN &&
-           at->operation != MACHINE_TAIL_CALL && at->operation != MACHINE_LEAVE &&
-           at->operation != MACHINE_DATA;
+    return at->operation != MACHINE_JUMP && at->operation != MACHINE_JUMP_TO &&
+           at->operation != MACHINE_RETURN && at->operation != MACHINE_TAIL_CALL &&
+           at->operation != MACHINE_LEAVE && at->operation != MACHINE_DATA;
 }
 
 static void concatenate(sequence *self, const listing *in) {

@@ -881,6 +881,9 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
     case MACHINE_TAIL_CALL:
         encode_tail_call(e, i);
         break;
+    case MACHINE_JUMP_TO:
+        jump_to_register(e, general(e, i->a));
+        break;
     case MACHINE_RETURN:
         encode_return(e, i);
         break;

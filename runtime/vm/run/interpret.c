@@ -316,12 +316,8 @@ OP(VALUE)
         const code *body = as_closure(callee)->code;                                        \
         const size_t count = call_argument_count(pc);                                       \
         if (LIKELY(body->arity == count && fp + body->frame_size <= self->limit)) {         \
-            /* Volatile, or the compiler would call memmove for these few words. */         \
-            const volatile value *window = call_window_of(fp, pc);                          \
             fp[SLOT_PROCEDURE] = callee;                                                    \
-            for (size_t i = SLOT_FIRST_ARGUMENT; i <= count; i++) {                         \
-                fp[i] = window[i];                                                          \
-            }                                                                               \
+            copy_slots(arguments_of(fp), arguments_of(call_window_of(fp, pc)), count);      \
             pc = body->units;                                                               \
             DISPATCH();                                                                     \
         }                                                                                   \
@@ -404,7 +400,7 @@ OP(RETRY)
 OP(JUNCTION)
     if ((address = junction_address(pc)) == NULL) {
         SAVE();
-        warm_up(cx, code_of_frame(fp), fp[SLOT_PROCEDURE]);
+        warm_up(cx, code_of_frame(fp), fp[SLOT_PROCEDURE], &routines_for_machine_code);
         address = junction_address(pc);
     }
     if (address == NULL || foster_thread_requested(polled)) {
@@ -416,8 +412,7 @@ OP(RETURNED)
     if ((address = junction_address(pc)) == NULL || foster_thread_requested(polled)) {
         NEXT(JUNCTION_UNITS);
     }
-    result = run_machine_code(self, polled, call_window_of(fp, pc), address,
-                              fp[pc[CALL_RESULT_REGISTER]]);
+    result = run_machine_code(self, polled, call_window_of(fp, pc), address, call_result(fp, pc));
 left_machine_code:
     if (UNLIKELY(!is_returned_value(result))) {
         next = after_machine_code(entry, result);

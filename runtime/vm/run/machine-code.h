@@ -3,7 +3,10 @@
 #define RUNTIME_VM_RUN_MACHINE_CODE_H
 
 #include "runtime/native/exit/detours.h"
+#include "runtime/native/exit/routines.h"
 #include "runtime/vm/run/step.h"
+
+extern const vm_routines routines_for_machine_code;
 
 /* Runs the machine code at `address` until it leaves; detours.h says what it gives then. */
 static inline value run_machine_code(activation *self, const foster_thread *thread, value *fp,

@@ -34,7 +34,7 @@ static step enter_closure(vm_entry *entry, const code *body) {
         *end++ = rest;
     }
     if (saved->tail) {
-        memmove(saved->fp, saved->window, (size_t)(end - saved->window) * sizeof(value));
+        copy_slots(saved->fp, saved->window, (size_t)(end - saved->window));
     } else {
         set_return_address(saved->window, saved->pc);
         saved->fp = saved->window;
@@ -88,8 +88,6 @@ step after_primitive(vm_entry *entry, value result) {
     const control asked = entry->control;
     entry->control = (control){0};
     switch (asked.kind) {
-    case CONTROL_CALL:
-        return STEP_CALL;
     case CONTROL_APPLY:
         return apply_to_list(entry, asked.procedure, asked.argument);
     case CONTROL_APPLY_VALUES:

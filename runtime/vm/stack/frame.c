@@ -33,7 +33,7 @@ frame_liveness liveness_of(const frame *which) {
         return (frame_liveness){0};
     }
     if (which->waiting) {
-        return (frame_liveness){body, site_at(body, which->pc)->live,
+        return (frame_liveness){body, site_beginning_at(body, which->pc)->live,
                                 which->pc[CALL_RESULT_REGISTER]};
     }
     return (frame_liveness){body, site_at(body, instruction_of(which))->live, NO_REGISTER};

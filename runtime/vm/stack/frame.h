@@ -56,6 +56,19 @@ static inline void store_call_result(value *fp, const unit *return_address, valu
     fp[return_address[CALL_RESULT_REGISTER]] = result;
 }
 
+/* The result that the frame at `fp` has been given for that call. */
+static inline value call_result(const value *fp, const unit *return_address) {
+    return fp[return_address[CALL_RESULT_REGISTER]];
+}
+
+/* Copies a frame's few slots, to a lower address or another array. Volatile, or the compiler would
+ * call memmove. */
+static inline void copy_slots(value *to, const volatile value *from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        to[i] = from[i];
+    }
+}
+
 /* The first argument of a frame or of a window. */
 static inline value *arguments_of(value *frame_or_window) {
     return frame_or_window + SLOT_FIRST_ARGUMENT;

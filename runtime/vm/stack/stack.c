@@ -277,7 +277,7 @@ value *stack_underflow(context *cx, activation *self) {
                        size + window_size(0) + (body != NULL ? body->frame_size : 0))) {
         return NULL;
     }
-    memcpy(stack_bottom(self), caller.fp, size * sizeof(value));
+    copy_slots(stack_bottom(self), caller.fp, size);
     modify(self)->continuation.below = caller.fp != lowest_frame((value *)from->slots)
                                            ? (resume_point){from, (size_t)(caller.fp - from->slots)}
                                            : from->below;

@@ -11,7 +11,6 @@ typedef struct vm_thread vm_thread;
 
 /* What a primitive may ask the VM to do in its place; see ask_for_control. */
 typedef enum {
-    CONTROL_CALL,         /* make the call that is in the saved window, as it stands */
     CONTROL_APPLY,        /* call the procedure on a list of arguments */
     CONTROL_APPLY_VALUES, /* call it on multiple values */
     CONTROL_CAPTURE,      /* call it on the current continuation */
@@ -56,6 +55,10 @@ struct vm_entry {
     transfer transfer; /* cx.condition is TRANSFERRING */
     control control;   /* a primitive has just returned CONTROLLING */
     fiber_state fiber; /* on_fiber */
+
+    /* Where machine code goes after a routine of the VM's; see runtime/native/exit/routines.h. */
+    const void *onward;
+    uint8_t onward_step;
 
     bool on_fiber; /* its C frames are on any stack but its thread's own */
 
