@@ -419,6 +419,7 @@ left_machine_code:
         goto take_steps;
     }
     polled = cx->thread;
+    self = entry->current;
     fp = self->run.saved.fp;
     RETURN(result);
 
