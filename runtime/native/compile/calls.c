@@ -7,6 +7,7 @@
 #include "runtime/native/compile/loops.h"
 #include "runtime/native/compile/objects.h"
 #include "runtime/native/compile/primitives.h"
+#include "runtime/native/compile/values.h"
 #include "runtime/native/compile/variables.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/conform.h"
@@ -197,17 +198,19 @@ static void enter_inlined_frame(compiler *c, const operation *call, uint32_t cou
 }
 
 static void compile_inlined(compiler *c, const operation *call, const callee *target,
-                            const clause *chosen, clause_compiler *compile_clause, path **returns) {
+                            const clause *chosen, clause_compiler *compile_clause,
+                            inlined_returns *returns) {
     compiled_frame *const caller = c->frame;
     const site *const call_site = c->site;
-    compiled_frame inlined = {
-        .body = target->body,
-        .clause = chosen,
-        .base = call->is_tail ? caller->base : call->window,
-        .depth = caller->depth + 1,
-        .hides_owner = caller->hides_owner || (call->is_tail && caller->returns == NULL),
-        .key = mix(caller->key, (uintptr_t)call->return_address),
-        .returns = call->is_tail ? (caller->returns != NULL ? returns : NULL) : returns};
+    compiled_frame inlined = {.body = target->body,
+                              .clause = chosen,
+                              .base = call->is_tail ? caller->base : call->window,
+                              .depth = caller->depth + 1,
+                              .hides_owner =
+                                  caller->hides_owner || (call->is_tail && caller->returns == NULL),
+                              .key = mix(caller->key, (uintptr_t)call->return_address),
+                              .returns = call->is_tail ? caller->returns : returns,
+                              .received_count = call->received_count};
     check_callee(c, target);
     build_rest_list(c, call, chosen);
     enter_inlined_frame(c, call, fill_window(c, call, target, chosen, true));
@@ -217,16 +220,15 @@ static void compile_inlined(compiler *c, const operation *call, const callee *ta
     c->site = call_site;
 }
 
-static void finish_inlined(compiler *c, const operation *call, const path *returns) {
-    for (const path *each = returns; each != NULL; each = each->next) {
+static void finish_inlined(compiler *c, const operation *call, const inlined_returns *returns) {
+    for (const path *each = returns->single; each != NULL; each = each->next) {
         resume_path(c, each);
-        if (call->is_tail) {
-            suspend_path(c, c->frame->returns);
-        } else {
-            drop_slots(c, call->window + SLOT_RETURN_ADDRESS, call->window);
-            copy_slot(c, call->result, call->window);
-            go_to_next_site(c);
-        }
+        copy_slot(c, call->result, call->window);
+        go_to_next_site(c);
+    }
+    for (const path *each = returns->spread; each != NULL; each = each->next) {
+        resume_path(c, each);
+        receive_spread_values(c, call);
     }
 }
 
@@ -238,11 +240,11 @@ static bool try_inlining(compiler *c, const operation *call, const callee *targe
     const frame_state *before = copy_state(c);
     kept_value *const kept = c->kept;
     const bool needed_pass = c->needs_another_pass, was_cold = c->is_cold;
-    path *returns = NULL;
+    inlined_returns returns = {0};
     c->inlined_sites += length_of_clause(target->body, chosen);
     compile_inlined(c, call, target, chosen, compile_clause, &returns);
     if (!c->inlining_failed) {
-        finish_inlined(c, call, returns);
+        finish_inlined(c, call, &returns);
         return true;
     }
     if (c->frame->depth > 0) {
@@ -332,8 +334,7 @@ static void note_replaced_frame(compiler *c) {
     emit_store(out, IN_ACTIVATION(state.trace.replaced.instruction),
                immediate_word(current_instruction(c)));
     if (c->frame->base == 0) {
-        emit_load(out, TEMPORARY,
-                  word_at(FRAME_REGISTER, SLOT_RETURN_ADDRESS * (int)sizeof(value)));
+        emit_load(out, TEMPORARY, return_address_place());
         emit_store(out, IN_ACTIVATION(state.trace.replaced.return_address), in_register(TEMPORARY));
     } else {
         copy_slot_to(c, c->frame->base + SLOT_RETURN_ADDRESS,
@@ -346,6 +347,7 @@ static void note_replaced_frame(compiler *c) {
 
 void compile_call(compiler *c, operation *call, clause_compiler *compile_clause) {
     const callee target = find_callee(c, call);
+    call->received_count = announce_receiver(c, call);
     if (opcode_at(current_instruction(c)) == OP_TAIL_CALL_BUILTIN) {
         note_replaced_frame(c);
     }

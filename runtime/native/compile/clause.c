@@ -6,6 +6,7 @@
 #include "runtime/native/compile/loops.h"
 #include "runtime/native/compile/numbers.h"
 #include "runtime/native/compile/primitives.h"
+#include "runtime/native/compile/values.h"
 #include "runtime/native/compile/variables.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/paths.h"

@@ -10,12 +10,6 @@
 
 enum { MOST_INLINED_FIELDS = 64 };
 
-static void define_loaded(compiler *c, slot_index slot, machine_place place) {
-    const machine_register result = result_general(c, slot);
-    emit_load(&c->out, result, place);
-    define_general(c, slot, result, of_type(TYPE_UNKNOWN));
-}
-
 /* ---- Pairs ---- */
 
 void compile_cons(compiler *c, slot_index result, slot_index first, slot_index rest) {
@@ -140,10 +134,6 @@ static void tag_arguments(compiler *c, const operation *call) {
     }
 }
 
-static machine_place item_of(machine_register object, unsigned tag, uint32_t index) {
-    return word_at(object, (ptrdiff_t)(offsetof(vector, items) + index * sizeof(value)) - tag);
-}
-
 void compile_vector_of_arguments(compiler *c, const operation *call, known_type type) {
     tag_arguments(c, call);
     const machine_register made = emit_allocation(c, sizeof(vector) + call->count * sizeof(value));
@@ -153,41 +143,6 @@ void compile_vector_of_arguments(compiler *c, const operation *call, known_type 
         copy_slot_to(c, argument_slot(call, i), item_of(made, 0, i));
     }
     define_object(c, call->result, made, TAG_OBJECT, mutable_of_type(type));
-}
-
-/* ---- Multiple values ---- */
-
-static void require_single_value(compiler *c, slot_index slot) {
-    if (type_at(c, slot) == TYPE_VALUES) {
-        emit_exit(c, EXIT_PLANNED);
-    } else if (!is_ruled_out(c, slot, of_type(TYPE_VALUES))) {
-        const machine_register subject = general_of(c, slot);
-        const machine_label single = new_label(&c->out);
-        emit_branch_on_tag(&c->out, subject, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, single);
-        emit_branch_on_field(&c->out, field_at(subject, -TAG_OBJECT, 1), IS_EQUAL,
-                             immediate((int64_t)header_for(KIND_VALUES)),
-                             exit_label(c, EXIT_PLANNED));
-        emit_label(&c->out, single);
-    }
-}
-
-void compile_check_values(compiler *c, slot_index slot, uint32_t count) {
-    if (count == 1) {
-        require_single_value(c, slot);
-        return;
-    }
-    const machine_register values = require_general(c, slot, of_type(TYPE_VALUES), EXIT_PLANNED);
-    emit_branch_on_field(&c->out, length_of(values), IS_UNEQUAL, immediate(count),
-                         exit_label(c, EXIT_PLANNED));
-}
-
-void compile_value(compiler *c, const operation *op, uint32_t index) {
-    if (type_at(c, op->operands[0]) == TYPE_VALUES) {
-        define_loaded(c, op->result, item_of(general_of(c, op->operands[0]), TAG_OBJECT, index));
-    } else {
-        require_single_value(c, op->operands[0]);
-        copy_slot(c, op->result, op->operands[0]);
-    }
 }
 
 /* ---- Records ---- */

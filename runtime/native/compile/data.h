@@ -1,4 +1,4 @@
-/* Compiles the operations on pairs, vectors, strings, records and multiple values. An operand of
+/* Compiles the operations on pairs, vectors, strings and records. An operand of
  * the wrong type is left to the interpreter, which reports the error. */
 #ifndef RUNTIME_NATIVE_COMPILE_DATA_H
 #define RUNTIME_NATIVE_COMPILE_DATA_H
@@ -20,9 +20,6 @@ void compile_set_element(compiler *c, const operation *op, known_type type);
 
 /* Makes a TYPE_VECTOR or a TYPE_VALUES of a call's arguments. */
 void compile_vector_of_arguments(compiler *c, const operation *call, known_type type);
-
-void compile_check_values(compiler *c, slot_index slot, uint32_t count);
-void compile_value(compiler *c, const operation *op, uint32_t index);
 
 /* Whether compile_record_call can compile a call with that many arguments. */
 bool can_compile_record_call(const record_procedure *callee, uint32_t count);

@@ -76,3 +76,9 @@ void emit_slot_set(compiler *c, machine_place place, machine_register contents) 
     emit_jump(out, logged);
     out->current = before;
 }
+
+void define_loaded(compiler *c, slot_index slot, machine_place place) {
+    const machine_register result = result_general(c, slot);
+    emit_load(&c->out, result, place);
+    define_general(c, slot, result, of_type(TYPE_UNKNOWN));
+}

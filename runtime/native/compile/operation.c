@@ -48,7 +48,7 @@ operation decode_operation(compiler *c) {
 
 void emit_return(compiler *c) {
     listing *out = &c->out;
-    emit_load(out, TEMPORARY, word_at(FRAME_REGISTER, SLOT_RETURN_ADDRESS * (int)sizeof(value)));
+    emit_load(out, TEMPORARY, return_address_place());
     /* As junction_word finds it. */
     emit_binary(out, MACHINE_AND, TEMPORARY, TEMPORARY, immediate(-(int64_t)sizeof(void *)));
     emit_load(out, TEMPORARY, word_at(TEMPORARY, sizeof(void *)));
@@ -62,7 +62,7 @@ void compile_return(compiler *c, slot_index slot) {
     if (c->frame->returns != NULL) {
         copy_slot(c, base, slot);
         drop_slots(c, base + 1, UINT32_MAX);
-        suspend_path(c, c->frame->returns);
+        suspend_path(c, &c->frame->returns->single);
         return;
     }
     const slot_state *result = slot_at(c, slot);

@@ -17,7 +17,8 @@ typedef struct {
     const unit *return_address; /* NULL for any other operation */
     slot_index window;
     bool is_tail;
-    value primitive; /* the callee, once that is known to be one */
+    uint32_t received_count; /* see announce_receiver */
+    value primitive;         /* the callee, once that is known to be one */
 } operation;
 
 /* Decodes the current instruction. An immediate operand is put in a scratch slot. */

@@ -5,6 +5,7 @@
 #include "runtime/native/compile/numbers.h"
 #include "runtime/native/compile/numeric-primitives.h"
 #include "runtime/native/compile/objects.h"
+#include "runtime/native/compile/values.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/paths.h"
 #include "runtime/native/state/slots.h"
@@ -56,12 +57,12 @@ static void expand_list(compiler *c, const operation *call, int detail __attribu
     emit_list(c, call->result, argument_slot(call, 0), call->count);
 }
 
-static void expand_vector(compiler *c, const operation *call, int type) {
-    if (type == TYPE_VALUES && call->count == 1) {
-        copy_slot(c, call->result, call->operands[0]);
-    } else {
-        compile_vector_of_arguments(c, call, (known_type)type);
-    }
+static void expand_vector(compiler *c, const operation *call, int detail __attribute__((unused))) {
+    compile_vector_of_arguments(c, call, TYPE_VECTOR);
+}
+
+static void expand_values(compiler *c, const operation *call, int detail __attribute__((unused))) {
+    compile_values(c, call);
 }
 
 /* ---- Predicates ---- */
@@ -187,8 +188,8 @@ static const expansion expansions[] = {
     {"equal?", 2, expand_equivalence, true},
     {"cons", 2, expand_cons, 0},
     {"list", ANY_COUNT, expand_list, 0},
-    {"vector", ANY_COUNT, expand_vector, TYPE_VECTOR},
-    {"values", ANY_COUNT, expand_vector, TYPE_VALUES},
+    {"vector", ANY_COUNT, expand_vector, 0},
+    {"values", ANY_COUNT, expand_values, 0},
     {"bytevector-length", 1, expand_length, TYPE_BYTEVECTOR},
     {"string-set!", 3, expand_set_element, TYPE_STRING},
     {"char=?", 2, compile_character_comparison, IS_EQUAL},

@@ -58,17 +58,24 @@ typedef struct path {
 typedef struct loop_header loop_header;
 typedef struct loop_notes loop_notes;
 
+/* The paths that return from an inlined procedure. */
+typedef struct {
+    path *single; /* with the result in its frame's first slot */
+    path *spread; /* with multiple values in the slots after that */
+} inlined_returns;
+
 /* The procedure that is being compiled, or one that is inlined in it. */
 typedef struct {
     const code *body;
     const clause *clause;
     slot_index base;
-    unsigned depth;        /* of inlining; 0 for the procedure itself */
-    bool hides_owner;      /* it, or a caller, has replaced the frame of the procedure itself */
-    uint64_t key;          /* tells one inlining of the code from another */
-    path **returns;        /* the list of its returns; NULL if they leave the machine code */
-    path **arrivals;       /* by site: the list of the paths that lead there */
-    loop_header **headers; /* by site: for a junction that has been compiled */
+    unsigned depth;           /* of inlining; 0 for the procedure itself */
+    bool hides_owner;         /* it, or a caller, has replaced the frame of the procedure itself */
+    uint64_t key;             /* tells one inlining of the code from another */
+    inlined_returns *returns; /* NULL if its returns leave the machine code */
+    uint32_t received_count;  /* how many values its caller takes apart, or 0 */
+    path **arrivals;          /* by site: the list of the paths that lead there */
+    loop_header **headers;    /* by site: for a junction that has been compiled */
 } compiled_frame;
 
 /* A label that is to be published: at a junction, or as a way in. */
@@ -159,6 +166,11 @@ static inline known_type type_at(const compiler *c, slot_index slot) {
 
 static inline machine_place home_of_slot(slot_index slot) {
     return word_at(FRAME_REGISTER, (ptrdiff_t)(slot * sizeof(value)));
+}
+
+/* Of the outermost frame. */
+static inline machine_place return_address_place(void) {
+    return word_at(FRAME_REGISTER, -WINDOW_LINKAGE * (ptrdiff_t)sizeof(value));
 }
 
 #define IN_ACTIVATION(member) MEMBER_AT(ACTIVATION_REGISTER, 0, activation, member)
