@@ -31,6 +31,17 @@ typedef struct {
     sample_roots samples;
 } workspace;
 
+/* The first answer stands. A shadow stack may be turned off later, but code that was encoded for
+ * one cannot call code that was not. */
+static const back_end *chosen_back_end(void) {
+    static const back_end *_Atomic chosen;
+    const back_end *none = NULL;
+    if (chosen == NULL) {
+        atomic_compare_exchange_strong(&chosen, &none, machine_back_end());
+    }
+    return chosen;
+}
+
 static machine_label emit_handler(listing *out, detour_handler *handler) {
     detour_handler **word = arena_take(out->memory, sizeof handler);
     *word = handler;
@@ -106,7 +117,7 @@ __attribute__((noinline)) static bool compile_in(workspace *space, context *cx, 
     loop_notes *loops = NULL;
     for (unsigned pass = 0;; pass++) {
         compiler c = {.cx = cx,
-                      .machine = machine_back_end(),
+                      .machine = chosen_back_end(),
                       .routines = space->routines,
                       .owner = body,
                       .version = native_state_of(body)->version,
@@ -145,7 +156,7 @@ __attribute__((noinline)) static bool compile(context *cx, const code *body, val
 }
 
 static bool can_compile(const code *body) {
-    return machine_back_end() != NULL && !is_executable_memory_refused() &&
+    return chosen_back_end() != NULL && !is_executable_memory_refused() &&
            body->site_count <= MOST_SITES && body->frame_size <= LARGEST_FRAME;
 }
 
@@ -164,6 +175,11 @@ void warm_up(context *cx, const code *body, value procedure, const vm_routines *
         atomic_store_explicit(&state->heat, (uint16_t)(heat + 1), memory_order_relaxed);
     } else if (begin_change(body, NATIVE_WARMING)) {
         const bool is_compiled = can_compile(body) && compile(cx, body, procedure, routines);
-        end_change(body, is_compiled ? NATIVE_COMPILED : NATIVE_REFUSED);
+        /* A failure may be for want of memory, and pass. Each one uses up a version. */
+        const bool tries_again = !is_compiled && can_compile(body) && state->version < LAST_VERSION;
+        state->version += tries_again;
+        end_change(body, is_compiled   ? NATIVE_COMPILED
+                         : tries_again ? NATIVE_WARMING
+                                       : NATIVE_REFUSED);
     }
 }

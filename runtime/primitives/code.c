@@ -2,6 +2,8 @@
 #include "runtime/bytecode/code.h"
 
 #include "runtime/bytecode/junction.h"
+#include "runtime/native/exit/versions.h"
+#include "runtime/native/memory/code-memory.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
@@ -152,4 +154,16 @@ PRIMITIVE(
         }
     }
     return instructions.head;
+}
+
+PRIMITIVE(machine_code, "(%machine-code obj)",
+          "For a procedure or a code object: #f if it has no machine code. Otherwise a list of the "
+          "version's number, and the procedures and record types that it was compiled for.") {
+    const code *body = code_of(args[0]);
+    if (body == NULL || stage_of(body) != NATIVE_COMPILED) {
+        return FALSE_VALUE;
+    }
+    const value kept = latest_kept(body);
+    return cons(cx, make_fixnum(body->native.version + 1),
+                is_true(kept) ? list_from_vector(cx, kept, 0, vector_length(kept)) : NIL);
 }

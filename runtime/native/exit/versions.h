@@ -23,7 +23,7 @@ static inline native_state *native_state_of(const code *body) {
 }
 
 static inline native_stage stage_of(const code *body) {
-    return atomic_load_explicit(&native_state_of(body)->stage, memory_order_relaxed);
+    return atomic_load_explicit(&native_state_of(body)->stage, memory_order_acquire);
 }
 
 /* Whether this thread has taken the procedure from that stage to NATIVE_CHANGING. */

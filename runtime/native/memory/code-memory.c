@@ -97,7 +97,7 @@ static bool keep_with(context *cx, code *owner, value kept) {
     if (link != NULL) {
         *link = (kept_value){kept, owner->native.memory};
         log_pointer(link->earlier);
-        owner->native.memory = link;
+        __atomic_store_n(&owner->native.memory, link, __ATOMIC_RELEASE);
     }
     return link != NULL;
 }
@@ -125,4 +125,8 @@ const uint8_t *install_machine_code(context *cx, const code *owner, const uint8_
         write_perf_line(cx, owner, start, size);
     }
     return start;
+}
+
+value latest_kept(const code *owner) {
+    return ((const kept_value *)__atomic_load_n(&owner->native.memory, __ATOMIC_ACQUIRE))->kept;
 }

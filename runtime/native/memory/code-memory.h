@@ -15,6 +15,9 @@
 const uint8_t *install_machine_code(context *cx, const code *owner, const uint8_t *bytes,
                                     size_t size, value kept);
 
+/* The value `kept` of the latest installation for an owner that has had one. */
+value latest_kept(const code *owner);
+
 /* Whether the system has refused executable memory, so that there is no point in compiling. */
 bool is_executable_memory_refused(void);
 

@@ -8,7 +8,7 @@
           (only (scheme char) string-downcase)
           (only (foster private repl lookup) formals-of)
           (foster private repl print)
-          (only (foster private primitives) %compile %instructions %node-parts %node-position
+          (only (foster private primitives) %compile %instructions %machine-code %node-parts %node-position
                 %procedure-source %scratch-environment))
   (begin
     ;;; Expansion
@@ -120,8 +120,14 @@
                (cons (cdar operands) (next (cdr operands))))
               (else (next (cdr operands))))))
 
+    (define (print-machine-code version . callees)
+      (say "machine code, version " (number->string version)
+           (if (null? callees) "" ", specialised for ")
+           (string-join (map brief (reverse callees)))))
+
     (define (disassemble procedure)
       (let ((instructions (%instructions procedure)))
         (say (brief procedure))
         (for-each (lambda (each) (apply print-instruction each)) instructions)
+        (cond ((%machine-code procedure) => (lambda (found) (apply print-machine-code found))))
         (for-each (lambda (each) (for-each disassemble (inner-code each))) instructions)))))
