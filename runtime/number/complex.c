@@ -5,14 +5,7 @@
 
 #include <complex.h>
 
-value make_rectangular(context *cx, value real, value imaginary) {
-    if (imaginary == EXACT_ZERO) {
-        return real;
-    }
-    if (is_flonum(real) || is_flonum(imaginary)) {
-        real = real_to_inexact(cx, real);
-        imaginary = real_to_inexact(cx, imaginary);
-    }
+static inline value make_complex(context *cx, value real, value imaginary) {
     if (either_failed(real, imaginary)) {
         return FAILED;
     }
@@ -22,6 +15,17 @@ value make_rectangular(context *cx, value real, value imaginary) {
         result->imaginary = imaginary;
     }
     return object_value(result);
+}
+
+value make_rectangular(context *cx, value real, value imaginary) {
+    if (imaginary == EXACT_ZERO) {
+        return real;
+    }
+    if (is_flonum(real) != is_flonum(imaginary)) {
+        real = real_to_inexact(cx, real);
+        imaginary = real_to_inexact(cx, imaginary);
+    }
+    return make_complex(cx, real, imaginary);
 }
 
 value make_polar(context *cx, value magnitude, value angle) {
@@ -38,7 +42,7 @@ value make_polar(context *cx, value magnitude, value angle) {
 }
 
 value make_inexact_complex(context *cx, double _Complex number) {
-    return make_rectangular(cx, make_flonum(cx, creal(number)), make_flonum(cx, cimag(number)));
+    return make_complex(cx, make_flonum(cx, creal(number)), make_flonum(cx, cimag(number)));
 }
 
 bool number_to_complex(context *cx, value v, double _Complex *out) {
@@ -103,6 +107,20 @@ static value divide_exactly(context *cx, value a, value b) {
                        multiply_exactly(cx, b, conjugate));
 }
 
+static inline value operate_on_complex_doubles(context *cx, operation which, double _Complex a,
+                                               double _Complex b) {
+    switch (which) {
+    case OPERATION_ADD:
+        return make_inexact_complex(cx, a + b);
+    case OPERATION_SUBTRACT:
+        return make_inexact_complex(cx, a - b);
+    case OPERATION_MULTIPLY:
+        return make_inexact_complex(cx, a * b);
+    default:
+        return make_inexact_complex(cx, a / b);
+    }
+}
+
 static value operate_on_complex(context *cx, operation which, value a, value b) {
     if (which == OPERATION_ADD || which == OPERATION_SUBTRACT) {
         return add_parts(cx, which, a, b);
@@ -121,10 +139,10 @@ static value operate_on_complex(context *cx, operation which, value a, value b) 
     if (!number_to_complex(cx, a, &x) || !number_to_complex(cx, b, &y)) {
         return FAILED;
     }
-    return make_inexact_complex(cx, multiplies ? x * y : x / y);
+    return operate_on_complex_doubles(cx, which, x, y);
 }
 
-static value operate(context *cx, operation which, value a, value b) {
+static value operate_slowly(context *cx, operation which, value a, value b) {
     if (is_real(a) && is_real(b)) {
         return real_operate(cx, which, a, b);
     }
@@ -132,6 +150,26 @@ static value operate(context *cx, operation which, value a, value b) {
         return operate_on_complex(cx, which, a, b);
     }
     return either_failed(a, b) ? FAILED : wrong_type(cx, "a number", is_number(a) ? b : a);
+}
+
+static inline bool is_inexact_complex(value v) {
+    return is_nonreal(v) && is_inexact(v);
+}
+
+static inline double _Complex inexact_complex_of(value v) {
+    return __builtin_complex(flonum_of(real_part_of(v)), flonum_of(imaginary_part_of(v)));
+}
+
+/* Inexact operands of one type need no conversion. Each caller has a copy for its operation. */
+static inline __attribute__((always_inline)) value operate(context *cx, operation which, value a,
+                                                           value b) {
+    if (is_flonum(a) && is_flonum(b)) {
+        return operate_on_doubles(cx, which, flonum_of(a), flonum_of(b));
+    }
+    if (is_inexact_complex(a) && is_inexact_complex(b)) {
+        return operate_on_complex_doubles(cx, which, inexact_complex_of(a), inexact_complex_of(b));
+    }
+    return operate_slowly(cx, which, a, b);
 }
 
 value number_add(context *cx, value a, value b) {

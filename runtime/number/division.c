@@ -23,24 +23,30 @@ static division divide_bignums(context *cx, value dividend, value divisor) {
         return (division){EXACT_ZERO, dividend};
     }
     bignum *quotient = allocate_bignum(cx, n.count - d.count + 1);
-    bignum *remainder = quotient != NULL ? allocate_bignum(cx, d.count) : NULL;
+    if (quotient == NULL) {
+        return FAILED_DIVISION;
+    }
+    const bool negative = n.negative != d.negative;
+    if (d.count == 1) {
+        const value left =
+            integer_from_uint64(cx, mpn_divrem_1(quotient->limbs, 0, n.limbs, n.count, d.limbs[0]));
+        return make_division(finish_bignum(cx, quotient, negative),
+                             n.negative ? integer_negate(cx, left) : left);
+    }
+    bignum *remainder = allocate_bignum(cx, d.count);
     if (remainder == NULL) {
         return FAILED_DIVISION;
     }
-    if (d.count == 1) {
-        remainder->limbs[0] = mpn_divrem_1(quotient->limbs, 0, n.limbs, n.count, d.limbs[0]);
-    } else {
-        gmp_step step = {.run = divide_limbs,
-                         .operands = {limb_area(n.limbs, n.count), limb_area(d.limbs, d.count)},
-                         .results = {limb_area(quotient->limbs, quotient->count),
-                                     limb_area(remainder->limbs, d.count)},
-                         .limbs = n.count + d.count,
-                         .passes = quotient->count < d.count ? quotient->count : d.count};
-        if (!run_gmp_step(cx, &step)) {
-            return FAILED_DIVISION;
-        }
+    gmp_step step = {.run = divide_limbs,
+                     .operands = {limb_area(n.limbs, n.count), limb_area(d.limbs, d.count)},
+                     .results = {limb_area(quotient->limbs, quotient->count),
+                                 limb_area(remainder->limbs, d.count)},
+                     .limbs = n.count + d.count,
+                     .passes = quotient->count < d.count ? quotient->count : d.count};
+    if (!run_gmp_step(cx, &step)) {
+        return FAILED_DIVISION;
     }
-    return make_division(finish_bignum(cx, quotient, n.negative != d.negative),
+    return make_division(finish_bignum(cx, quotient, negative),
                          finish_bignum(cx, remainder, n.negative));
 }
 
@@ -71,10 +77,6 @@ division divide_flooring(context *cx, value dividend, value divisor) {
     }
     return make_division(integer_subtract(cx, truncated.quotient, EXACT_ONE),
                          integer_add(cx, truncated.remainder, divisor));
-}
-
-value integer_quotient(context *cx, value dividend, value divisor) {
-    return divide_truncating(cx, dividend, divisor).quotient;
 }
 
 /* The operands are odd, the larger comes first, and GMP destroys them. */

@@ -23,7 +23,11 @@ division divide_truncating(context *cx, value dividend, value divisor);
 division divide_flooring(context *cx, value dividend, value divisor);
 
 /* The first one's quotient alone. */
-value integer_quotient(context *cx, value dividend, value divisor);
+
+/* Truncating. Most of the common factors that ratios are divided by are 1. */
+static inline value integer_quotient(context *cx, value dividend, value divisor) {
+    return divisor == EXACT_ONE ? dividend : divide_truncating(cx, dividend, divisor).quotient;
+}
 
 value integer_gcd(context *cx, value a, value b);
 

@@ -3,7 +3,6 @@
 #include "runtime/number/digits.h"
 #include "runtime/number/gmp-step.h"
 #include "runtime/value/buffer.h"
-#include "runtime/value/c-text.h"
 #include "runtime/value/condition.h"
 #include "runtime/value/string.h"
 
@@ -180,11 +179,12 @@ value number_to_string(context *cx, value v, unsigned radix) {
     if (!is_number(v)) {
         return v == FAILED ? FAILED : wrong_type(cx, "a number", v);
     }
-    numeral out = {.cx = cx, .radix = radix};
+    uint8_t space[64]; /* so that a short numeral allocates only its string */
+    numeral out = {.cx = cx, .radix = radix, .text = {space, 0, sizeof space}};
     if (is_nonreal(v)) {
         put_complex(&out, real_part_of(v), imaginary_part_of(v));
     } else {
         put_real(&out, v);
     }
-    return out.failed ? FAILED : string_from_utf8(cx, (const char *)out.text.bytes, out.text.size);
+    return out.failed ? FAILED : decode_utf8(cx, out.text.bytes, out.text.size);
 }

@@ -61,19 +61,13 @@ bool integer_to_uint64(value v, uint64_t *out) {
     return true;
 }
 
-int integer_sign(value v) {
-    integer_view view;
-    view_integer(v, &view);
-    return view.negative ? -1 : view.count != 0;
-}
-
 static int compare_magnitudes(const integer_view *a, const integer_view *b) {
     const mp_size_t difference =
         a->count != b->count ? a->count - b->count : mpn_cmp(a->limbs, b->limbs, a->count);
     return (difference > 0) - (difference < 0);
 }
 
-int integer_compare(value a, value b) {
+int integer_compare_slowly(value a, value b) {
     integer_view x, y;
     view_integer(a, &x);
     view_integer(b, &y);
@@ -105,7 +99,7 @@ value integer_abs(context *cx, value v) {
     return v == FAILED || integer_sign(v) < 0 ? integer_negate(cx, v) : v;
 }
 
-static value add_or_subtract(context *cx, value a, value b, bool subtract) {
+value integer_add_slowly(context *cx, value a, value b, bool subtract) {
     if (either_failed(a, b)) {
         return FAILED;
     }
@@ -129,16 +123,6 @@ static value add_or_subtract(context *cx, value a, value b, bool subtract) {
         mpn_sub(sum->limbs, large->limbs, large->count, small->limbs, small->count);
     }
     return finish_bignum(cx, sum, large->negative);
-}
-
-value integer_add(context *cx, value a, value b) {
-    return both_fixnums(a, b) ? make_integer(cx, fixnum_of(a) + fixnum_of(b))
-                              : add_or_subtract(cx, a, b, false);
-}
-
-value integer_subtract(context *cx, value a, value b) {
-    return both_fixnums(a, b) ? make_integer(cx, fixnum_of(a) - fixnum_of(b))
-                              : add_or_subtract(cx, a, b, true);
 }
 
 static void multiply_limbs(gmp_step *step) {
@@ -176,11 +160,7 @@ static value multiply_views(context *cx, const integer_view *large, const intege
     return finish_bignum(cx, product, large->negative != small->negative);
 }
 
-value integer_multiply(context *cx, value a, value b) {
-    intptr_t product;
-    if (both_fixnums(a, b) && !__builtin_mul_overflow(fixnum_of(a), fixnum_of(b), &product)) {
-        return make_integer(cx, product);
-    }
+value integer_multiply_slowly(context *cx, value a, value b) {
     if (either_failed(a, b)) {
         return FAILED;
     }

@@ -23,9 +23,24 @@ static inline value make_integer(context *cx, int64_t number) {
                                        : integer_from_int64(cx, number);
 }
 
-/* -1, 0 or 1; and the same for a - b. */
-int integer_sign(value v);
-int integer_compare(value a, value b);
+/* The general cases of the inline functions below, which deal with fixnums themselves. */
+int integer_compare_slowly(value a, value b);
+value integer_add_slowly(context *cx, value a, value b, bool subtract);
+value integer_multiply_slowly(context *cx, value a, value b);
+
+/* -1, 0 or 1. */
+static inline int integer_sign(value v) {
+    if (is_fixnum(v)) {
+        return (fixnum_of(v) > 0) - (fixnum_of(v) < 0);
+    }
+    return ((const bignum *)object_of(v))->negative ? -1 : 1;
+}
+
+/* The sign of a - b. */
+static inline int integer_compare(value a, value b) {
+    return both_fixnums(a, b) ? (fixnum_of(a) > fixnum_of(b)) - (fixnum_of(a) < fixnum_of(b))
+                              : integer_compare_slowly(a, b);
+}
 
 /* Whether `v`, which may be any value, is an exact integer that is not negative. */
 static inline bool is_natural(value v) {
@@ -39,8 +54,22 @@ intptr_t magnitude_bits(value v);
 
 value integer_negate(context *cx, value v);
 value integer_abs(context *cx, value v);
-value integer_add(context *cx, value a, value b);
-value integer_subtract(context *cx, value a, value b);
-value integer_multiply(context *cx, value a, value b);
+
+static inline value integer_add(context *cx, value a, value b) {
+    return both_fixnums(a, b) ? make_integer(cx, fixnum_of(a) + fixnum_of(b))
+                              : integer_add_slowly(cx, a, b, false);
+}
+
+static inline value integer_subtract(context *cx, value a, value b) {
+    return both_fixnums(a, b) ? make_integer(cx, fixnum_of(a) - fixnum_of(b))
+                              : integer_add_slowly(cx, a, b, true);
+}
+
+static inline value integer_multiply(context *cx, value a, value b) {
+    intptr_t product;
+    return both_fixnums(a, b) && !__builtin_mul_overflow(fixnum_of(a), fixnum_of(b), &product)
+               ? make_integer(cx, product)
+               : integer_multiply_slowly(cx, a, b);
+}
 
 #endif

@@ -147,7 +147,25 @@ static value complex_power(context *cx, value base, value exponent) {
                : FAILED;
 }
 
+/* False if the power does not fit a word. */
+static bool power_in_word(intptr_t base, uintptr_t exponent, intptr_t *out) {
+    intptr_t result = exponent % 2 != 0 ? base : 1;
+    while ((exponent /= 2) != 0) {
+        if (__builtin_mul_overflow(base, base, &base) ||
+            (exponent % 2 != 0 && __builtin_mul_overflow(result, base, &result))) {
+            return false;
+        }
+    }
+    *out = result;
+    return true;
+}
+
 value number_expt(context *cx, value base, value exponent) {
+    intptr_t power;
+    if (both_fixnums(base, exponent) && fixnum_of(exponent) >= 0 &&
+        power_in_word(fixnum_of(base), (uintptr_t)fixnum_of(exponent), &power)) {
+        return make_integer(cx, power);
+    }
     if (either_failed(base, exponent)) {
         return FAILED;
     }

@@ -1,14 +1,6 @@
 /* Arithmetic, comparison and rounding for reals of either exactness. */
 #include "runtime/number/real.h"
 
-static real_order order_of_sign(int sign) {
-    return sign < 0 ? ORDER_LESS : sign > 0 ? ORDER_GREATER : ORDER_EQUAL;
-}
-
-static real_order compare_doubles(double a, double b) {
-    return isunordered(a, b) ? ORDER_NONE : order_of_sign((a > b) - (a < b));
-}
-
 real_order real_sign(value v) {
     return is_flonum(v) ? compare_doubles(flonum_of(v), 0)
                         : order_of_sign(integer_sign(numerator_of(v)));
@@ -20,7 +12,7 @@ static real_order compare_rationals(context *cx, value a, value b) {
     return either_failed(left, right) ? ORDER_FAILED : order_of_sign(integer_compare(left, right));
 }
 
-real_order real_compare(context *cx, value a, value b) {
+real_order real_compare_slowly(context *cx, value a, value b) {
     if (is_double(a) && is_double(b)) {
         return compare_doubles(double_of(a), double_of(b));
     }
@@ -50,19 +42,6 @@ static value operate_exactly(context *cx, operation which, value a, value b) {
     }
 }
 
-static value operate_on_doubles(context *cx, operation which, double a, double b) {
-    switch (which) {
-    case OPERATION_ADD:
-        return make_flonum(cx, a + b);
-    case OPERATION_SUBTRACT:
-        return make_flonum(cx, a - b);
-    case OPERATION_MULTIPLY:
-        return make_flonum(cx, a * b);
-    default:
-        return make_flonum(cx, a / b);
-    }
-}
-
 static double flonum_or_sign(value v) {
     return is_flonum(v) ? flonum_of(v) : integer_sign(numerator_of(v));
 }
@@ -79,7 +58,7 @@ static value operate_beyond_doubles(context *cx, operation which, value a, value
                            operate_exactly(cx, which, real_to_exact(cx, a), real_to_exact(cx, b)));
 }
 
-value real_operate(context *cx, operation which, value a, value b) {
+value real_operate_slowly(context *cx, operation which, value a, value b) {
     if (!is_flonum(a) && !is_flonum(b)) {
         return operate_exactly(cx, which, a, b);
     }

@@ -30,15 +30,52 @@ typedef enum {
     ORDER_NONE = 8 /* one is a NaN */
 } real_order;
 
+static inline real_order order_of_sign(int sign) {
+    return sign < 0 ? ORDER_LESS : sign > 0 ? ORDER_GREATER : ORDER_EQUAL;
+}
+
+static inline real_order compare_doubles(double a, double b) {
+    return isunordered(a, b) ? ORDER_NONE : order_of_sign((a > b) - (a < b));
+}
+
+real_order real_compare_slowly(context *cx, value a, value b);
+
 /* By their exact values. */
-real_order real_compare(context *cx, value a, value b);
+static inline real_order real_compare(context *cx, value a, value b) {
+    if (both_fixnums(a, b)) {
+        return order_of_sign(integer_compare(a, b));
+    }
+    return is_immediate_flonum(a) && is_immediate_flonum(b)
+               ? compare_doubles(immediate_flonum_of(a), immediate_flonum_of(b))
+               : real_compare_slowly(cx, a, b);
+}
 
 /* How `v` compares with zero. */
 real_order real_sign(value v);
 
 typedef enum { OPERATION_ADD, OPERATION_SUBTRACT, OPERATION_MULTIPLY, OPERATION_DIVIDE } operation;
 
-value real_operate(context *cx, operation which, value a, value b);
+static inline value operate_on_doubles(context *cx, operation which, double a, double b) {
+    switch (which) {
+    case OPERATION_ADD:
+        return make_flonum(cx, a + b);
+    case OPERATION_SUBTRACT:
+        return make_flonum(cx, a - b);
+    case OPERATION_MULTIPLY:
+        return make_flonum(cx, a * b);
+    default:
+        return make_flonum(cx, a / b);
+    }
+}
+
+value real_operate_slowly(context *cx, operation which, value a, value b);
+
+static inline value real_operate(context *cx, operation which, value a, value b) {
+    return is_immediate_flonum(a) && is_double(b)
+               ? operate_on_doubles(cx, which, immediate_flonum_of(a), double_of(b))
+               : real_operate_slowly(cx, which, a, b);
+}
+
 value real_negate(context *cx, value v);
 value real_abs(context *cx, value v);
 value real_round(context *cx, value v, rounding direction);

@@ -53,7 +53,7 @@ static inline value relation_holds(context *cx, unsigned relation, value a, valu
 }
 
 /* Every argument's type is checked, even once the answer is known. */
-static value are_ordered(context *cx, unsigned relation, const value *args, size_t count) {
+static value are_all_ordered(context *cx, unsigned relation, const value *args, size_t count) {
     value result = TRUE_VALUE;
     for (size_t i = 0; i < count && result != FAILED; i++) {
         EXPECT(is_real, args[i], "a real number");
@@ -67,6 +67,12 @@ static value are_ordered(context *cx, unsigned relation, const value *args, size
     return result;
 }
 
+static inline value are_ordered(context *cx, unsigned relation, const value *args, size_t count) {
+    return LIKELY(count == 2 && is_real(args[0]) && is_real(args[1]))
+               ? relation_holds(cx, relation, args[0], args[1])
+               : are_all_ordered(cx, relation, args, count);
+}
+
 static value numbers_equal(context *cx, value a, value b) {
     const value same = relation_holds(cx, ORDER_EQUAL, real_part_of(a), real_part_of(b));
     return same == TRUE_VALUE && (is_nonreal(a) || is_nonreal(b))
@@ -75,6 +81,9 @@ static value numbers_equal(context *cx, value a, value b) {
 }
 
 LIGHT_PRIMITIVE(numbers_equal, "(= z more ...)", "Whether the numbers all have the same value.") {
+    if (LIKELY(count == 2 && is_real(args[0]) && is_real(args[1]))) {
+        return relation_holds(cx, ORDER_EQUAL, args[0], args[1]);
+    }
     value result = TRUE_VALUE;
     for (size_t i = 0; i < count && result != FAILED; i++) {
         EXPECT(is_number, args[i], "a number");

@@ -131,4 +131,13 @@
 (test-error "an infinity is never exact" "+inf.0 has no exact value" (exact +inf.0))
 (test-error "nor is a NaN" "+nan.0 has no exact value" (exact +nan.0))
 
+(test "powers are right on both sides of a word's limit" '()
+      (let loop ((bases '(2 -2 3 -3 10 46341 -3037000500)) (exponent 0) (power 1) (wrong '()))
+        (cond ((null? bases) wrong)
+              ((> exponent 70) (loop (cdr bases) 0 1 wrong))
+              (else (loop bases (+ exponent 1) (* power (car bases))
+                          (if (eqv? (expt (car bases) exponent) power)
+                              wrong
+                              (cons (list (car bases) exponent) wrong)))))))
+
 (test-end)
