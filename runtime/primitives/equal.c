@@ -98,9 +98,18 @@ static verdict compare_leaves(comparison *self, value a, value b) {
     return are_eqv(a, b) ? SAME : DIFFERENT;
 }
 
-static bool defer(comparison *self, value a, value b, value index) {
-    return buffer_push(self->cx, &self->pending, a) && buffer_push(self->cx, &self->pending, b) &&
-           buffer_push(self->cx, &self->pending, index);
+static inline bool defer(comparison *self, value a, value b, value index) {
+    value_buffer *pending = &self->pending;
+    if (UNLIKELY(pending->capacity - pending->count < 3)) {
+        return buffer_push(self->cx, pending, a) && buffer_push(self->cx, pending, b) &&
+               buffer_push(self->cx, pending, index);
+    }
+    value *top = &pending->items[pending->count];
+    top[0] = a;
+    top[1] = b;
+    top[2] = index;
+    pending->count += 3;
+    return true;
 }
 
 static verdict open_vectors(comparison *self, value a, value b) {
@@ -162,7 +171,7 @@ static verdict resume(comparison *self) {
                                 : resume_vectors(self, a, b, (size_t)fixnum_of(index));
 }
 
-value are_equal(context *cx, value a, value b) {
+static __attribute__((noinline)) value compare_structures(context *cx, value a, value b) {
     value first_pending[96]; /* so that small data is compared with no allocation */
     comparison self = {.cx = cx,
                        .pending = {.items = first_pending, .capacity = COUNT_OF(first_pending)},
@@ -172,6 +181,16 @@ value are_equal(context *cx, value a, value b) {
         result = safepoint(cx) ? resume(&self) : BROKEN_OFF;
     }
     return result == BROKEN_OFF ? FAILED : make_boolean(result == SAME);
+}
+
+value are_equal(context *cx, value a, value b) {
+    if (a == b) {
+        return TRUE_VALUE;
+    }
+    if (is_pair(a) || is_vector(a) || is_bytevector(a)) {
+        return compare_structures(cx, a, b);
+    }
+    return is_string(a) && is_string(b) ? same_strings(cx, a, b) : make_boolean(are_eqv(a, b));
 }
 
 LIGHT_PRIMITIVE(is_eq, "(eq? a b)", "Whether a and b are the same object.") {

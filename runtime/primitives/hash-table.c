@@ -33,7 +33,7 @@ static value keys_match(context *cx, value table, value a, value b) {
     case KEYS_EQV:
         return make_boolean(are_eqv(a, b));
     default:
-        return is_string(a) && is_string(b) ? same_strings(cx, a, b) : are_equal(cx, a, b);
+        return are_equal(cx, a, b);
     }
 }
 

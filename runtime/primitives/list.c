@@ -5,7 +5,10 @@
 #include "runtime/value/symbol.h"
 #include "runtime/value/work.h"
 
-/* A walk along a list, which notices a circle by Brent's method. */
+/* The steps between two polls, a power of two. */
+enum { STRIDE = 256 };
+
+/* A walk along a list, which notices a circle by Brent's method. The mark moves only at a poll. */
 typedef struct {
     value list;
     value rest; /* FAILED once the walk has failed */
@@ -22,15 +25,17 @@ static inline void advance(context *cx, list_walk *walk) {
     walk->steps++;
     if (UNLIKELY(walk->rest == walk->mark)) {
         walk->rest = wrong_type(cx, "a list that is not circular", walk->list);
-    } else if (!safepoint(cx)) {
-        walk->rest = FAILED;
-    } else if ((walk->steps & (walk->steps - 1)) == 0) {
-        walk->mark = walk->rest;
+    } else if (UNLIKELY(walk->steps % STRIDE == 0)) {
+        if (!safepoint(cx)) {
+            walk->rest = FAILED;
+        } else if ((walk->steps & (walk->steps - 1)) == 0) {
+            walk->mark = walk->rest;
+        }
     }
 }
 
 /* For a walk that has run out of pairs: `result`, if that was at the end of a proper list. */
-static value conclude(context *cx, const list_walk *walk, value result) {
+static inline value conclude(context *cx, const list_walk *walk, value result) {
     if (LIKELY(walk->rest == NIL)) {
         return result;
     }
@@ -38,7 +43,8 @@ static value conclude(context *cx, const list_walk *walk, value result) {
 }
 
 /* Adds the elements of the list's leading pairs, and returns the walk at its end. */
-static list_walk add_all(context *cx, list_builder *builder, value list) {
+static inline __attribute__((always_inline)) list_walk add_all(context *cx, list_builder *builder,
+                                                               value list) {
     list_walk walk = walk_over(list);
     for (; is_pair(walk.rest); advance(cx, &walk)) {
         if (!list_add(cx, builder, car(walk.rest))) {
@@ -90,7 +96,7 @@ LIGHT_PRIMITIVE(
     list_builder builder = EMPTY_LIST_BUILDER;
     for (size_t i = 0; i + 1 < count; i++) {
         const list_walk walk = add_all(cx, &builder, args[i]);
-        if (conclude(cx, &walk, NIL) == FAILED || !count_step(cx, i)) {
+        if (conclude(cx, &walk, NIL) == FAILED || !safepoint(cx)) {
             return FAILED;
         }
     }
@@ -109,7 +115,7 @@ LIGHT_PRIMITIVE(reverse, "(reverse list)", "A new list of the elements in revers
     value reversed = NIL;
     list_walk walk = walk_over(args[0]);
     for (; is_pair(walk.rest); advance(cx, &walk)) {
-        reversed = cons(cx, car(walk.rest), reversed);
+        reversed = make_pair(cx, car(walk.rest), reversed);
         if (reversed == FAILED) {
             return FAILED;
         }
@@ -125,7 +131,7 @@ static value tail_at(context *cx, value list, value index, size_t spare) {
     value rest = list;
     size_t steps = 0;
     for (; steps < (size_t)fixnum_of(index) && is_pair(rest); steps++) {
-        rest = safepoint(cx) ? cdr(rest) : FAILED;
+        rest = count_step(cx, steps) ? cdr(rest) : FAILED;
     }
     if (rest == FAILED || (steps == (size_t)fixnum_of(index) && (spare == 0 || is_pair(rest)))) {
         return rest;
@@ -160,19 +166,25 @@ static value by_eq(context *cx __attribute__((unused)), value a, value b) {
     return make_boolean(a == b);
 }
 
-static value by_eqv(context *cx __attribute__((unused)), value a, value b) {
-    return make_boolean(are_eqv(a, b));
+/* These two poll, since each comparison may be long. */
+static value by_eqv(context *cx, value a, value b) {
+    return safepoint(cx) ? make_boolean(are_eqv(a, b)) : FAILED;
 }
 
 static value by_equal(context *cx, value a, value b) {
-    return is_fixnum(a) || is_symbol(a) ? make_boolean(a == b) : are_equal(cx, a, b);
+    return safepoint(cx) ? are_equal(cx, a, b) : FAILED;
+}
+
+/* Whether nothing else is eqv? or equal? to `v`, so that a search for it can use eq?. */
+static bool is_unique(value v) {
+    return is_fixnum(v) || is_symbol(v) || has_tag(v, TAG_IMMEDIATE);
 }
 
 static inline value find_member(context *cx, value wanted, value list, equivalence *same) {
     list_walk walk = walk_over(list);
     for (; is_pair(walk.rest); advance(cx, &walk)) {
         const value found = same(cx, wanted, car(walk.rest));
-        if (found != FALSE_VALUE) {
+        if (UNLIKELY(found != FALSE_VALUE)) {
             return found != FAILED ? walk.rest : FAILED;
         }
     }
@@ -185,7 +197,7 @@ static inline value find_association(context *cx, value key, value list, equival
         const value association = car(walk.rest);
         EXPECT(is_pair, association, "a pair in the association list");
         const value found = same(cx, key, car(association));
-        if (found != FALSE_VALUE) {
+        if (UNLIKELY(found != FALSE_VALUE)) {
             return found != FAILED ? association : FAILED;
         }
     }
@@ -193,7 +205,7 @@ static inline value find_association(context *cx, value key, value list, equival
 }
 
 /* Puts a helper's type error in the name of the procedure that the user called. */
-static value on_behalf_of(context *cx, const char *who, value result) {
+static inline value on_behalf_of(context *cx, const char *who, value result) {
     const value raised = cx->condition;
     if (result == FAILED && is_condition(raised) && as_condition(raised)->kind == ERROR_TYPE) {
         const value name = kept_symbol(cx, who);
@@ -209,11 +221,14 @@ LIGHT_PRIMITIVE(memq, "(memq object list)",
 
 LIGHT_PRIMITIVE(memv, "(memv object list)",
                 "The first tail whose car is eqv? to the object, or #f.") {
-    return find_member(cx, args[0], args[1], by_eqv);
+    return is_unique(args[0]) ? call_memq(cx, args, count)
+                              : find_member(cx, args[0], args[1], by_eqv);
 }
 
 LIGHT_PRIMITIVE(member, "(%member object list)", "member, by equal?.") {
-    return on_behalf_of(cx, "member", find_member(cx, args[0], args[1], by_equal));
+    return on_behalf_of(cx, "member",
+                        is_unique(args[0]) ? call_memq(cx, args, count)
+                                           : find_member(cx, args[0], args[1], by_equal));
 }
 
 LIGHT_PRIMITIVE(assq, "(assq key alist)", "The first pair whose car is eq? to the key, or #f.") {
@@ -221,9 +236,12 @@ LIGHT_PRIMITIVE(assq, "(assq key alist)", "The first pair whose car is eq? to th
 }
 
 LIGHT_PRIMITIVE(assv, "(assv key alist)", "The first pair whose car is eqv? to the key, or #f.") {
-    return find_association(cx, args[0], args[1], by_eqv);
+    return is_unique(args[0]) ? call_assq(cx, args, count)
+                              : find_association(cx, args[0], args[1], by_eqv);
 }
 
 LIGHT_PRIMITIVE(assoc, "(%assoc key alist)", "assoc, by equal?.") {
-    return on_behalf_of(cx, "assoc", find_association(cx, args[0], args[1], by_equal));
+    return on_behalf_of(cx, "assoc",
+                        is_unique(args[0]) ? call_assq(cx, args, count)
+                                           : find_association(cx, args[0], args[1], by_equal));
 }

@@ -47,24 +47,3 @@ value list_reverse(context *cx, value list) {
     }
     return reversed;
 }
-
-bool list_add(context *cx, list_builder *builder, value item) {
-    const value last = builder->head == FAILED ? FAILED : cons(cx, item, NIL);
-    if (builder->head == NIL || last == FAILED) {
-        builder->head = last;
-    } else {
-        slot_set_unlogged(&as_pair(builder->last)->cdr, last);
-    }
-    builder->last = last;
-    return last != FAILED;
-}
-
-value list_finish(list_builder *builder, value tail) {
-    if (builder->head == NIL || tail == FAILED) {
-        return tail;
-    }
-    if (builder->head != FAILED) {
-        slot_set_unlogged(&as_pair(builder->last)->cdr, tail);
-    }
-    return builder->head;
-}

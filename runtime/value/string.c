@@ -6,15 +6,6 @@
 #include <string.h>
 #include <unistr.h>
 
-string *allocate_string(context *cx, size_t length) {
-    string *made =
-        allocate_byte_object(cx, KIND_STRING, array_size(sizeof(string), length, sizeof(uint32_t)));
-    if (made != NULL) {
-        made->length = length;
-    }
-    return made;
-}
-
 value make_string(context *cx, const uint32_t *characters, size_t length) {
     string *made = allocate_string(cx, length);
     if (made != NULL && length > 0 &&

@@ -19,7 +19,14 @@ static inline string *as_string(value v) {
 }
 
 /* A string whose characters the caller must fill in, or NULL. */
-string *allocate_string(context *cx, size_t length);
+static inline string *allocate_string(context *cx, size_t length) {
+    string *made =
+        allocate_byte_object(cx, KIND_STRING, array_size(sizeof(string), length, sizeof(uint32_t)));
+    if (made != NULL) {
+        made->length = length;
+    }
+    return made;
+}
 
 value make_string(context *cx, const uint32_t *characters, size_t length);
 

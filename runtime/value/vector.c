@@ -60,7 +60,8 @@ value vector_from_list(context *cx, value list) {
 value list_from_vector(context *cx, value v, size_t start, size_t end) {
     value list = NIL;
     while (end > start && list != FAILED) {
-        list = safepoint(cx) ? cons(cx, vector_ref(v, --end), list) : FAILED;
+        end--;
+        list = count_step(cx, end - start) ? make_pair(cx, vector_ref(v, end), list) : FAILED;
     }
     return list;
 }
