@@ -20,34 +20,57 @@ LIGHT_PRIMITIVE(integer_to_char, "(integer->char code)", "The character with tha
     return make_character((uint32_t)fixnum_of(args[0]));
 }
 
-static value has_property(context *cx, value c, bool (*property)(ucs4_t)) {
+static bool is_ascii_upper(uint32_t c) {
+    return c >= 'A' && c <= 'Z';
+}
+
+static bool is_ascii_lower(uint32_t c) {
+    return c >= 'a' && c <= 'z';
+}
+
+static bool is_ascii_letter(uint32_t c) {
+    return is_ascii_upper(c) || is_ascii_lower(c);
+}
+
+static bool is_ascii_digit(uint32_t c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool is_ascii_space(uint32_t c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/* The two tests agree on ASCII, where the first spares a call of libunistring. */
+static inline value has_property(context *cx, value c, bool (*in_ascii)(uint32_t),
+                                 bool (*in_unicode)(ucs4_t)) {
     EXPECT(is_character, c, "a character");
-    return make_boolean(property(character_of(c)));
+    const uint32_t code = character_of(c);
+    return make_boolean(LIKELY(code < 0x80) ? in_ascii(code) : in_unicode(code));
 }
 
 LIGHT_PRIMITIVE(is_char_alphabetic, "(char-alphabetic? char)",
                 "Whether the character is alphabetic.") {
-    return has_property(cx, args[0], uc_is_property_alphabetic);
+    return has_property(cx, args[0], is_ascii_letter, uc_is_property_alphabetic);
 }
 
 LIGHT_PRIMITIVE(is_char_numeric, "(char-numeric? char)",
                 "Whether the character is a decimal digit, in any script.") {
-    return has_property(cx, args[0], uc_is_property_decimal_digit);
+    return has_property(cx, args[0], is_ascii_digit, uc_is_property_decimal_digit);
 }
 
 LIGHT_PRIMITIVE(is_char_whitespace, "(char-whitespace? char)",
                 "Whether the character is white space.") {
-    return has_property(cx, args[0], uc_is_property_white_space);
+    return has_property(cx, args[0], is_ascii_space, uc_is_property_white_space);
 }
 
 LIGHT_PRIMITIVE(is_char_upper_case, "(char-upper-case? char)",
                 "Whether the character is upper case.") {
-    return has_property(cx, args[0], uc_is_property_uppercase);
+    return has_property(cx, args[0], is_ascii_upper, uc_is_property_uppercase);
 }
 
 LIGHT_PRIMITIVE(is_char_lower_case, "(char-lower-case? char)",
                 "Whether the character is lower case.") {
-    return has_property(cx, args[0], uc_is_property_lowercase);
+    return has_property(cx, args[0], is_ascii_lower, uc_is_property_lowercase);
 }
 
 LIGHT_PRIMITIVE(digit_value, "(digit-value char)",

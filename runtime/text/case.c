@@ -29,10 +29,14 @@ static uint32_t fold_character(uint32_t c) {
 }
 
 uint32_t character_in_case(uint32_t c, letter_case wanted) {
+    if (LIKELY(c < 0x80)) {
+        const uint32_t first_changed = wanted == CASE_UPPER ? 'a' : 'A';
+        return c - first_changed <= 'z' - 'a' ? c ^ ('a' ^ 'A') : c;
+    }
     if (wanted == CASE_UPPER) {
         return uc_toupper(c);
     }
-    return wanted == CASE_LOWER || c < 0x80 ? uc_tolower(c) : fold_character(c);
+    return wanted == CASE_LOWER ? uc_tolower(c) : fold_character(c);
 }
 
 /* A string on its way into another case. Another thread may change it meanwhile. */

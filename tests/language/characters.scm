@@ -45,4 +45,18 @@
 (test "aaλσß1" (string-map char-downcase "aAΛΣẞ1"))
 (test "simple folding is one to one" "aσσßßİıμᾀ" (string-map char-foldcase "AΣςßẞİıµᾈ"))
 (test "Cherokee folds to upper case" #\x13a0 (char-foldcase #\xab70))
+
+(define ascii (do ((code 127 (- code 1)) (all '() (cons (integer->char code) all)))
+                  ((< code 0) (list->string all))))
+(define upper "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+(define lower "abcdefghijklmnopqrstuvwxyz")
+
+(test "the classes of ASCII"
+      (list (string-append upper lower) "0123456789" "\t\n\xb;\xc;\r " upper lower)
+      (map (lambda (in-class?) (those in-class? ascii))
+           (list char-alphabetic? char-numeric? char-whitespace? char-upper-case?
+                 char-lower-case?)))
+(test "in ASCII, only letters change case" (list lower upper upper)
+      (map (lambda (change) (those (lambda (c) (not (char=? c (change c)))) ascii))
+           (list char-upcase char-downcase char-foldcase)))
 (test-end)
