@@ -3,6 +3,7 @@
 #include "runtime/primitives/port-argument.h"
 #include "runtime/primitives/sequence.h"
 #include "runtime/text/read.h"
+#include "runtime/value/light.h"
 #include "runtime/value/string.h"
 #include "runtime/value/vector.h"
 
@@ -38,12 +39,40 @@ static value take_character(context *cx, stream *input, demand wanted) {
     return c == STREAM_FAILED ? FAILED : make_character((uint32_t)c);
 }
 
-PRIMITIVE(read_char, "(read-char [port])", "The next character, or the end-of-file object.") {
-    return read_locked(cx, OPTIONAL(0, ABSENT), PORT_TEXTUAL, take_character, one_item);
+/* The next character, if it can be had with no wait and no decoding, or else ABSENT. */
+static inline value take_buffered_character(stream *input, demand wanted) {
+    if (!stream_lock_try_briefly(&input->lock)) {
+        return ABSENT;
+    }
+    value result = ABSENT;
+    if (LIKELY(!input->closed && stream_has_ascii(input))) {
+        const uint8_t c = input->buffer.bytes[input->cursor];
+        if (wanted.most != 0) {
+            stream_advance(input, c);
+        }
+        result = make_character(c);
+    }
+    stream_lock_release_brief(&input->lock);
+    return result;
 }
 
-PRIMITIVE(peek_char, "(peek-char [port])", "What read-char would give, which stays unread.") {
-    return read_locked(cx, OPTIONAL(0, ABSENT), PORT_TEXTUAL, take_character, no_item);
+static inline value read_character(context *cx, value given, demand wanted) {
+    const value from = port_argument(cx, given, PORT_INPUT | PORT_TEXTUAL);
+    value result = from != FAILED ? take_buffered_character(as_port(from)->stream, wanted) : FAILED;
+    if (UNLIKELY(result == ABSENT)) {
+        const bool was_light = end_light(cx);
+        result = read_locked(cx, from, PORT_TEXTUAL, take_character, wanted);
+        restore_light(cx, was_light);
+    }
+    return result;
+}
+
+LIGHT_PRIMITIVE(read_char, "(read-char [port])", "The next character, or the end-of-file object.") {
+    return read_character(cx, OPTIONAL(0, ABSENT), one_item);
+}
+
+LIGHT_PRIMITIVE(peek_char, "(peek-char [port])", "What read-char would give, which stays unread.") {
+    return read_character(cx, OPTIONAL(0, ABSENT), no_item);
 }
 
 static inline value take_text(context *cx, stream *input, size_t most, bool line) {

@@ -3,14 +3,45 @@
 #include "runtime/primitives/string-part.h"
 #include "runtime/text/atom.h"
 #include "runtime/text/print.h"
+#include "runtime/value/light.h"
 #include "runtime/value/vector.h"
+
+#include <unistr.h>
 
 /* Most output fits on the C stack, and then nothing is allocated. */
 enum { SMALL_OUTPUT = 256 };
 
-static value emit(context *cx, value given, port_trait form, const void *bytes, size_t size) {
+/* Writes to a port in memory, if that takes no wait and no allocation. */
+static inline bool write_in_place(stream *output, const uint8_t *bytes, size_t size) {
+    if (output->device != DEVICE_MEMORY || size == 0 || size > SMALL_OUTPUT ||
+        !stream_lock_try_briefly(&output->lock)) {
+        return false;
+    }
+    byte_buffer *buffer = &output->buffer;
+    const bool fits = !output->closed && size <= buffer->capacity - buffer->size;
+    if (LIKELY(fits)) {
+        memcpy(buffer->bytes + buffer->size, bytes, size);
+        buffer->size += size;
+        atomic_store_explicit(&output->mid_line, bytes[size - 1] != '\n', memory_order_relaxed);
+    }
+    stream_lock_release_brief(&output->lock);
+    return fits;
+}
+
+/* Light code may call it. */
+static inline value emit(context *cx, value given, port_trait form, const void *bytes,
+                         size_t size) {
     const value output = port_argument(cx, given, PORT_OUTPUT | form);
-    return output != FAILED && port_write(cx, output, bytes, size) ? UNSPECIFIED : FAILED;
+    if (output == FAILED) {
+        return FAILED;
+    }
+    if (write_in_place(as_port(output)->stream, bytes, size)) {
+        return UNSPECIFIED;
+    }
+    const bool was_light = end_light(cx);
+    const bool written = port_write(cx, output, bytes, size);
+    restore_light(cx, was_light);
+    return written ? UNSPECIFIED : FAILED;
 }
 
 static value emit_printed(context *cx, const value *args, size_t count, print_style style) {
@@ -41,17 +72,23 @@ PRIMITIVE(display, "(display object [port])",
     return emit_printed(cx, args, count, PRINT_DISPLAY);
 }
 
-PRIMITIVE(write_char, "(write-char char [port])", "Writes the character.") {
+LIGHT_PRIMITIVE(write_char, "(write-char char [port])", "Writes the character.") {
     EXPECT(is_character, args[0], "a character");
-    return emit_printed(cx, args, count, PRINT_DISPLAY);
+    const uint32_t c = character_of(args[0]);
+    uint8_t bytes[4] = {(uint8_t)c};
+    if (LIKELY(c < 0x80)) {
+        return emit(cx, OPTIONAL(1, ABSENT), PORT_TEXTUAL, bytes, 1);
+    }
+    const int size = u8_uctomb(bytes, c, sizeof bytes);
+    return emit(cx, OPTIONAL(1, ABSENT), PORT_TEXTUAL, bytes, size > 0 ? (size_t)size : 0);
 }
 
-PRIMITIVE(newline, "(newline [port])", "Writes a line feed.") {
+LIGHT_PRIMITIVE(newline, "(newline [port])", "Writes a line feed.") {
     return emit(cx, OPTIONAL(0, ABSENT), PORT_TEXTUAL, "\n", 1);
 }
 
-PRIMITIVE(write_string, "(write-string string [port start end])",
-          "Writes the characters from start up to end.") {
+LIGHT_PRIMITIVE(write_string, "(write-string string [port start end])",
+                "Writes the characters from start up to end.") {
     range part;
     if (!string_part(cx, args, count, 2, &part)) {
         return FAILED;
@@ -64,7 +101,7 @@ PRIMITIVE(write_string, "(write-string string [port start end])",
                              : FAILED;
 }
 
-PRIMITIVE(write_u8, "(write-u8 byte [port])", "Writes the byte.") {
+LIGHT_PRIMITIVE(write_u8, "(write-u8 byte [port])", "Writes the byte.") {
     if (!is_fixnum(args[0]) || (uintptr_t)fixnum_of(args[0]) > UINT8_MAX) {
         return wrong_type(cx, "a byte, from 0 to 255", args[0]);
     }

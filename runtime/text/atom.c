@@ -7,6 +7,7 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/vector.h"
+#include "runtime/value/work.h"
 
 #include <limits.h>
 #include <string.h>
@@ -42,9 +43,30 @@ void put_text(writer *self, const char *ascii) {
     }
 }
 
+/* Copies leading ASCII characters, as many as fit the buffer, the limit and a slice. Gives their
+ * number. */
+static size_t put_ascii_run(writer *self, const uint32_t *characters, size_t length) {
+    byte_buffer *out = self->out;
+    const size_t start = out->size;
+    const size_t end = out->capacity < self->end ? out->capacity : self->end;
+    const size_t room = end > start ? end - start : 0;
+    const size_t wanted = length < SLICE_LENGTH ? length : SLICE_LENGTH;
+    const size_t most = wanted < room ? wanted : room;
+    uint8_t *const bytes = out->bytes;
+    size_t done = 0;
+    for (uint32_t c; done < most && (c = characters[done]) < 0x80; done++) {
+        bytes[start + done] = (uint8_t)c;
+    }
+    out->size = start + done;
+    return done;
+}
+
 void put_characters(writer *self, const uint32_t *characters, size_t length) {
-    for (size_t i = 0; i < length && may_go_on(self); i++) {
-        put_character(self, characters[i]);
+    for (size_t i = 0; i < length && may_go_on(self);) {
+        i += put_ascii_run(self, characters + i, length - i);
+        if (i < length) {
+            put_character(self, characters[i++]);
+        }
     }
 }
 

@@ -14,6 +14,14 @@ typedef struct {
 bool stream_lock_acquire(context *cx, stream_lock *lock);
 void stream_lock_release(stream_lock *lock);
 
+/* Takes the lock if it is free, for a few instructions that do not allocate, poll or wait. Light
+ * code may do so. No waiter changes the word meanwhile, so a plain store releases it. */
+bool stream_lock_try_briefly(stream_lock *lock);
+
+static inline void stream_lock_release_brief(stream_lock *lock) {
+    atomic_store_explicit(&lock->word, 0, memory_order_release);
+}
+
 /* Frees every one, in the child of a fork. */
 void stream_locks_after_fork(void);
 

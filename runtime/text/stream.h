@@ -54,9 +54,14 @@ bool stream_fill(context *cx, stream *self, size_t wanted);
 
 int32_t stream_peek_slowly(context *cx, stream *self);
 
+/* Whether the next character is in the buffer, and is a single byte. */
+static inline bool stream_has_ascii(const stream *self) {
+    return self->cursor < self->buffer.size && self->buffer.bytes[self->cursor] < 0x80;
+}
+
 /* The next character, which stays unread. */
 static inline int32_t stream_peek(context *cx, stream *self) {
-    if (LIKELY(self->cursor < self->buffer.size && self->buffer.bytes[self->cursor] < 0x80)) {
+    if (LIKELY(stream_has_ascii(self))) {
         return self->buffer.bytes[self->cursor];
     }
     return stream_peek_slowly(cx, self);

@@ -135,4 +135,21 @@
   (test '(ended #f #f)
         (list (thread-state thread) (thread-waiting-for thread) (memq thread (all-threads)))))
 
+(test "threads that read characters and strings from one port get each character once" 60000
+      (let ((port (open-input-string (string-append (make-string 30000 #\a)
+                                                    (make-string 30000 #\λ)))))
+        (apply + (in-parallel 4 (lambda (me)
+                                  (let loop ((total 0))
+                                    (let ((got (if (= me 0) (read-string 3 port) (read-char port))))
+                                      (cond ((eof-object? got) total)
+                                            ((char? got) (loop (+ total 1)))
+                                            (else (loop (+ total (string-length got))))))))))))
+(test "threads that write short and long texts to one port lose nothing" 360000
+      (let ((port (open-output-string)) (long (make-string 300 #\b)))
+        (in-parallel 4 (lambda (me)
+                         (if (= me 0)
+                             (repeat 200 (lambda (i) (write-string long port)))
+                             (repeat 100000 (lambda (i) (write-char #\a port))))))
+        (string-length (get-output-string port))))
+
 (test-end)
