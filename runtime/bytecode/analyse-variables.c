@@ -2,6 +2,7 @@
  * continuations that are escapes. */
 #include "runtime/bytecode/analyse-variables.h"
 
+#include "runtime/optimise/term.h"
 #include "runtime/value/recursion.h"
 
 /* A region of code whose expressions in tail position all have the same continuation. An expression
@@ -31,7 +32,7 @@ struct call_record {
 typedef struct {
     context *cx;
     map *variables;
-    bool finds_escapes;
+    bool from_terms;                /* the tree is the optimiser's */
     const enclosing_lambda *lambda; /* the innermost; it is tracked only inside a possible escape */
 } analysis;
 
@@ -148,7 +149,7 @@ static bool visit_call(const analysis *self, const node *call, const tail_scope 
                                           : visit_operands(self, call, 1, call->count)) &&
                visit_clause(self, binding.lambda, scope);
     }
-    if (self->finds_escapes && continuation_receiver_of(call) != NULL) {
+    if (self->from_terms && continuation_receiver_of(call) != NULL) {
         return visit_possible_escape(self, continuation_receiver_of(call));
     }
     const node *callee = as_node(call->parts[0]);
@@ -224,7 +225,8 @@ static bool initialise(const analysis *self, const node *letrec, uint32_t first,
 
 static bool visit_letrec(const analysis *self, const node *letrec, const tail_scope *scope) {
     const uint32_t last = letrec->count - 1;
-    if (last == 2 && is_true(letrec->parts[0]) && is_plain_lambda(letrec->parts[1])) {
+    if (last == 2 && is_true(letrec->parts[0]) && is_plain_lambda(letrec->parts[1]) &&
+        !(self->from_terms && annotation_of(as_node(letrec->parts[1]))->stays_closure)) {
         return visit_possible_loop(self, letrec, scope);
     }
     for (uint32_t i = 0; i < last; i += 2) {
@@ -309,8 +311,8 @@ bool declare_outer(context *cx, map *variables, value variable, bool boxed) {
     return true;
 }
 
-bool analyse_variables(context *cx, map *variables, value expression, bool optimises) {
-    const analysis self = {cx, variables, optimises, NULL};
+bool analyse_variables(context *cx, map *variables, value expression, bool from_terms) {
+    const analysis self = {cx, variables, from_terms, NULL};
     return visit(&self, expression, NULL);
 }
 

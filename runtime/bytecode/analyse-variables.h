@@ -41,9 +41,9 @@ typedef struct {
 } variable_facts;
 
 /* Adds to `variables` the facts of each variable that the expression binds. It looks for escapes
- * only if `optimises`. False if the heap or
+ * only if `from_terms`, that is, in optimised code. False if the heap or
  * the C stack is full, or after an interrupt. */
-bool analyse_variables(context *cx, map *variables, value expression, bool optimises);
+bool analyse_variables(context *cx, map *variables, value expression, bool from_terms);
 
 /* Adds the facts of a free variable. Call it for each of them before analyse_variables. */
 bool declare_outer(context *cx, map *variables, value variable, bool boxed);

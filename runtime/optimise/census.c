@@ -17,6 +17,7 @@ typedef struct {
     lambda_scope *scope;
     value_buffer savable; /* the scopes whose `procedures` have yet to be marked */
     size_t effort;
+    bool is_tail; /* the term being visited is surely in tail position of its frame */
     bool failed;
 } census;
 
@@ -153,15 +154,42 @@ static void classify_procedure(census *self, const node *letrec, value variable)
                          procedure->references - procedure->inner_references;
     notes->has_frame = notes->has_frame && !(notes->may_be_frameless && notes->is_loop);
     notes->may_be_frameless = false;
+    notes->stays_closure = notes->has_frame && !self->is_tail &&
+                           procedure->references > procedure->inner_references + 1;
+    notes->is_loop = notes->is_loop && !notes->stays_closure;
 }
 
 /* ---- The walk ---- */
+
+static void visit_at(census *self, value term, bool is_tail) {
+    const bool outer = self->is_tail;
+    self->is_tail = is_tail;
+    visit(self, term);
+    self->is_tail = outer;
+}
+
+static bool is_tail_part(const node *form, uint32_t index) {
+    switch (form->type) {
+    case NODE_IF:
+    case NODE_COND:
+        return index % 2 == 1 || index + 1 == form->count;
+    case NODE_LET:
+    case NODE_LETREC:
+    case NODE_SEQUENCE:
+    case NODE_AND:
+        return index + 1 == form->count;
+    default:
+        return false;
+    }
+}
 
 static void visit_clause(census *self, const node *lambda) {
     for (uint32_t i = LAMBDA_REST; i < lambda->count && !self->failed; i++) {
         declare(self, lambda->parts[i]);
     }
-    visit(self, lambda->parts[LAMBDA_BODY]);
+    const annotation *notes = annotation_of(lambda);
+    visit_at(self, lambda->parts[LAMBDA_BODY],
+             self->is_tail || (notes->has_frame && !notes->may_be_frameless));
 }
 
 static void visit_lambda(census *self, value lambda, lambda_scope *scope) {
@@ -176,7 +204,7 @@ static void visit_lambda(census *self, value lambda, lambda_scope *scope) {
 static void visit_parts(census *self, const node *form, uint32_t first) {
     for (uint32_t i = first; i < form->count && !self->failed; i++) {
         if (is_subtree(form, i)) {
-            visit(self, form->parts[i]);
+            visit_at(self, form->parts[i], self->is_tail && is_tail_part(form, i));
         }
     }
 }
@@ -207,7 +235,7 @@ static void visit_call(census *self, const node *call) {
         return;
     }
     if (is_true(binding.producer)) {
-        visit(self, binding.producer);
+        visit_at(self, binding.producer, false);
     } else if (binding.lambda != NULL) {
         visit_parts(self, call, 1);
     }

@@ -18,7 +18,10 @@ typedef struct {
     /* For a lambda: it is the only binding of its letrec in the portable form, and so has no frame
      * if it is a loop. The first census settles that, and clears this. */
     bool may_be_frameless;
-    bool is_loop;    /* for a lambda, as of the latest census */
+    bool is_loop; /* for a lambda, as of the latest census */
+    /* For a lambda: it could be a loop, but several calls enter it that are not tail calls of their
+     * frame, and a trace could not tell which one had. */
+    bool stays_closure;
     bool was_copied; /* for a lambda: some call of it has been replaced with a copy */
     bool is_folded;  /* for a constant: it is the result of a call */
     /* The term is in tail position of the frame that it would have been in without the optimiser.

@@ -41,6 +41,15 @@
   (+ 1 (down n)))
 (test-frames "a procedure that has become a loop" (down counting) (counting 3))
 
+(talk "(define (two-ways first?)
+  (list (let ()
+          (define (limit) 0)
+          (define (down n) (if (= n (limit)) (car n) (down (- n 1))))
+          (if first? (down 1) (down 2)))))"
+      "(two-ways #f)")
+(test-assert "of two calls of a procedure that could be a loop, the right one is shown"
+             (has? (talk ",backtrace") "down at <repl>:4:46" "two-ways at <repl>:5:31"))
+
 (define (escaping x)
   (+ 1 (call/cc (lambda (k) (k (fail x))))))
 (test-frames "the receiver of an escape" (fail #f escaping) (escaping 1))
