@@ -67,7 +67,8 @@ static void make_free_in_savable(census *self, usage *procedure) {
 }
 
 static void note_free_procedure(census *self, usage *procedure) {
-    for (lambda_scope *each = self->scope; each != procedure->binder; each = each->outer) {
+    for (lambda_scope *each = self->scope; each != NULL && each != procedure->binder;
+         each = each->outer) {
         value_buffer *known = &each->procedures;
         if (known->count > 0 && known->items[known->count - 1] == (value)procedure) {
             return;
