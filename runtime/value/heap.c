@@ -57,7 +57,9 @@ value collect_heap(context *cx) {
 
 bool heap_could_hold(size_t size) {
     enum { NOT_WORTH_ASKING = 1 << 20 };
+    if (size < NOT_WORTH_ASKING) {
+        return true;
+    }
     foster_threads_statistics heap = {.size = sizeof heap};
-    return size < NOT_WORTH_ASKING || foster_threads_get_statistics(&heap) != FOSTER_OK ||
-           size <= heap.max_heap_size;
+    return foster_threads_get_statistics(&heap) != FOSTER_OK || size <= heap.max_heap_size;
 }
