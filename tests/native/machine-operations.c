@@ -413,7 +413,7 @@ static void begin_trial(trial *t) {
     t->before.registers = distinct_registers(p->end, 1);
     EMIT(p, LABEL, .label = START);
     emit_loads(p, 0);
-    EMIT(p, RETURN, .a = ACTIVATION_REGISTER);
+    EMIT(p, JUMP_TO, .a = ACTIVATION_REGISTER);
     for (machine_label label = FELL_THROUGH; label <= JUMPED; label++) {
         EMIT(p, LABEL, .label = label);
         emit_stores(p, 0);

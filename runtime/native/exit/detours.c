@@ -65,7 +65,7 @@ static bool resume_at(machine_registers *registers, const unit *instruction) {
 
 bool leave_to_interpreter(machine_registers *registers, const void *data) {
     const exit_record *exit = data;
-    const code *volatile owner = exit->owner;
+    const code *owner = exit->owner;
     activation *self = activation_in(registers);
     const saved_registers *saved = &self->run.saved;
     if (!complete_frames(registers, exit) || !stack_reserve(context_in(registers), self, saved->fp,
@@ -103,7 +103,7 @@ bool leave_for_room(machine_registers *registers, const void *data) {
 
 bool allocate_in_detour(machine_registers *registers, const void *data) {
     const exit_record *exit = data;
-    const code *volatile owner = exit->owner;
+    const code *owner = exit->owner;
     void *made =
         complete_frames(registers, exit) ? allocate(context_in(registers), exit->size) : NULL;
     keep_until_here(owner);
@@ -113,7 +113,7 @@ bool allocate_in_detour(machine_registers *registers, const void *data) {
 
 bool box_in_detour(machine_registers *registers, const void *data) {
     const exit_record *exit = data;
-    const code *volatile owner = exit->owner;
+    const code *owner = exit->owner;
     context *cx = context_in(registers);
     const bool may_stop = cx->thread->pointer_free[sizeof(boxed_flonum) / FOSTER_GRANULE] == NULL;
     const value made = !may_stop || complete_frames(registers, exit)

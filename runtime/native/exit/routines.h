@@ -14,7 +14,8 @@ typedef value vm_routine(context *cx, value operand, const code *owner);
 
 typedef struct {
     vm_routine *call, *tail_call; /* the operand is the callee, and the saved pc is past the call */
-    vm_routine *return_value;     /* from the saved frame; it always gives CONTROLLING */
+    vm_routine
+        *return_value; /* from the saved frame, with frames in the heap; always CONTROLLING */
 } vm_routines;
 
 #endif

@@ -60,7 +60,6 @@ enum {
     X(CHECKED_SUBTRACT)  /* b as they were */                                                      \
     X(CHECKED_MULTIPLY)                                                                            \
     X(JUMP)              /* to `label` */                                                          \
-    X(JUMP_TO)           /* the LABEL whose address is in a */                                     \
     X(BRANCH)            /* to `label`, if a `relation` B */                                       \
     X(BRANCH_ON_FIELD)   /* if FIELD `relation` B; a narrow field is compared without sign, and */ \
                          /* only with a number that fits it */                                     \
@@ -86,6 +85,7 @@ enum {
                          /* if `a` is NO_MACHINE_REGISTER; see below */                            \
     X(TAIL_CALL)         /* likewise, where no RETURN will come back */                            \
     X(RETURN)            /* goes to the LABEL whose address is in a */                             \
+    X(JUMP_TO)           /* likewise, where no CALL is matched */                                  \
     X(CALL_C)            /* register 0 = (register 0)(register 1, register 2, register 3); */      \
                          /* all other registers but the three fixed ones are lost */               \
     X(DETOUR)            /* calls the detour_handler that begins the DATA at `label` */            \

@@ -27,13 +27,43 @@ static continuation *capture(vm_entry *entry) {
     return k;
 }
 
+static inline step return_to_captured_frame(vm_entry *entry, value result) {
+    activation *self = entry->current;
+    self->run.saved.fp = stack_bottom(self);
+    start_launch_frame(self->run.saved.fp); /* for the collector, and to raise an overflow from */
+    value *callee = stack_underflow(&entry->cx, self);
+    return callee != NULL ? return_from(self, callee, result) : STEP_FAIL;
+}
+
+step after_underflow(vm_entry *entry, value result) {
+    if (entry->current->state.continuation.below.segment != NULL) {
+        return return_to_captured_frame(entry, result);
+    }
+    close_nested(entry);
+    return finish_call(entry->current, result);
+}
+
 static step reinstate(vm_entry *entry, const continuation *k, value result) {
     activation *self = entry->current;
     stack_replace(&entry->cx, self, k->point);
     modify(self)->dynamic.winds = k->winds;
     modify(self)->dynamic.handlers = k->handlers;
     entry->cx.parameters = k->parameters;
-    return return_from(self, stack_bottom(self), result);
+    return k->point.segment != NULL ? return_to_captured_frame(entry, result)
+                                    : return_from(self, stack_bottom(self), result);
+}
+
+/* Calls a procedure on the empty stack, and enters it at once if that is simple. */
+static inline step call_at_bottom(activation *self, value procedure, const value *args,
+                                  size_t count) {
+    value *fp = stack_bottom(self);
+    const code *body = code_to_enter(self, fp, procedure, count);
+    if (body == NULL) {
+        return call_from(self, fp, procedure, args, count);
+    }
+    fill_frame(fp, procedure, args, count);
+    self->run.saved = (saved_registers){.fp = fp, .pc = body->units};
+    return STEP_RUN;
 }
 
 step call_with_continuation(vm_entry *entry, value receiver) {
@@ -43,7 +73,7 @@ step call_with_continuation(vm_entry *entry, value receiver) {
     }
     activation *self = entry->current;
     modify(self)->continuation.captured = true;
-    return call_from(self, stack_bottom(self), receiver, &k, 1);
+    return call_at_bottom(self, receiver, &k, 1);
 }
 
 value handlers_outside(const vm_entry *entry, value mark) {
@@ -86,7 +116,7 @@ step call_delimited(vm_entry *entry, value thunk) {
     }
     activation_serial(self);
     modify(self)->dynamic.handlers = handler_mark(self);
-    return call_from(self, stack_bottom(self), thunk, NULL, 0);
+    return call_at_bottom(self, thunk, NULL, 0);
 }
 
 step suspend(vm_entry *entry, value receiver) {
@@ -153,7 +183,7 @@ step call_continuation(vm_entry *entry, value k, value result, value raised) {
         }
         const value args[] = {k, result};
         stack_replace(cx, self, (resume_point){0});
-        return call_from(self, stack_bottom(self), root_get(cx, ROOT_RESUME), args, COUNT_OF(args));
+        return call_at_bottom(self, root_get(cx, ROOT_RESUME), args, COUNT_OF(args));
     }
     /* During an abort, an escape ends only the cleanup that made it. */
     if (self->state.failure.aborting || is_ancestral(entry, target)) {

@@ -31,6 +31,9 @@ step suspend(vm_entry *entry, value receiver);
  * otherwise `raised` is ABSENT. */
 step call_continuation(vm_entry *entry, value k, value result, value raised);
 
+/* Handles a return from the stack's lowest frame: to a captured frame, or out of a `reset`. */
+step after_underflow(vm_entry *entry, value result);
+
 /* The list of handlers that a handler_mark now stands for. */
 value handlers_outside(const vm_entry *entry, value mark);
 

@@ -17,6 +17,7 @@
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/vm/inspect/sample.h"
+#include "runtime/vm/run/continuation.h"
 #include "runtime/vm/run/errors.h"
 #include "runtime/vm/run/inlined-primitive.h"
 #include "runtime/vm/run/machine-code.h"

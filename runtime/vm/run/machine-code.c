@@ -6,6 +6,7 @@
 #include "runtime/bytecode/junction.h"
 #include "runtime/value/parameter.h"
 #include "runtime/value/primitive.h"
+#include "runtime/vm/run/continuation.h"
 #include "runtime/vm/run/inlined-primitive.h"
 #include "runtime/vm/run/slow-call.h"
 
@@ -28,27 +29,8 @@ step after_machine_code(vm_entry *entry, value outcome) {
     return after_primitive(entry, outcome);
 }
 
-/* Serves the steps that only move frames. Any other might make a foreign call, during which nothing
- * would keep the calling machine code alive. */
-static step move_frames(vm_entry *entry, step next) {
-    for (;;) {
-        const saved_registers *saved = &entry->current->run.saved;
-        const value callee = saved_callee(entry->current);
-        if (next == STEP_CALL && (is_closure(callee) || is_kind(callee, KIND_CONTINUATION))) {
-            next = call_saved_window(entry);
-        } else if (next == STEP_RUN && saved->pc == UNDERFLOW_ADDRESS &&
-                   entry->current->state.continuation.below.segment != NULL) {
-            next = after_underflow(entry, stub_result(saved->fp));
-        } else {
-            return next;
-        }
-    }
-}
-
 /* Like the interpreter, this enters no machine code while a request is pending. */
-static value go_onward(vm_entry *entry, step next, const code *owner) {
-    const code *volatile kept = owner;
-    next = move_frames(entry, next);
+static inline value go_onward(vm_entry *entry, step next, const code *owner) {
     saved_registers *saved = &entry->current->run.saved;
     const bool may_enter =
         next == STEP_RUN && is_junction(saved->pc) && !foster_thread_requested(entry->cx.thread);
@@ -59,7 +41,7 @@ static value go_onward(vm_entry *entry, step next, const code *owner) {
         saved->fp = call_window_of(saved->fp, saved->pc);
         saved->fp[SLOT_PROCEDURE] = result;
     }
-    keep_until_here(kept);
+    keep_until_here(owner);
     return CONTROLLING;
 }
 
@@ -79,44 +61,52 @@ static inline value call_c_function(context *cx, value callee, const value *args
     return is_kind(callee, KIND_PARAMETER) && count == 0 ? parameter_value(cx, callee) : ABSENT;
 }
 
-/* The loop is for `apply`, which sets up another call in the same window. */
-static inline value call_for_machine_code(context *cx, value callee, bool is_tail,
-                                          const code *owner) {
+/* Makes the call in the saved window; the loop is for `apply`, which sets up another there. Once
+ * the frame has changed, any further call is left to the interpreter: it might be a foreign call,
+ * during which nothing would keep the calling machine code alive. */
+static value call_in_window(context *cx, const code *owner) {
     vm_entry *entry = entry_of(cx);
-    activation *self = entry->current;
-    saved_registers *saved = &self->run.saved;
+    saved_registers *saved = &entry->current->run.saved;
     const value *const fp = saved->fp;
-    open_window(self, callee, is_tail);
     for (;;) {
-        const value result = call_c_function(cx, saved->window[SLOT_PROCEDURE],
-                                             arguments_of(saved->window), saved->count);
+        const value callee = saved->window[SLOT_PROCEDURE];
+        const value *args = arguments_of(saved->window);
+        if (is_kind(callee, KIND_CONTINUATION) && saved->count == 1) {
+            return go_onward(entry, call_continuation(entry, callee, args[0], ABSENT), owner);
+        }
+        const value result = call_c_function(cx, callee, args, saved->count);
         if (result == ABSENT) {
-            return go_onward(entry, STEP_CALL, owner);
+            return go_onward(entry, call_saved_window(entry), owner);
         }
         if (LIKELY(result != FAILED && result != CONTROLLING)) {
             saved->window = NULL;
             return result;
         }
-        const bool applies = result == CONTROLLING && entry->control.kind <= CONTROL_APPLY_VALUES;
-        const code *volatile kept = owner;
+        const bool applies = result == CONTROLLING && (entry->control.kind == CONTROL_APPLY ||
+                                                       entry->control.kind == CONTROL_APPLY_VALUES);
         const step next = after_primitive(entry, result);
         if (!applies || next != STEP_CALL || saved->fp != fp) {
-            return go_onward(entry, next, kept);
+            return go_onward(entry, next, owner);
         }
     }
 }
 
 static value make_call(context *cx, value callee, const code *owner) {
-    return call_for_machine_code(cx, callee, false, owner);
+    open_window(current_activation(cx), callee, false);
+    return call_in_window(cx, owner);
 }
 
 static value make_tail_call(context *cx, value callee, const code *owner) {
-    return call_for_machine_code(cx, callee, true, owner);
+    open_window(current_activation(cx), callee, true);
+    return call_in_window(cx, owner);
 }
 
 static value return_value(context *cx, value result, const code *owner) {
-    activation *self = current_activation(cx);
-    return go_onward(entry_of(cx), return_from(self, self->run.saved.fp, result), owner);
+    vm_entry *entry = entry_of(cx);
+    value *fp = entry->current->run.saved.fp;
+    const step next = is_lowest_frame(fp) ? after_underflow(entry, result)
+                                          : return_from(entry->current, fp, result);
+    return go_onward(entry, next, owner);
 }
 
 const vm_routines routines_for_machine_code = {make_call, make_tail_call, return_value};

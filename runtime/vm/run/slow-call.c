@@ -178,18 +178,6 @@ step call_saved_window(vm_entry *entry) {
     }
 }
 
-step after_underflow(vm_entry *entry, value result) {
-    activation *self = entry->current;
-    if (self->state.continuation.below.segment == NULL) {
-        close_nested(entry);
-        return finish_call(entry->current, result);
-    }
-    self->run.saved.fp = stack_bottom(self);
-    start_launch_frame(self->run.saved.fp); /* for the collector, and to raise an overflow from */
-    value *callee = stack_underflow(&entry->cx, self);
-    return callee != NULL ? return_from(self, callee, result) : STEP_FAIL;
-}
-
 bool take_steps(vm_entry *entry, step next) {
     while (next == STEP_CALL || next == STEP_FAIL) {
         next = next == STEP_CALL ? call_saved_window(entry) : handle_failure(entry);

@@ -11,9 +11,6 @@ step call_saved_window(vm_entry *entry);
 /* Acts on what the primitive in the window has returned: a result, FAILED or CONTROLLING. */
 step after_primitive(vm_entry *entry, value result);
 
-/* Handles a return from the stack's lowest frame: to a captured frame, or out of a `reset`. */
-step after_underflow(vm_entry *entry, value result);
-
 /* Serves `next`, and each step that follows from it. True if they end in STEP_RUN. */
 bool take_steps(vm_entry *entry, step next);
 

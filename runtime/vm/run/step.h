@@ -48,16 +48,30 @@ static inline step finish_call(activation *self, value result) {
     return STEP_RUN;
 }
 
+/* The procedure's code, if it is a closure whose first clause takes exactly `count` arguments, and
+ * whose frame fits on the stack at `fp`. Otherwise NULL. */
+static inline const code *code_to_enter(const activation *self, const value *fp, value procedure,
+                                        size_t count) {
+    const code *body = is_closure(procedure) ? as_closure(procedure)->code : NULL;
+    return LIKELY(body != NULL && body->arity == count && fp + body->frame_size <= self->limit)
+               ? body
+               : NULL;
+}
+
+static inline void fill_frame(value *fp, value procedure, const value *args, size_t count) {
+    fp[SLOT_PROCEDURE] = procedure;
+    for (size_t i = 0; i < count; i++) {
+        arguments_of(fp)[i] = slot_get(&args[i]);
+    }
+}
+
 /* Sets up a call from a launch frame at `fp`. The caller has put that frame's return address in
  * place, and made room for LAUNCH_FRAME_SLOTS and the arguments. */
 static inline step call_from(activation *self, value *fp, value procedure, const value *args,
                              size_t count) {
     saved_registers *saved = &self->run.saved;
     value *window = start_launch_frame(fp);
-    window[SLOT_PROCEDURE] = procedure;
-    for (size_t i = 0; i < count; i++) {
-        arguments_of(window)[i] = args[i];
-    }
+    fill_frame(window, procedure, args, count);
     saved->fp = fp;
     saved->window = window;
     saved->count = count;

@@ -27,18 +27,6 @@ uint32_t primitive_window_register(const unit *instruction) {
     return end[CALL_WINDOW_REGISTER];
 }
 
-frame_liveness liveness_of(const frame *which) {
-    const code *body = code_of_frame(which->fp);
-    if (body == NULL) {
-        return (frame_liveness){0};
-    }
-    if (which->waiting) {
-        return (frame_liveness){body, site_beginning_at(body, which->pc)->live,
-                                which->pc[CALL_RESULT_REGISTER]};
-    }
-    return (frame_liveness){body, site_at(body, instruction_of(which))->live, NO_REGISTER};
-}
-
 bool prune_frames(frame top, bool (*visit)(const frame *, void *data), void *data) {
     /* A deep recursion repeats one return address, so the latest liveness lookup is cached. */
     frame known = {.pc = UNDERFLOW_ADDRESS};

@@ -265,7 +265,17 @@ typedef struct {
 } frame_liveness;
 
 /* Looks up which of the frame's registers are live at its pc. */
-frame_liveness liveness_of(const frame *which);
+static inline frame_liveness liveness_of(const frame *which) {
+    const code *body = code_of_frame(which->fp);
+    if (body == NULL) {
+        return (frame_liveness){0};
+    }
+    if (which->waiting) {
+        return (frame_liveness){body, site_beginning_at(body, which->pc)->live,
+                                which->pc[CALL_RESULT_REGISTER]};
+    }
+    return (frame_liveness){body, site_at(body, instruction_of(which))->live, NO_REGISTER};
+}
 
 /* Whether a register below the frame's `size` has a value that its code may yet read. */
 static inline bool is_live_register(const frame_liveness *liveness, uint32_t index) {

@@ -194,19 +194,46 @@ static value *lowest_frame_that_fits(value *callee) {
     return lowest;
 }
 
+/* Copies a frame to zeroed memory, as prune_frames would leave it. */
+static inline __attribute__((always_inline)) void copy_live_registers(value *to,
+                                                                      const frame *from) {
+    const frame_liveness liveness = liveness_of(from);
+    to[SLOT_PROCEDURE] =
+        liveness.body != NULL ? object_value(liveness.body) : from->fp[SLOT_PROCEDURE];
+    if (LIKELY(liveness.body == NULL || liveness.body->frame_size <= NARROW_FRAME)) {
+        for (register_set rest = liveness.live; rest != 0; rest &= rest - 1) {
+            const uint32_t i = (uint32_t)__builtin_ctzll(rest);
+            if (i < from->size && i != liveness.awaited) {
+                to[i] = from->fp[i];
+            }
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < from->size; i++) {
+        if (is_live_register(&liveness, i)) {
+            to[i] = from->fp[i];
+        }
+    }
+}
+
 /* A new segment with pruned copies of the frames from `lowest` up to the caller of `callee`. The
  * caller fills in its other fields. NULL, with a condition stored, on failure. */
-static inline segment *copy_frames(context *cx, const value *lowest, const value *callee) {
-    const size_t top = slots_between(lowest, callee);
-    segment *copy = allocate(cx, sizeof(segment) + top * sizeof(value));
-    if (copy == NULL || !move_bytes(cx, copy->slots, callee - top, top * sizeof(value))) {
+static inline __attribute__((always_inline)) segment *copy_frames(context *cx, const value *lowest,
+                                                                  value *callee) {
+    segment *copy = allocate(cx, sizeof(segment) + slots_between(lowest, callee) * sizeof(value));
+    if (copy == NULL) {
         return NULL;
     }
-    init_lowest_frame(copy->slots);
-    frame caller = {0};
-    if (find_caller(resume_callee((resume_point){copy, top}), &caller)) {
-        prune_frames(caller, NULL, NULL);
+    value *const bottom = lowest_frame(copy->slots);
+    for (frame each = {.fp = callee}; each.fp != lowest;) {
+        const value *above = each.fp;
+        find_caller(each.fp, &each);
+        value *to = bottom + (each.fp - lowest);
+        copy_live_registers(to, &each);
+        /* Between two frames lies the return address, and for a trap two more slots. */
+        copy_slots(to + each.size, each.fp + each.size, (size_t)(above - each.fp) - each.size);
     }
+    init_lowest_frame(copy->slots);
     return copy;
 }
 
