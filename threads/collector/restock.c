@@ -1,4 +1,4 @@
-/* Fetches the reserve's batches from bdwgc. Each has an access of its own, so that a thread which
+/* Fetches the reserve's batches from bdwgc. An access fetches only a few, so that a thread which
  * wants a refill meanwhile is not kept waiting. */
 #include "threads/collector/restock.h"
 
@@ -20,9 +20,12 @@ enum { LIMIT_PER_RESERVE = 32 }; /* the reserve is at most this fraction of the 
  * heap is about to grow. Such pieces are joined, since the reserve is measured in batches. */
 enum { LEAST_BATCH_BYTES = BDWGC_BLOCK_SIZE / 2 };
 
-/* A request for one batch. */
+enum { MOST_PER_ACCESS = 8 };
+
+/* A request for a few batches. */
 typedef struct {
     size_class which;
+    size_t count;
     bool is_paced; /* fetch nothing if a collection is due */
     bool is_filled;
 } order;
@@ -34,8 +37,17 @@ typedef struct {
     void *first;
     void **end; /* the link at which the next piece goes */
     size_t bytes;
-    void *piece; /* what bdwgc has just given */
+    void *piece;       /* what bdwgc has just given */
+    size_t free_bytes; /* in bdwgc's free blocks, before that */
 } growing_batch;
+
+/* Whether the piece is all of a block that was free, which saves a walk along it. When bdwgc has
+ * had to grow the heap, it takes a block but gives only one object. */
+static bool is_whole_block(growing_batch *self) {
+    const size_t before = self->free_bytes;
+    self->free_bytes = GC_get_free_bytes();
+    return self->free_bytes + BDWGC_BLOCK_SIZE == before && *(void **)self->piece != NULL;
+}
 
 /* Runs under bdwgc's lock, and returns NULL if no more pieces are wanted. If the host has collected
  * since the fetch, part of the batch may have been freed, so none of it is used. */
@@ -45,6 +57,7 @@ static void *GC_CALLBACK add_piece(void *data) {
         return NULL;
     }
     const size_t size = size_class_bytes(self->which);
+    self->bytes += is_whole_block(self) ? BDWGC_BLOCK_SIZE : 0;
     for (*self->end = self->piece; *self->end != NULL && self->bytes < LEAST_BATCH_BYTES;
          self->end = (void **)*self->end) {
         self->bytes += size;
@@ -59,28 +72,38 @@ static void *GC_CALLBACK add_piece(void *data) {
     return NULL;
 }
 
-static bool may_fetch(const order *self) {
-    heap_usage usage = heap_measure();
+static bool may_fetch(const order *self, heap_usage usage) {
     if (self->is_paced && pace_collection_is_due(usage, heap_limit())) {
         return false;
     }
     usage.in_use += heap_charged();
-    return reserve_size() < heap_limit() / LIMIT_PER_RESERVE / BDWGC_BLOCK_SIZE &&
-           limit_has_room(usage, BDWGC_BLOCK_SIZE);
+    return reserve_size() + self->count <= heap_limit() / LIMIT_PER_RESERVE / BDWGC_BLOCK_SIZE &&
+           limit_has_room(usage, self->count * BDWGC_BLOCK_SIZE);
+}
+
+/* Starts the batch afresh. False if bdwgc has no memory. */
+static bool fetch_one(growing_batch *batch) {
+    const size_t size = size_class_bytes(batch->which);
+    batch->drops = batch_drops;
+    batch->end = &batch->first;
+    batch->bytes = 0;
+    do {
+        GC_generic_malloc_many(size, bdwgc_kind(batch->which.scanned), &batch->piece);
+        audit_note_batch(batch->piece, size);
+        if (batch->piece == NULL) {
+            return false;
+        }
+    } while (GC_call_with_alloc_lock(add_piece, batch) != NULL);
+    return true;
 }
 
 static void fill_order(void *data) {
     order *self = data;
-    growing_batch batch = {.which = self->which, .drops = batch_drops, .end = &batch.first};
-    self->is_filled = may_fetch(self);
-    while (self->is_filled) {
-        GC_generic_malloc_many(size_class_bytes(self->which), bdwgc_kind(self->which.scanned),
-                               &batch.piece);
-        audit_note_batch(batch.piece, size_class_bytes(self->which));
-        self->is_filled = batch.piece != NULL;
-        if (self->is_filled && GC_call_with_alloc_lock(add_piece, &batch) == NULL) {
-            break;
-        }
+    const heap_usage usage = heap_measure();
+    growing_batch batch = {.which = self->which, .free_bytes = usage.free_and_mapped};
+    self->is_filled = may_fetch(self, usage);
+    for (size_t i = 0; self->is_filled && i < self->count; i++) {
+        self->is_filled = fetch_one(&batch);
     }
 }
 
@@ -91,9 +114,9 @@ static void fill_without_finalizers(void *data) {
     }
 }
 
-/* False if there was no room for the batch, or a collection is to come first. */
-static bool add_batch(thread_record *r, size_class which, bool is_paced) {
-    order next = {.which = which, .is_paced = is_paced};
+/* False if there was no room for the batches, or a collection is to come first. */
+static bool add_batches(thread_record *r, size_class which, size_t count, bool is_paced) {
+    order next = {.which = which, .count = count, .is_paced = is_paced};
     access_run(r, fill_without_finalizers, &next);
     return next.is_filled;
 }
@@ -104,7 +127,7 @@ static bool add_batch(thread_record *r, size_class which, bool is_paced) {
 static bool restock_class(thread_record *r, size_class which, bool includes_common) {
     bool has_room = true;
     while (has_room && reserve_shortfall(which, includes_common) > 0) {
-        has_room = add_batch(r, which, false);
+        has_room = add_batches(r, which, 1, false);
     }
     return has_room;
 }
@@ -146,11 +169,8 @@ static bool collector_can_top_up(void) {
 
 /* Where bdwgc is shared, each access needs a registration, so it is best to fetch a few at once. */
 void restock_in_passing(size_class which) {
-    enum { MOST_IN_PASSING = 7 };
-    order next = {.which = which, .is_paced = true, .is_filled = true};
-    const bool is_wanted = sharing_has_begun() && reserve_ready_shortfall(which) > 0;
-    for (unsigned i = 0; is_wanted && next.is_filled && i < MOST_IN_PASSING; i++) {
-        fill_order(&next);
+    if (sharing_has_begun() && reserve_ready_shortfall(which) > 0) {
+        fill_order(&(order){.which = which, .count = MOST_PER_ACCESS - 1, .is_paced = true});
     }
 }
 
@@ -164,10 +184,12 @@ void restock_ask_for_top_up(void) {
 /* Threads may take batches as fast as they are added. So this fetches only what was lacking at its
  * start, and then asks for another pass, before which a pending collection can run. */
 static void top_up_class(thread_record *r, size_class which) {
-    for (size_t left = reserve_ready_shortfall(which); left > 0; left--) {
-        if (!add_batch(r, which, true)) {
+    for (size_t left = reserve_ready_shortfall(which); left > 0;) {
+        const size_t count = left < MOST_PER_ACCESS ? left : MOST_PER_ACCESS;
+        if (!add_batches(r, which, count, true)) {
             return;
         }
+        left -= count;
     }
     if (reserve_ready_shortfall(which) > 0) {
         restock_ask_for_top_up();

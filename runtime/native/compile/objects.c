@@ -5,8 +5,8 @@
 #include "runtime/native/state/slots.h"
 #include "runtime/value/pair.h"
 
-/* A batch is mostly consecutive objects that no cache has yet. */
-enum { PREFETCH_DISTANCE = 256 };
+/* A batch is mostly consecutive objects, from the highest down, that this core's cache lacks. */
+enum { PREFETCH_DISTANCE = -256 };
 
 machine_register emit_allocation(compiler *c, size_t size) {
     listing *out = &c->out;
