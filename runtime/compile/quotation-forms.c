@@ -45,22 +45,36 @@ static bool add_constants(expander *x, template_list *list, value end) {
     return true;
 }
 
+/* (append (list a b) rest) is the usual template, and conses need no list to copy. */
+static value join_segments(expander *x, const value_buffer *call) {
+    enum { MOST_CONSES = 8 };
+    const node *first = as_node(call->items[1]);
+    const value list = build_primitive(x, "list");
+    if (list == FAILED || call->count != 3 || first->type != NODE_CALL ||
+        first->count > 1 + MOST_CONSES || as_node(first->parts[0])->type != as_node(list)->type ||
+        as_node(first->parts[0])->parts[0] != as_node(list)->parts[0]) {
+        return list != FAILED ? build_from(x, NODE_CALL, call) : FAILED;
+    }
+    value joined = call->items[2];
+    for (uint32_t i = first->count - 1; i > 0; i--) {
+        joined = BUILD_CALL(x, "cons", first->parts[i], joined);
+    }
+    return joined;
+}
+
 /* `end` is the node for the list's tail, or ABSENT for a constant one. */
 static value finish_list(expander *x, template_list *list, value end) {
     if (list->segments.count == 0 && list->items.count == 0) {
         return end;
     }
     if (end == ABSENT && list->constant_from == NIL && list->items.count == 0) {
-        return build_from(x, NODE_CALL, &list->segments);
+        return join_segments(x, &list->segments);
     }
     if (end == ABSENT && list->constant_from == NIL && list->segments.count == 0) {
         return build_from(x, NODE_CALL, &list->items);
     }
     end = end == ABSENT ? build_quotation(x, list->constant_from) : end;
-    if (list->segments.count == 0 && list->items.count == 2) {
-        return BUILD_CALL(x, "cons", list->items.items[1], end);
-    }
-    return add_segment(x, list, end) ? build_from(x, NODE_CALL, &list->segments) : FAILED;
+    return add_segment(x, list, end) ? join_segments(x, &list->segments) : FAILED;
 }
 
 /* A node, or ABSENT if the holder's car is a constant. At `level` 0 an unquote is evaluated. */
