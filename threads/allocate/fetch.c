@@ -173,6 +173,15 @@ static void **fetch_unready_batch(thread_record *r, size_class which) {
     return batch;
 }
 
+/* Most of a batch lies in one block, which another core has just written. */
+static void prefetch_block(const void *batch) {
+    enum { CACHE_LINE = 64 };
+    const uintptr_t first = (uintptr_t)batch;
+    for (uintptr_t back = 0; back <= first % BDWGC_BLOCK_SIZE; back += CACHE_LINE) {
+        __builtin_prefetch((const void *)(first - back), 1);
+    }
+}
+
 void **fetch_batch(thread_record *r, size_class which) {
     bool has_run_low = false;
     void **batch = reserve_take_ready(which, &has_run_low);
@@ -183,6 +192,7 @@ void **fetch_batch(thread_record *r, size_class which) {
         r->headroom = HEADROOM;
         return NULL;
     }
+    prefetch_block(batch);
     batches_note_taken(r);
     shares_note_batch(r, which);
     cue_runtime(r, BDWGC_BLOCK_SIZE);
