@@ -10,7 +10,6 @@ tests=$(cd "$(dirname "$0")/.." && pwd)
 batch_size=20
 [ "${TEST_SLOWDOWN:-1}" -eq 1 ] || batch_size=6
 reference=optimise=no,native=no
-others='native=no native=always native=yes'
 
 # foster_with OPTIONS SCRIPT ARGUMENT...: a small stack makes an overflow quick.
 foster_with() {
@@ -39,6 +38,25 @@ keep() {
     [ -z "$kept" ] || cp "$1.generated" "$kept"
 }
 
+# A frame that has tail-called a built-in procedure is in a trace only if no later frame has done the
+# same, or if the optimiser has inlined that procedure. So only machine code is held to outer frames.
+inner_frames() {
+    sed 's/"beyond[^"]*"//g'
+}
+
+# compare OPTIONS: reports whether the files `wanted` and `got` are the same.
+compare() {
+    if cmp -s wanted got; then
+        tap_report "$which print the same with $1" 0
+    else
+        seed=$(first_seed_to_differ)
+        keep "$seed"
+        tap_report "$which print the same with $1" 1 "seed $seed differs:" \
+            "$(diff wanted got | awk '/^</ && ++old <= 2 || /^>/ && ++new <= 2')" \
+            "$(grep -e '^foster:' -e '^stopped' got)"
+    fi
+}
+
 # check_batch FIRST-SEED
 check_batch() {
     rm -f ./*.generated
@@ -53,18 +71,16 @@ check_batch() {
     tap_report "$which run to their end, and most calls return" $? \
         "$returned returned and $raised raised, up to seed $last" "$(tail -n 10 wanted)" ||
         { keep "$last"; return; }
-    for other in $others; do
+    # shellcheck disable=SC2086
+    outcomes native=no $seeds >interpreted
+    inner_frames <wanted >got && mv got wanted
+    inner_frames <interpreted >got
+    compare native=no
+    mv interpreted wanted
+    for other in native=always native=yes; do
         # shellcheck disable=SC2086
         outcomes "$other" $seeds >got
-        if cmp -s wanted got; then
-            tap_report "$which print the same with $other" 0
-        else
-            seed=$(first_seed_to_differ)
-            keep "$seed"
-            tap_report "$which print the same with $other" 1 "seed $seed differs:" \
-                "$(diff wanted got | awk '/^</ && ++old <= 2 || /^>/ && ++new <= 2')" \
-                "$(grep -e '^foster:' -e '^stopped' got)"
-        fi
+        compare "$other"
     done
 }
 

@@ -95,6 +95,13 @@
             ((> $i 2305843009213693952) $a))
         (do (($i 0 (+ $i 1)) ($a <num> (if (= $i (- <count> 2)) <unusual> (+ $a (?* real $i counter)))))
             ((= $i <count>) (note $a) <t>))
+        ;; In these two, variables that start as one value go on to differ in type.
+        (let (($x <index>))
+          (do (($i $x (+ $i 1)) ($a $x (+ $a 0.5)) ($b $x (?* u $i counter)))
+              ((>= $i <count>) (note (list $a $b)) <t>)))
+        (let (($x <real>))
+          (do (($i 0 (+ $i 1)) ($a $x (* $x (if (< $i 2) 1.5 $x))) ($b $x $a))
+              ((= $i <count>) (note (list $a $b)) <t>)))
         (let (($a <t>))
           (do (($i 0 (+ $i 1))) ((= $i <count>) $a)
             (?* effect $i counter $a t)

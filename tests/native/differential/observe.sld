@@ -18,15 +18,17 @@
       (define (short? q) (< (+ (abs (numerator q)) (denominator q)) #e1e40))
       (if (and (short? (real-part z)) (short? (imag-part z))) z 3))
 
-    ;; The innermost frames that are in the generated program, whose file ends in ".generated".
+    ;; The innermost frames that are in the generated program, whose file ends in ".generated". Those
+    ;; past a built-in procedure's frame are in one string, for differential.sh to leave out.
     (define (places condition)
-      (let loop ((frames (condition-trace condition)) (left 6))
-        (cond ((or (null? frames) (= left 0)) '())
+      (define (place frame) (list (frame-name frame) (frame-line frame) (frame-column frame)))
+      (let loop ((frames (condition-trace condition)) (left 6) (is-beyond #f))
+        (cond ((or (null? frames) (= left 0)) (if is-beyond '() '("beyond")))
               ((generated? (frame-file (car frames)))
-               (let ((frame (car frames)))
-                 (cons (list (frame-name frame) (frame-line frame) (frame-column frame))
-                       (loop (cdr frames) (- left 1)))))
-              (else (loop (cdr frames) left)))))
+               (cons (place (car frames)) (loop (cdr frames) (- left 1) is-beyond)))
+              ((and (not is-beyond) (< left 6) (eq? (frame-kind (car frames)) 'built-in))
+               (list (string-append "beyond" (written (loop (cdr frames) left #t)))))
+              (else (loop (cdr frames) left is-beyond)))))
 
     (define (generated? file)
       (let ((start (and file (- (string-length file) (string-length ".generated")))))
