@@ -16,8 +16,8 @@ enum {
     HOT = 300,
 
     /* A larger procedure stays in the interpreter. */
-    MOST_SITES = 20000,
-    LARGEST_FRAME = 1000,
+    MOST_SITES = 10000,
+    LARGEST_FRAME = 250,
 
     /* After this many passes, loops keep nothing that would need another. */
     MOST_OPTIMISTIC_PASSES = 10
@@ -90,7 +90,8 @@ static value gather_kept(const compiler *c) {
     return object_value(made);
 }
 
-static bool install(const compiler *c) {
+/* NATIVE_WARMING means that memory was short, which may pass. */
+static native_stage install(const compiler *c) {
     bool *is_public = take_memory(c, c->out.label_count * sizeof(bool));
     for (const publication *each = c->publications; each != NULL; each = each->next) {
         is_public[each->label] = true;
@@ -99,7 +100,7 @@ static bool install(const compiler *c) {
     const value kept = gather_kept(c);
     machine_code encoded;
     if (kept == FAILED || !c->machine->encode(&program, &encoded)) {
-        return false;
+        return kept == FAILED ? NATIVE_WARMING : NATIVE_REFUSED;
     }
     const uint8_t *start = install_machine_code(c->cx, c->owner, encoded.bytes, encoded.size, kept);
     native_state_of(c->owner)->required_before_rest = c->owner->clauses[0].required;
@@ -109,11 +110,11 @@ static bool install(const compiler *c) {
     }
     free(encoded.bytes);
     free(encoded.label_offsets);
-    return start != NULL;
+    return start != NULL ? NATIVE_COMPILED : NATIVE_WARMING;
 }
 
-__attribute__((noinline)) static bool compile_in(workspace *space, context *cx, const code *body,
-                                                 value procedure) {
+__attribute__((noinline)) static native_stage compile_in(workspace *space, context *cx,
+                                                         const code *body, value procedure) {
     loop_notes *loops = NULL;
     for (unsigned pass = 0;; pass++) {
         compiler c = {.cx = cx,
@@ -136,23 +137,23 @@ __attribute__((noinline)) static bool compile_in(workspace *space, context *cx, 
     }
 }
 
-__attribute__((noinline)) static bool compile_or_give_up(workspace *space, context *cx,
-                                                         const code *body, value procedure) {
+__attribute__((noinline)) static native_stage
+compile_or_give_up(workspace *space, context *cx, const code *body, value procedure) {
     if (setjmp(space->give_up) != 0) {
-        return false;
+        return NATIVE_REFUSED;
     }
     return compile_in(space, cx, body, procedure);
 }
 
-__attribute__((noinline)) static bool compile(context *cx, const code *body, value procedure,
-                                              const vm_routines *routines) {
+__attribute__((noinline)) static native_stage
+compile(context *cx, const code *body, value procedure, const vm_routines *routines) {
     workspace space = {.routines = routines,
                        .lasting = {.give_up = &space.give_up},
                        .pass = {.give_up = &space.give_up}};
-    const bool is_compiled = compile_or_give_up(&space, cx, body, procedure);
+    const native_stage reached = compile_or_give_up(&space, cx, body, procedure);
     arena_clear(&space.pass);
     arena_clear(&space.lasting);
-    return is_compiled;
+    return reached;
 }
 
 static bool can_compile(const code *body) {
@@ -174,12 +175,9 @@ void warm_up(context *cx, const code *body, value procedure, const vm_routines *
     if (heat < HOT && cx->world->settings.native != NATIVE_ALWAYS) {
         atomic_store_explicit(&state->heat, (uint16_t)(heat + 1), memory_order_relaxed);
     } else if (begin_change(body, NATIVE_WARMING)) {
-        const bool is_compiled = can_compile(body) && compile(cx, body, procedure, routines);
-        /* A failure may be for want of memory, and pass. Each one uses up a version. */
-        const bool tries_again = !is_compiled && can_compile(body) && state->version < LAST_VERSION;
-        state->version += tries_again;
-        end_change(body, is_compiled   ? NATIVE_COMPILED
-                         : tries_again ? NATIVE_WARMING
-                                       : NATIVE_REFUSED);
+        const native_stage reached =
+            can_compile(body) ? compile(cx, body, procedure, routines) : NATIVE_REFUSED;
+        const bool has_tried_enough = reached == NATIVE_WARMING && state->version++ == LAST_VERSION;
+        end_change(body, has_tried_enough ? NATIVE_REFUSED : reached);
     }
 }

@@ -88,8 +88,6 @@ static const form forms[] = {
     FORM(STORE_RELEASE, "xyz", "add x16, $y, $z; add x16, x16, #8; stlr $x, [x16]", WIDTH(8), OFFSET(8)),
     FORM(STORE_NUMBER, "-x-", "str xzr, [$x]", WIDTH(8)),
     FORM(STORE_NUMBER, "-x-", "movz x16, #0xff; movz x30, #0x1000; strb w16, [$x, x30]", WIDTH(1), NUMBER(255), OFFSET(4096)),
-    FORM(PREFETCH, "-x-", "prfm pstl1keep, [$x, #0x100]", OFFSET(256)),
-    FORM(PREFETCH, "-x-", "prfum pstl1keep, [$x, #-1]", OFFSET(-1)),
 
     ARITHMETIC(ADD, "add", "sub", ""),
     ARITHMETIC(SUBTRACT, "sub", "add", ""),

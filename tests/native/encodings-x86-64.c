@@ -107,7 +107,6 @@ static const form forms[] = {
     FORM(STORE_NUMBER, "-x-", "mov dword ptr [$x], 0xffffffff", WIDTH(4), NUMBER(UINT32_MAX)),
     FORM(STORE_NUMBER, "-x-", "mov qword ptr [$x], 0x7fffffff", WIDTH(8), NUMBER(INT32_MAX)),
     FORM(STORE_NUMBER, "-x-", "mov r11d, 0x80000000; mov qword ptr [$x], r11", WIDTH(8), NUMBER(0x80000000)),
-    FORM(PREFETCH, "-x-", "prefetcht0 byte ptr [$x + 0x100]", OFFSET(256)),
 
     FORM(ADD, "xyz", "lea $x, [$y + $z]"),
     FORM(ADD, "xxy", "add $x, $y"),

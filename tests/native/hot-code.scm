@@ -89,6 +89,17 @@
 (test "a large fixnum is compared with a flonum exactly" #t
       (above? (+ (expt 2 53) 1) (expt 2.0 53)))
 
+(define (two-types start n)
+  (let loop ((i start) (sum start)) (if (< i n) (loop (+ i 1) (+ sum 0.5)) sum)))
+(test "two variables that start as one value take different types" 500.0 (two-types 0 1000))
+
+(define (scale a itself?) (* a (if itself? a 1.5)))
+(define seven (vector 7))
+(test "an operand that was guessed to be a flonum turns out to be the other operand" 49
+      (begin (scale 2 #f)
+             (do ((i 0 (+ i 1)) (result #f (and (> i 500) (scale (vector-ref seven 0) #t))))
+                 ((= i 1000) result))))
+
 ;;; Errors
 
 (define (first-of x) (car x))
@@ -125,6 +136,34 @@
       (warm (lambda ()
               (list (many 1 2 3 4 5 6 7 8) (many 1 2 3 4 5 6 7 8 9 10)
                     (either 1) (either 1 2) (either 1 2 3)))))
+
+(define (gather a b c d e f g h i j k l m n o) (reverse (list a b c d e f g h i j k l m n o)))
+(define (spread receiver x)
+  (receiver (* x 1.) (* x 2.) (* x 3.) (* x 4.) (* x 5.) (* x 6.) (* x 7.) (* x 8.) (* x 9.)
+            (* x 10.) (* x 11.) (* x 12.) (* x 13.) (* x 14.) (* x 15.)))
+(test-assert "a tail call keeps its boxed flonums through collections"
+             (let ((wanted (spread gather 1e200)))
+               (let again ((left 200000))
+                 (or (= left 0) (and (equal? (spread gather 1e200) wanted) (again (- left 1)))))))
+
+;; An exit from `successor` has the interpreter go on in a frame that machine code began.
+(define-syntax with-wide-frame
+  (syntax-rules ()
+    ((_ v expression)
+     (let ((a (car v)) (b (car v)) (c (car v)) (d (car v)) (e (car v)) (f (car v)) (g (car v))
+           (h (car v)) (i (car v)) (j (car v)) (k (car v)) (l (car v)) (m (car v)) (n (car v))
+           (o (car v)) (p (car v)) (q (car v)) (r (car v)) (s (car v)) (t (car v)) (u (car v)))
+       (+ expression a b c d e f g h i j k l m n o p q r s t u)))))
+(define (successor x) (+ x 1))
+(define (wide-leaf v) (with-wide-frame v (length v)))
+(define (wide-caller v) (with-wide-frame v (wide-leaf v)))
+(define (exiting x primitive callee v)
+  (let ((next (successor x))) (with-wide-frame v (begin (primitive 1) (+ (callee v) next)))))
+(define (at-depth n x)
+  (if (= n 0) (- (exiting x abs wide-caller '(0)) 1) (- (at-depth (- n 1) x) 0)))
+(warm (lambda () (at-depth 1 1)))
+(test-assert "frames that machine code began near the stack's limit stay within the stack"
+             (every (lambda (depth) (= (reset (at-depth depth 1/2)) 3/2)) (iota 80)))
 
 (define (halves n) (if (odd? n) (halves (- n 1)) (begin (list (either n)) (values (/ n 2) n))))
 (define (taken-apart n) (let-values (((half whole) (halves n))) (+ half whole)))

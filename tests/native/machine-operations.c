@@ -178,8 +178,6 @@ static bool simulate_integers(machine_state *s, const machine_instruction *i) {
     case MACHINE_STORE_NUMBER:
         memcpy(bytes_at(s, i), &i->number, i->width);
         break;
-    case MACHINE_PREFETCH:
-        break;
     case MACHINE_ADD:
         *d = a + b;
         break;
@@ -589,9 +587,6 @@ static void add_operation(trial *t, machine_operation operation) {
         break;
     case MACHINE_STORE_NUMBER:
         for_each_width(t, i, add_fields);
-        break;
-    case MACHINE_PREFETCH:
-        add_fields(t, i);
         break;
     case MACHINE_XOR:
         add_arithmetic(t, i);

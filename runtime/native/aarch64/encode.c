@@ -61,7 +61,6 @@ enum { SCRATCH = 16, ROUTINES = 22, FRAME_POINTER = 29, LINK = 30, ZERO = 31 };
 /* These three leave out the size, and have an unscaled offset. */
 #define OP_STORE 0x38000000U
 #define OP_LOAD 0x38400000U
-#define OP_PREFETCH 0x38800000U
 
 /* What turns one of those into another form. */
 enum {
@@ -75,8 +74,6 @@ enum {
     REGISTER_OFFSET = 0x00206800,
     SCALED_REGISTER = 1 << 12
 };
-
-enum { PREFETCH_FOR_STORE = 16 }; /* pstl1keep */
 
 /* Each condition is beside its opposite. */
 typedef enum {
@@ -549,9 +546,6 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
         break;
     case MACHINE_STORE_NUMBER:
         encode_store_number(e, i);
-        break;
-    case MACHINE_PREFETCH:
-        access_field(e, OP_PREFETCH, 8, PREFETCH_FOR_STORE, a, i->offset);
         break;
     case MACHINE_ADD:
         arithmetic(e, OP_ADD, d, a, i);

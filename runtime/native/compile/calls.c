@@ -38,7 +38,7 @@ typedef struct {
 static callee find_callee(compiler *c, const operation *call) {
     const unit *pc = current_instruction(c);
     const opcode op = opcode_at(pc);
-    const unsigned seen = feedback_at(pc);
+    const unsigned seen = c->seen;
     callee found = {.slot = scratch_slot(c)};
     bool is_certain = true;
     if (op == OP_CALL || op == OP_TAIL_CALL) {

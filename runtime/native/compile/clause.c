@@ -1,6 +1,7 @@
 /* The compiler's dispatch on opcodes. */
 #include "runtime/native/compile/clause.h"
 
+#include "runtime/bytecode/feedback.h"
 #include "runtime/native/compile/calls.h"
 #include "runtime/native/compile/data.h"
 #include "runtime/native/compile/loops.h"
@@ -149,6 +150,7 @@ void compile_clause(compiler *c) {
         if (c->is_reachable) {
             unpin_registers(c);
             c->state->work++;
+            c->seen = feedback_at(current_instruction(c));
             compile_instruction(c);
         }
         yield_to_collector(c->cx);

@@ -61,7 +61,7 @@ void compile_way_in(compiler *c, const clause *which, value sample) {
     c->is_reachable = true;
     c->is_cold = false;
     if (c->owner->frame_size > LARGEST_SMALL_FRAME) {
-        const exit_record request = {.handler = leave_for_room, .size = (uint16_t)count};
+        const exit_record request = {.handler = leave_for_room, .size = count};
         branch_if_no_room(c, detour_label(c, request, c->leave));
     }
 }
@@ -86,6 +86,7 @@ bool prepare_call(compiler *c, const operation *call) {
         } else {
             ensure_tagged(c, i);
         }
+        slot_at(c, i)->floating = NO_MACHINE_REGISTER; /* or a copy might have to be boxed again */
     }
     if (!c->state->is_polled) {
         emit_poll(c);
@@ -205,6 +206,7 @@ static void drop_scratch_but(compiler *c, slot_index first, call_target target) 
 void emit_call(compiler *c, const operation *call, uint32_t count, call_target target,
                const path *slow, slot_index callee) {
     const machine_label restored = new_label(&c->out);
+    c->is_between_frames = true;
     drop_scratch_but(c, argument_slot(call, count), target);
     if (call->is_tail) {
         const bool has_closure = slot_at(c, call->window)->identity != 0;
@@ -224,7 +226,7 @@ void emit_call(compiler *c, const operation *call, uint32_t count, call_target t
         emit_transfer(c, MACHINE_CALL, target);
         emit_return_point(c, call, restored);
     }
-    c->is_reachable = false;
+    c->is_reachable = c->is_between_frames = false;
     if (slow != NULL) {
         resume_path(c, slow);
         call_through_routine(c, call, callee, restored);

@@ -82,7 +82,7 @@ static knowledge knowledge_in_loop(knowledge entering, const slot_notes *notes, 
 }
 
 static void plan_knowledge(compiler *c, slot_state *slot, const slot_notes *notes) {
-    const unsigned seen = feedback_at(current_instruction(c));
+    const unsigned seen = c->seen;
     const bool may_check =
         (seen & SEEN_MISS) == 0 && !(slot->is_constant && slot->known.type == TYPE_UNKNOWN);
     if (c->assumes_nothing_in_loops || (seen & SEEN_SECOND_MISS) != 0) {
@@ -161,14 +161,12 @@ static frame_state *plan_header(compiler *c, const loop_notes *notes) {
 
 static void compile_entrance(compiler *c, const loop_header *header) {
     const machine_label label = new_label(&c->out);
-    const bool was_reachable = c->is_reachable;
     fragment *before = begin_labelled(&c->out, SECTION_COLD, label);
     publish(c, junction_word(current_instruction(c)), label);
     assume_nothing_at(c, c->site);
     conform(c, header->state);
     emit_jump(&c->out, header->label);
     c->out.current = before;
-    c->is_reachable = was_reachable;
 }
 
 void compile_junction(compiler *c) {
@@ -182,6 +180,8 @@ void compile_junction(compiler *c) {
     if (c->frame->depth == 0) {
         compile_entrance(c, header);
     }
+    /* Even if a check on the way in can never pass, the interpreter may enter the loop. */
+    c->is_reachable = true;
 }
 
 /* ---- Jumps back ---- */

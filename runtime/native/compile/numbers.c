@@ -24,7 +24,7 @@ static unsigned expected_kinds(const compiler *c, const operation *op, uint32_t 
     if (is_numeric(slot_at(c, slot)->known)) {
         return type_at(c, slot) == TYPE_FIXNUM ? MAY_BE_FIXNUM : MAY_BE_FLONUM;
     }
-    const unsigned seen = feedback_at(current_instruction(c));
+    const unsigned seen = c->seen;
     if (!may_guess(c) || (seen & (SEEN_OTHER | SEEN_SECOND_MISS)) != 0 ||
         is_ruled_out(c, slot, of_type(TYPE_FIXNUM))) {
         return MAY_BE_OTHER;
@@ -40,7 +40,7 @@ static unsigned expected_kinds(const compiler *c, const operation *op, uint32_t 
 number_plan plan_numbers(const compiler *c, const operation *op) {
     const unsigned first = expected_kinds(c, op, 0);
     const unsigned second = op->count > 1 ? expected_kinds(c, op, 1) : first;
-    const unsigned seen = feedback_at(current_instruction(c));
+    const unsigned seen = c->seen;
     if (!may_guess(c) || (seen & SEEN_SECOND_MISS) != 0 || ((first | second) & MAY_BE_OTHER) != 0) {
         return FOR_ANY_NUMBERS;
     }
@@ -96,15 +96,10 @@ static machine_register convert_either(compiler *c, slot_index slot, bool exactl
     return converted;
 }
 
-machine_register double_operand(compiler *c, const operation *op, uint32_t index, bool exactly) {
-    const slot_index slot = op->operands[index];
-    const unsigned kinds = expected_kinds(c, op, index);
-    require_floating(c);
-    if (kinds != MAY_BE_FLONUM) {
-        return kinds == MAY_BE_FIXNUM ? convert_fixnum(c, slot, exactly)
-                                      : convert_either(c, slot, exactly);
-    }
-    if (type_at(c, slot) != TYPE_FLONUM) {
+static machine_register unbox_flonum(compiler *c, slot_index slot) {
+    if (is_ruled_out(c, slot, of_type(TYPE_FLONUM))) {
+        require(c, slot, of_type(TYPE_FLONUM), EXIT_MISS);
+    } else if (type_at(c, slot) != TYPE_FLONUM) {
         const machine_register tagged = general_of(c, slot);
         const machine_register unboxed = fresh_floating(c);
         const machine_label miss = exit_label(c, EXIT_MISS);
@@ -112,6 +107,22 @@ machine_register double_operand(compiler *c, const operation *op, uint32_t index
         note_unboxed(c, slot, unboxed);
     }
     return floating_of(c, slot);
+}
+
+static machine_register as_double(compiler *c, slot_index slot, unsigned kinds, bool exactly) {
+    return kinds == MAY_BE_FLONUM   ? unbox_flonum(c, slot)
+           : kinds == MAY_BE_FIXNUM ? convert_fixnum(c, slot, exactly)
+                                    : convert_either(c, slot, exactly);
+}
+
+/* Both operands' kinds are settled first, as they were for the plan. Checking one may change what
+ * is known of the other, and at least one must be checked to be a flonum. */
+doubles double_operands(compiler *c, const operation *op, bool exactly) {
+    const unsigned first = expected_kinds(c, op, 0);
+    const unsigned second = op->count > 1 ? expected_kinds(c, op, 1) : 0;
+    require_floating(c);
+    const machine_register a = as_double(c, op->operands[0], first, exactly);
+    return (doubles){a, op->count > 1 ? as_double(c, op->operands[1], second, exactly) : a};
 }
 
 static void require_fixnums(compiler *c, const operation *op) {
@@ -127,7 +138,7 @@ static void require_fixnums(compiler *c, const operation *op) {
 static bool prepare_attempt(compiler *c, const operation *op, known_type type) {
     if (is_ruled_out(c, op->operands[0], of_type(type)) ||
         is_ruled_out(c, op->operands[1], of_type(type)) ||
-        (type == TYPE_FLONUM && (feedback_at(current_instruction(c)) & SEEN_FLONUMS) == 0)) {
+        (type == TYPE_FLONUM && (c->seen & SEEN_FLONUMS) == 0)) {
         return false;
     }
     general_of(c, op->operands[0]);
@@ -184,10 +195,9 @@ static void compute_with_flonums(compiler *c, const operation *op, arithmetic wh
                                                    [ARITHMETIC_SUBTRACT] = MACHINE_FLOAT_SUBTRACT,
                                                    [ARITHMETIC_MULTIPLY] = MACHINE_FLOAT_MULTIPLY,
                                                    [ARITHMETIC_DIVIDE] = MACHINE_FLOAT_DIVIDE};
-    const machine_register a = double_operand(c, op, 0, false);
-    const machine_register b = double_operand(c, op, 1, false);
+    const doubles operands = double_operands(c, op, false);
     const machine_register result = result_floating(c, op->result);
-    emit_binary(&c->out, operations[which], result, a, in_register(b));
+    emit_binary(&c->out, operations[which], result, operands.first, in_register(operands.second));
     define_floating(c, op->result, result);
 }
 
@@ -301,9 +311,9 @@ static void compare_fixnums(compiler *c, const operation *test, machine_relation
 }
 
 static void compare_flonums(compiler *c, const operation *test, machine_relation relation) {
-    const machine_register a = double_operand(c, test, 0, true);
-    const machine_register b = double_operand(c, test, 1, true);
-    conclude_by_comparing(c, test, MACHINE_FLOAT_BRANCH_IF, a, relation, in_register(b));
+    const doubles operands = double_operands(c, test, true);
+    conclude_by_comparing(c, test, MACHINE_FLOAT_BRANCH_IF, operands.first, relation,
+                          in_register(operands.second));
 }
 
 /* `given` is the test as its primitive takes it, and `test` has two operands. */

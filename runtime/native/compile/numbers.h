@@ -13,9 +13,13 @@ number_plan plan_numbers(const compiler *c, const operation *op);
 /* Checks that an operand is a fixnum, and gives its register. */
 machine_register fixnum_operand(compiler *c, const operation *op, uint32_t index);
 
-/* Under FOR_FLONUMS: checks an operand, and gives a register that has it as a double. With
- * `exactly`, a fixnum that would have to be rounded is a miss. */
-machine_register double_operand(compiler *c, const operation *op, uint32_t index, bool exactly);
+typedef struct {
+    machine_register first, second;
+} doubles;
+
+/* Checks the operands as plan_numbers expects them, which must not be FOR_ANY_NUMBERS, and gives
+ * registers that have them as doubles. With `exactly`, a fixnum that would be rounded is a miss. */
+doubles double_operands(compiler *c, const operation *op, bool exactly);
 
 typedef enum {
     ARITHMETIC_ADD,

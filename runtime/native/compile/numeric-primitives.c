@@ -39,7 +39,7 @@ void expand_sign_change(compiler *c, const operation *call, int which) {
     if (plan == FOR_FIXNUMS) {
         change_fixnum_sign(c, call, which == MACHINE_FLOAT_ABSOLUTE);
     } else if (plan == FOR_FLONUMS) {
-        apply_to_double(c, call, (machine_operation)which, double_operand(c, call, 0, false));
+        apply_to_double(c, call, (machine_operation)which, double_operands(c, call, false).first);
     } else {
         call_primitive_in_c(c, call);
     }
@@ -61,7 +61,7 @@ void expand_root(compiler *c, const operation *call, int detail __attribute__((u
         call_primitive_in_c(c, call);
         return;
     }
-    const machine_register number = double_operand(c, call, 0, false);
+    const machine_register number = double_operands(c, call, false).first;
     const machine_label miss = exit_label(c, EXIT_MISS);
     emit_move(&c->out, TEMPORARY, immediate(0));
     emit_unary(&c->out, MACHINE_FLOAT_FROM_BITS, TEMPORARY, TEMPORARY);
@@ -73,9 +73,9 @@ void expand_root(compiler *c, const operation *call, int detail __attribute__((u
 void expand_inexact(compiler *c, const operation *call, int detail __attribute__((unused))) {
     const number_plan plan = plan_numbers(c, call);
     if (plan == FOR_FIXNUMS) {
-        define_floating(c, call->result, double_operand(c, call, 0, false));
+        define_floating(c, call->result, double_operands(c, call, false).first);
     } else if (plan == FOR_FLONUMS) {
-        double_operand(c, call, 0, false);
+        double_operands(c, call, false);
         copy_slot(c, call->result, call->operands[0]);
     } else {
         call_primitive_in_c(c, call);
@@ -86,7 +86,7 @@ void expand_inexact(compiler *c, const operation *call, int detail __attribute__
  * overflows when it is tagged. */
 static void convert_integral_flonum(compiler *c, const operation *call) {
     listing *out = &c->out;
-    const machine_register number = double_operand(c, call, 0, false);
+    const machine_register number = double_operands(c, call, false).first;
     const machine_register result = fresh_general(c);
     const machine_label miss = exit_label(c, EXIT_MISS);
     emit_unary(out, MACHINE_FLOAT_TO_INTEGER, result, number);
@@ -124,8 +124,8 @@ static void choose_fixnum(compiler *c, const operation *call, machine_relation r
 /* As in the primitive, a tie goes to the first operand, and a NaN wins. */
 static void choose_double(compiler *c, const operation *call, machine_relation relation) {
     listing *out = &c->out;
-    const machine_register a = double_operand(c, call, 0, true),
-                           b = double_operand(c, call, 1, true);
+    const doubles operands = double_operands(c, call, true);
+    const machine_register a = operands.first, b = operands.second;
     const machine_register result = fresh_floating(c);
     const machine_label done = new_label(out);
     emit_unary(out, MACHINE_FLOAT_MOVE, result, b);

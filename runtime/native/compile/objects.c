@@ -5,15 +5,12 @@
 #include "runtime/native/state/slots.h"
 #include "runtime/value/pair.h"
 
-/* A batch is mostly consecutive objects, from the highest down, that this core's cache lacks. */
-enum { PREFETCH_DISTANCE = -256 };
-
 machine_register emit_allocation(compiler *c, size_t size) {
     listing *out = &c->out;
     const size_t granules = (size + FOSTER_GRANULE - 1) / FOSTER_GRANULE;
     const machine_register object = fresh_general(c);
     const exit_record request = {
-        .handler = allocate_in_detour, .size = (uint16_t)size, .result = object};
+        .handler = allocate_in_detour, .size = (uint32_t)size, .result = object};
     if (granules >= FOSTER_BATCH_CLASSES) {
         emit_detour(c, request);
         return object;
@@ -25,7 +22,6 @@ machine_register emit_allocation(compiler *c, size_t size) {
     emit_branch(out, object, IS_EQUAL, immediate(0), detour_label(c, request, done));
     emit_load(out, TEMPORARY, word_at(object, 0));
     emit_store(out, batch, in_register(TEMPORARY));
-    emit_access(out, MACHINE_PREFETCH, 0, word_at(object, PREFETCH_DISTANCE));
     emit_label(out, done);
     return object;
 }

@@ -63,13 +63,16 @@ static bool resume_at(machine_registers *registers, const unit *instruction) {
     return leave_with(registers, RESUMING);
 }
 
+/* The interpreter takes it that a frame lies below the limit, so room is made for all that the
+ * machine code may have had. */
 bool leave_to_interpreter(machine_registers *registers, const void *data) {
     const exit_record *exit = data;
     const code *owner = exit->owner;
     activation *self = activation_in(registers);
     const saved_registers *saved = &self->run.saved;
-    if (!complete_frames(registers, exit) || !stack_reserve(context_in(registers), self, saved->fp,
-                                                            code_of_frame(saved->fp)->frame_size)) {
+    if (!complete_frames(registers, exit) ||
+        !stack_reserve(context_in(registers), self, saved->fp - exit->base,
+                       owner->frame_size + STACK_SLACK)) {
         return leave_with(registers, FAILING);
     }
     if (exit->miss != 0) {

@@ -37,8 +37,8 @@ typedef struct {
     detour_handler *handler;
     const code *owner;       /* the procedure whose machine code this is */
     const unit *instruction; /* in the innermost frame, which may be an inlined procedure's */
-    uint16_t base;           /* where that frame begins, in slots from the frame register */
-    uint16_t size;           /* for allocate_in_detour */
+    uint32_t size; /* the bytes for allocate_in_detour; the slots in use for leave_for_room */
+    uint16_t base; /* where that frame begins, in slots from the frame register */
     uint16_t count;
     uint8_t version;
     uint8_t miss; /* the feedback to note; 0 if no guess has failed */

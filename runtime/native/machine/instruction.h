@@ -43,7 +43,6 @@ enum {
     X(STORE)             /* PLACE = d */                                                           \
     X(STORE_RELEASE)     /* PLACE = d, with release order; the width is 8 */                       \
     X(STORE_NUMBER)      /* FIELD = number */                                                      \
-    X(PREFETCH)          /* FIELD will soon be written; it need not be mapped */                   \
     X(ADD)               /* d = a + B, and likewise */                                             \
     X(SUBTRACT)                                                                                    \
     X(MULTIPLY)                                                                                    \

@@ -12,11 +12,15 @@ struct arena_block {
     uint64_t words[];
 };
 
+_Noreturn void give_up(const arena *self) {
+    longjmp(*self->give_up, 1);
+}
+
 static void add_block(arena *self, size_t size) {
     self->total += size;
     arena_block *block = self->total <= MOST_BYTES ? malloc(sizeof(arena_block) + size) : NULL;
     if (block == NULL) {
-        longjmp(*self->give_up, 1);
+        give_up(self);
     }
     block->next = self->blocks;
     self->blocks = block;

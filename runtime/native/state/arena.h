@@ -18,6 +18,9 @@ typedef struct {
 /* Zeroed memory, aligned for a word. It never returns NULL. */
 void *arena_take(arena *self, size_t size);
 
+/* Abandons the compilation that the arena is for. The interpreter then runs the procedure. */
+_Noreturn void give_up(const arena *self);
+
 /* Frees all that was taken. The arena may then be used again. */
 void arena_clear(arena *self);
 

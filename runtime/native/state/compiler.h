@@ -122,10 +122,12 @@ typedef struct {
     /* Where the pass is. */
     compiled_frame *frame;
     const site *site;
+    unsigned seen; /* the feedback at the site, read once since other threads add to it */
     frame_state *state;
-    bool is_reachable;    /* false once the current path has ended */
-    bool is_cold;         /* the current path is seldom taken */
-    bool inlining_failed; /* the inlined procedure does something that only a real frame can */
+    bool is_reachable;      /* false once the current path has ended */
+    bool is_cold;           /* the current path is seldom taken */
+    bool is_between_frames; /* a call is moving the slots, so no exit could describe them */
+    bool inlining_failed;   /* the inlined procedure does something that only a real frame can */
     uint32_t inlined_sites;
     uint32_t latest_identity;
 
@@ -140,7 +142,8 @@ typedef struct {
     machine_label latest_exit_label;
 } compiler;
 
-/* Slots just past a frame, for an instruction's own use. */
+/* Slots just past a frame, for an instruction's own use. A call keeps in them its callee, its rest
+ * list and the address that it goes to. Other instructions keep constants and arguments. */
 enum { SCRATCH_SLOTS = 3 };
 
 static inline const unit *current_instruction(const compiler *c) {

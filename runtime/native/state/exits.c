@@ -14,6 +14,9 @@ static bool is_unstored(const slot_state *slot) {
 /* Fields are set one by one in zeroed memory, so that records can be compared as bytes. */
 static exit_record *make_record(const compiler *c, const exit_record *request) {
     size_t count = 0;
+    if (c->is_between_frames) {
+        give_up(c->out.memory);
+    }
     for (slot_index i = 0; i < c->state->size; i++) {
         count += is_unstored(slot_at(c, i));
     }

@@ -5,6 +5,7 @@ typedef struct {
     machine_instruction *items;
     size_t count;
     size_t *places; /* by label: the index of the instruction that defines it */
+    bool *is_last;  /* by instruction: it ends its fragment */
     bool *is_used;  /* by label */
 } sequence;
 
@@ -49,6 +50,7 @@ static void concatenate(sequence *self, const listing *in) {
                 if (defines_label(&each->instruction)) {
                     self->places[each->instruction.label] = self->count;
                 }
+                self->is_last[self->count] = each->next == NULL;
                 self->items[self->count++] = each->instruction;
             }
         }
@@ -89,6 +91,9 @@ static void find_used_labels(sequence *self, const listing *in, const bool *is_p
                 }
             }
             more = goes_on(at);
+            if (more && self->is_last[i]) {
+                give_up(in->memory);
+            }
         }
     }
 }
@@ -122,6 +127,7 @@ static size_t fall_into(machine_instruction *items, size_t count, machine_label 
 machine_program lay_out(const listing *in, const bool *is_public) {
     sequence self = {.items = arena_take(in->memory, in->count * sizeof(machine_instruction)),
                      .places = arena_take(in->memory, in->label_count * sizeof(size_t)),
+                     .is_last = arena_take(in->memory, in->count * sizeof(bool)),
                      .is_used = arena_take(in->memory, in->label_count * sizeof(bool))};
     bool *is_reached = arena_take(in->memory, in->count * sizeof(bool));
     concatenate(&self, in);

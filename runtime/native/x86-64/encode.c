@@ -47,7 +47,6 @@ enum {
     OP_TEST_BYTE = 0xf6 | BYTE_RM,
     OP_UNARY = 0xf7 | WIDE,
     OP_INDIRECT = 0xff,
-    OP_PREFETCH = 0x18 | ESCAPE,
     OP_SHIFT_XMM = 0x73 | ESCAPE | PREFIX_66,
 
     OP_MOVAPS = 0x28 | ESCAPE,
@@ -69,7 +68,7 @@ enum {
 typedef enum { ALU_ADD, ALU_OR, ALU_AND = 4, ALU_SUB, ALU_XOR, ALU_CMP } alu_operation;
 typedef enum { SHIFT_ROL, SHIFT_SHL = 4, SHIFT_SHR, SHIFT_SAR = 7 } shift_operation;
 enum { UNARY_NEG = 3, UNARY_IDIV = 7, INDIRECT_CALL = 2, INDIRECT_JMP = 4 };
-enum { PREFETCH_T0 = 1, XMM_RIGHT = 2, XMM_LEFT = 6 };
+enum { XMM_RIGHT = 2, XMM_LEFT = 6 };
 
 /* Each condition is beside its opposite. */
 typedef enum {
@@ -769,9 +768,6 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
         break;
     case MACHINE_STORE_NUMBER:
         encode_store_number(e, i);
-        break;
-    case MACHINE_PREFETCH:
-        on_memory(e, OP_PREFETCH, PREFETCH_T0, field_of(e, i));
         break;
     case MACHINE_ADD:
         add(e, general(e, i->d), general(e, i->a), operand_b(e, i));
