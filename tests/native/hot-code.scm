@@ -93,6 +93,10 @@
   (let loop ((i start) (sum start)) (if (< i n) (loop (+ i 1) (+ sum 0.5)) sum)))
 (test "two variables that start as one value take different types" 500.0 (two-types 0 1000))
 
+(define (replaced-by x)
+  (* (+ 1.0 x) (do ((i 0 (+ i 1)) (last 0 x)) ((= i 3) last))))
+(test "a constant on the way into a loop is replaced by a flonum" 6.0 (warm (lambda () (replaced-by 2.0))))
+
 (define (scale a itself?) (* a (if itself? a 1.5)))
 (define seven (vector 7))
 (test "an operand that was guessed to be a flonum turns out to be the other operand" 49

@@ -76,7 +76,15 @@ void require(compiler *c, slot_index slot, knowledge wanted, exit_reason reason)
 }
 
 void require_constant(compiler *c, slot_index slot, value constant, exit_reason reason) {
-    if (!slot_at(c, slot)->is_constant || slot_at(c, slot)->sample != constant) {
+    const slot_state *state = slot_at(c, slot);
+    if (state->is_constant && state->sample == constant) {
+        return;
+    }
+    if (state->is_constant ||
+        !implies(knowledge_of_constant(constant), of_type(state->known.type))) {
+        emit_exit(c, reason);
+        define_constant(c, slot, constant);
+    } else {
         const machine_register subject = general_of(c, slot);
         emit_branch(&c->out, subject, IS_UNEQUAL, immediate_word(constant), exit_label(c, reason));
         learn_constant(c, slot, constant);
