@@ -167,6 +167,22 @@
                   (relay (lambda (x) (set! names (caller)) 0) 0)
                   (memq 'relay names)))))
 
+;; The VM notes a tail call of a built-in procedure by the address of the captured frames below it.
+(define (on-empty-stack receiver) (list (call/cc receiver)))
+(define (noted k) (dynamic-wind list list list))
+(define (shows-noted? k) (and (memq 'noted (map frame-name (current-trace))) #t))
+(test-assert "a frame that has long returned is not shown when that address is used again"
+             (with-exception-handler
+              shows-noted?
+              (lambda ()
+                (do ((i 0 (+ i 1))
+                     (shown #f (car (on-empty-stack raise-continuable))))
+                    ((or shown (= i 20000)) (not shown))
+                  (when (zero? (remainder i 1000))
+                    (on-empty-stack noted)
+                    (on-empty-stack values)
+                    (collect-garbage))))))
+
 ;;; Printing
 
 (define (printed trace)

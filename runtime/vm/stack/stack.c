@@ -218,8 +218,8 @@ static inline __attribute__((always_inline)) void copy_live_registers(value *to,
 
 /* A new segment with pruned copies of the frames from `lowest` up to the caller of `callee`. The
  * caller fills in its other fields. NULL, with a condition stored, on failure. */
-static inline __attribute__((always_inline)) segment *copy_frames(context *cx, const value *lowest,
-                                                                  value *callee) {
+static inline __attribute__((always_inline)) segment *
+copy_frames(context *cx, activation *self, const value *lowest, value *callee) {
     segment *copy = allocate(cx, sizeof(segment) + slots_between(lowest, callee) * sizeof(value));
     if (copy == NULL) {
         return NULL;
@@ -234,6 +234,10 @@ static inline __attribute__((always_inline)) segment *copy_frames(context *cx, c
         copy_slots(to + each.size, each.fp + each.size, (size_t)(above - each.fp) - each.size);
     }
     init_lowest_frame(copy->slots);
+    /* A note about a dead segment that had this address must not be taken to be about this one. */
+    if (UNLIKELY(self->state.trace.replaced.below == segment_identity((resume_point){copy, 0}))) {
+        modify(self)->trace.replaced = (replaced_frame){0};
+    }
     return copy;
 }
 
@@ -245,7 +249,7 @@ __attribute__((noinline)) static bool capture_in_chain(context *cx, activation *
     resume_point *link = &newest;
     while (callee != stack_bottom(self)) {
         value *lowest = lowest_frame_that_fits(callee);
-        segment *moved = safepoint(cx) ? copy_frames(cx, lowest, callee) : NULL;
+        segment *moved = safepoint(cx) ? copy_frames(cx, self, lowest, callee) : NULL;
         if (moved == NULL) {
             return false;
         }
@@ -271,7 +275,7 @@ bool stack_capture(context *cx, activation *self, value *callee) {
     if (UNLIKELY(top > SEGMENT_SLOTS)) {
         return capture_in_chain(cx, self, callee, depth);
     }
-    segment *moved = copy_frames(cx, stack_bottom(self), callee);
+    segment *moved = copy_frames(cx, self, stack_bottom(self), callee);
     if (moved == NULL) {
         return false;
     }
