@@ -385,7 +385,7 @@ OP(TAIL_CALL_PRIMITIVE)
     CALL_PRIMITIVE(true)
     RETURN(result);
 OP(UNDERFLOW)
-    if (LIKELY(self->state.continuation.below.segment == NULL && !self->state.continuation.delimited)) {
+    if (LIKELY(is_last_return(self))) {
         self->run.saved.fp = NULL;
         return stub_result(fp);
     }

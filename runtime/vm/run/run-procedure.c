@@ -12,13 +12,26 @@ value run_procedure(context *cx, value procedure, const value *args, size_t coun
     return result;
 }
 
-value run_procedure_slowly(vm_entry *entry, value procedure, const value *args, size_t count) {
-    activation *self = entry->current;
-    if (procedure == FAILED ||
-        !stack_reserve(&entry->cx, self, stack_bottom(self), LAUNCH_FRAME_SLOTS + count) ||
-        !take_steps(entry, call_from(self, stack_bottom(self), procedure, args, count))) {
+static value interpret_from_step(vm_entry *entry, step next) {
+    if (!take_steps(entry, next)) {
         return FAILED;
     }
     const saved_registers *saved = &entry->current->run.saved;
     return interpret_to_end(entry, saved->fp, saved->pc);
+}
+
+value run_procedure_slowly(vm_entry *entry, value procedure, const value *args, size_t count) {
+    activation *self = entry->current;
+    if (procedure == FAILED ||
+        !stack_reserve(&entry->cx, self, stack_bottom(self), LAUNCH_FRAME_SLOTS + count)) {
+        return FAILED;
+    }
+    return interpret_from_step(entry, call_from(self, stack_bottom(self), procedure, args, count));
+}
+
+value interpret_after_machine_code(vm_entry *entry, value outcome) {
+    activation *self = entry->current;
+    return interpret_from_step(entry, is_returned_value(outcome)
+                                          ? return_from(self, self->run.saved.fp, outcome)
+                                          : after_machine_code(entry, outcome));
 }

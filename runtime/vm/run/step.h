@@ -16,6 +16,11 @@ typedef enum {
     STEP_END         /* the activation has failed, so run_procedure returns FAILED */
 } step;
 
+/* Whether a return from the stack's lowest frame ends the run. */
+static inline bool is_last_return(const activation *self) {
+    return self->state.continuation.below.segment == NULL && !self->state.continuation.delimited;
+}
+
 /* Returns `result` from the frame at `fp`. */
 static inline step return_from(activation *self, value *fp, value result) {
     const frame_position caller = pop_frame(fp, result);
