@@ -2,10 +2,7 @@
 #ifndef RUNTIME_NATIVE_COMPILE_CALLS_H
 #define RUNTIME_NATIVE_COMPILE_CALLS_H
 
-#include "runtime/native/compile/operation.h"
-
-/* Compiles the clause of `c->frame`, from the current path on. Inlining calls back to it. */
-typedef void clause_compiler(compiler *c);
+#include "runtime/native/compile/inlining.h"
 
 void compile_call(compiler *c, operation *call, clause_compiler *compile_clause);
 

@@ -91,7 +91,7 @@ static void shuffle(listing *out, bool is_floating, machine_register *sources) {
     for (;;) {
         machine_register blocked = NO_MACHINE_REGISTER;
         bool has_moved = false;
-        for (machine_register to = 0; to < MOST_REGISTERS; to++) {
+        for (machine_register to = 0; to != MOST_REGISTERS; to++) {
             if (sources[to] == NO_MACHINE_REGISTER) {
                 continue;
             }

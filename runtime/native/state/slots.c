@@ -7,15 +7,22 @@
 
 enum { FLONUM_ROTATION = 4 }; /* see encode_flonum */
 
-/* Runs a statement with `alias` at each slot that has the same value as the slot. */
-#define FOR_ALIASES(alias, c, slot)                                                                \
-    for (slot_state *alias = (c)->state->slots; (alias) < slot_at(c, (c)->state->size); (alias)++) \
-        if ((alias)->identity == slot_at(c, slot)->identity)
-
 typedef enum { GENERAL, FLOATING } register_class;
 
 static machine_register *register_in(slot_state *slot, register_class class) {
     return class == GENERAL ? &slot->general : &slot->floating;
+}
+
+/* Steps through the slots that have the same value as `slot`, itself included, from NULL to NULL.
+ */
+static slot_state *next_alias(const compiler *c, slot_index slot, slot_state *after) {
+    for (slot_state *each = after != NULL ? after + 1 : c->state->slots;
+         each < slot_at(c, c->state->size); each++) {
+        if (each->identity == slot_at(c, slot)->identity) {
+            return each;
+        }
+    }
+    return NULL;
 }
 
 static uint32_t bit_for(machine_register which) {
@@ -198,14 +205,14 @@ machine_register general_of(compiler *c, slot_index slot) {
     } else {
         emit_boxing(c, general, from->floating);
     }
-    FOR_ALIASES(alias, c, slot) {
+    for (slot_state *alias = NULL; (alias = next_alias(c, slot, alias)) != NULL;) {
         alias->general = general;
     }
     return general;
 }
 
 void note_unboxed(compiler *c, slot_index slot, machine_register floating) {
-    FOR_ALIASES(alias, c, slot) {
+    for (slot_state *alias = NULL; (alias = next_alias(c, slot, alias)) != NULL;) {
         alias->floating = floating;
         alias->known = of_type(TYPE_FLONUM);
     }
@@ -296,13 +303,13 @@ void copy_slot(compiler *c, slot_index to, slot_index from) {
 }
 
 void learn(compiler *c, slot_index slot, knowledge known) {
-    FOR_ALIASES(alias, c, slot) {
+    for (slot_state *alias = NULL; (alias = next_alias(c, slot, alias)) != NULL;) {
         alias->known = both_of(alias->known, known);
     }
 }
 
 void learn_constant(compiler *c, slot_index slot, value constant) {
-    FOR_ALIASES(alias, c, slot) {
+    for (slot_state *alias = NULL; (alias = next_alias(c, slot, alias)) != NULL;) {
         alias->is_constant = true;
         alias->sample = constant;
         alias->known = knowledge_of_constant(constant);

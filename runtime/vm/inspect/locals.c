@@ -105,6 +105,9 @@ static value add_variables(context *cx, const stopped_frame *self, bool free, va
 
 value frame_variables(context *cx, const frame *which, inlining_number shown) {
     const frame_liveness liveness = liveness_of(which);
+    if (liveness.body == NULL) {
+        return NIL; /* a launch frame */
+    }
     const stopped_frame here = {which, liveness, site_at(liveness.body, instruction_of(which)),
                                 shown};
     return add_variables(cx, &here, false, add_variables(cx, &here, true, NIL));
