@@ -37,6 +37,10 @@ static inline bool reuse_window(vm_entry *entry, value procedure, size_t count) 
     if (!stack_reserve(&entry->cx, entry->current, saved->window, window_size(count))) {
         return false;
     }
+    /* The collector will not scan these now, but would again if the call failed. */
+    for (size_t i = count; i < saved->count; i++) {
+        arguments_of(saved->window)[i] = FALSE_VALUE;
+    }
     saved->window[SLOT_PROCEDURE] = procedure;
     saved->count = count;
     return true;
