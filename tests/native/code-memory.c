@@ -121,17 +121,17 @@ static void meets_the_limit(context *cx) {
     begin_light(cx);
     cx->condition = NIL;
     const size_t bytes = install_until_refused(cx, owner);
-    REQUIRE(bytes > 4 * MIB && bytes < 16 * MIB);
+    REQUIRE(bytes > MIB && bytes <= 2 * MIB);
     REQUIRE(cx->condition == NIL && !is_executable_memory_refused());
     REQUIRE(foster_thread_waits(FOSTER_WAITED_FOR_OTHER_CODE) == 0);
     end_light(cx);
-    REQUIRE(allocate_bytes(cx, bytes) == NULL && owner != NULL);
+    REQUIRE(owner != NULL);
 }
 
 static void fill_a_root(context *cx) {
     code *owner = make_owner(cx);
     root_set(cx, ROOT_IMAGE_MAIN, object_value(owner));
-    REQUIRE(install_until_refused(cx, owner) > 16 * MIB);
+    REQUIRE(install_until_refused(cx, owner) > 3 * MIB);
 }
 
 static void fill_a_world(void) {
@@ -177,8 +177,8 @@ int main(void) {
     claim_with("", "an owner keeps the value of each of its installations", keeps_values);
     claim_with("max-heap-size=16m", "dead owners' code is freed, even if its value leads to them",
                frees_dead_code);
-    claim_with("max-heap-size=16m", "code counts toward the limit, and is refused quietly there",
-               meets_the_limit);
+    claim_with("max-heap-size=16m",
+               "code gets an eighth of the limit, and is refused quietly there", meets_the_limit);
     claim("a world's code is freed after its shutdown", goes_with_its_world);
     claim("threads install at once, while others' code is freed", threads_install_at_once);
     return tap_done();

@@ -148,13 +148,13 @@ static void measure_without_code(void) {
     *room_without_code = room_left();
 }
 
-/* The procedures' machine code takes nearly 8 MiB, or more where pages are larger. */
+/* The procedures' machine code takes the 4 MiB that it may have. */
 static void counts_toward_limit(void) {
     room_without_code =
         mmap(NULL, sizeof(int), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     REQUIRE(room_without_code != MAP_FAILED && succeeds_apart(measure_without_code));
     keep_hot_procedures("max-heap-size=32m");
-    REQUIRE(room_left() <= *room_without_code - 4);
+    REQUIRE(room_left() <= *room_without_code - 3);
 }
 
 static void run_old_and_new_code(void) {

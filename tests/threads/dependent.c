@@ -113,22 +113,22 @@ static void fill_the_limit(foster_thread *thread) {
             break;
         }
     }
-    REQUIRE(foster_allocate_pointer_free(thread, 4 * MIB) == NULL);
+    REQUIRE(foster_allocate_pointer_free(thread, 29 * MIB) == NULL);
     for (char *rest = NULL; *root_of(thread) != NULL; *root_of(thread) = rest) {
         rest = untag(*root_of(thread))->rest;
         untag(*root_of(thread))->rest = NULL; /* so that a stale pointer keeps only one owner */
     }
 }
 
-static void allocate_half(foster_thread *thread) {
-    REQUIRE(foster_allocate_pointer_free(thread, 16 * MIB) != NULL);
+static void allocate_most(foster_thread *thread) {
+    REQUIRE(foster_allocate_pointer_free(thread, 29 * MIB) != NULL);
 }
 
 static void count_toward_limit(void) {
     start_light(32 * MIB);
     call_on_new_thread(fill_the_limit);
-    REQUIRE(granted >= 24 && granted < 32);
-    call_on_new_thread(allocate_half);
+    REQUIRE(granted == 32 / 8);
+    call_on_new_thread(allocate_most);
 }
 
 int main(void) {
@@ -138,6 +138,7 @@ int main(void) {
     claim_alone_and_shared("light code adds one at any stage of a collection, without waiting",
                            added_during_collection);
     claim("dependents alone make a collection due", cause_collections);
-    claim("they count toward the limit for as long as their owners live", count_toward_limit);
+    claim("they get an eighth of the limit, and count toward it while their owners live",
+          count_toward_limit);
     return tap_done();
 }

@@ -65,11 +65,13 @@ void foster_threads_refund(size_t bytes) {
     heap_refund(bytes);
 }
 
-/* The margin leaves the last of the heap to allocations, which have no alternative. */
+/* Dependents are never shed. So they get only a part of the limit, and not the last of the heap,
+ * which is left to allocations, since those have no alternative. */
 static void charge_dependent_outside(void *data) {
     charge_request *request = data;
     const size_t in_use = heap_charge(request->size) + heap_in_use();
-    request->granted = limit_fits(in_use + HEADROOM, request->size, heap_limit());
+    request->granted = limit_fits(in_use + HEADROOM, request->size, heap_limit()) &&
+                       dependents_size() + request->size <= dependents_share_of(heap_limit());
     if (!request->granted) {
         heap_refund(request->size);
     }

@@ -11,6 +11,11 @@ void dependents_add(foster_dependent *self, const void *owner);
 size_t dependents_size(void);
 size_t dependents_recent_size(void);
 
+/* The most bytes of dependents under a heap limit. */
+static inline size_t dependents_share_of(size_t limit) {
+    return limit / 8;
+}
+
 /* Call it as each collection ends, even one that was abandoned. */
 void dependents_note_collection(void);
 

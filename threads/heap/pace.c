@@ -40,6 +40,7 @@ bool pace_is_ours(void) {
 bool pace_collection_is_due(heap_usage usage, size_t limit) {
     const size_t recent = usage.allocated_since_collection + dependents_recent_size();
     if ((usage.in_use + dependents_size() >= limit - limit / 8 && recent >= limit / 32) ||
+        dependents_recent_size() >= dependents_share_of(limit) / 4 ||
         dependents_recent_size() >= MOST_DEPENDENT_CYCLE) {
         return true;
     }

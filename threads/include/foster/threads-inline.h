@@ -315,7 +315,8 @@ typedef struct foster_dependent {
  * allocation does. The struct lies outside the heap, and `owner` points into a heap object.
  *
  * It is for memory that the runtime can do without. So it never waits for a collection, and is
- * false, with nothing added, if the heap would be nearly full. A safepoint. */
+ * false, with nothing added, if the heap would be nearly full, or if dependents would have more
+ * than an eighth of the limit. A safepoint. */
 FOSTER_API bool foster_dependent_add(foster_thread *thread, foster_dependent *dependent,
                                      const void *owner);
 
