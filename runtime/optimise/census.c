@@ -155,8 +155,9 @@ static void classify_procedure(census *self, const node *letrec, value variable)
                          procedure->references - procedure->inner_references;
     notes->has_frame = notes->has_frame && !(notes->may_be_frameless && notes->is_loop);
     notes->may_be_frameless = false;
-    notes->stays_closure = notes->has_frame && !self->is_tail &&
-                           procedure->references > procedure->inner_references + 1;
+    notes->stays_closure =
+        notes->has_frame && !self->is_tail &&
+        (notes->is_kept_apart || procedure->references > procedure->inner_references + 1);
     notes->is_loop = notes->is_loop && !notes->stays_closure;
 }
 

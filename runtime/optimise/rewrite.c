@@ -7,7 +7,8 @@
 #include "runtime/value/recursion.h"
 
 enum {
-    LARGEST_COPIED = 40,  /* in terms: a local procedure that is called from several places */
+    LARGEST_COPIED = 40, /* in terms: a local procedure that is called from several places */
+    LARGEST_SEARCHED = 120,
     MOST_PARAMETERS = 32, /* of a form whose lambdas are made local procedures */
 };
 
@@ -199,6 +200,20 @@ static bool may_move(const usage *procedure) {
            !procedure->is_free_in_savable && notes->has_frame && notes->caller == NULL;
 }
 
+static bool has_letrec(const node *term, int *room) {
+    bool found = --*room < 0 || term->type == NODE_LETREC;
+    for (uint32_t i = 0; !found && i < term->count; i++) {
+        found = is_subtree(term, i) && has_letrec(as_node(term->parts[i]), room);
+    }
+    return found;
+}
+
+/* Whether the procedure is a loop, or has one, or is too large to tell quickly. */
+static bool may_loop(const usage *procedure) {
+    int room = LARGEST_SEARCHED;
+    return procedure->inner_references > 0 || has_letrec(as_node(procedure->lambda), &room);
+}
+
 static value move_to_call(rewriter *self, usage *procedure, value call) {
     annotation *notes = annotation_of(as_node(procedure->lambda));
     procedure->state = MOVED;
@@ -281,13 +296,16 @@ static value inline_procedure(rewriter *self, usage *procedure, value call) {
     if (!rewrite_procedure(self, procedure)) {
         return FAILED;
     }
-    if (may_move(procedure)) {
+    annotation *notes = annotation_of(as_node(procedure->lambda));
+    if (may_move(procedure) && self->is_large && may_loop(procedure)) {
+        self->changed = self->changed || !notes->is_kept_apart;
+        notes->is_kept_apart = true;
+    } else if (may_move(procedure)) {
         return move_to_call(self, procedure, call);
     }
     int room = LARGEST_COPIED;
     const bool copies =
-        self->room > 0 && !annotation_of(as_node(procedure->lambda))->is_loop &&
-        parameter_count(as_node(clause)) <= MOST_PARAMETERS &&
+        self->room > 0 && !notes->is_loop && parameter_count(as_node(clause)) <= MOST_PARAMETERS &&
         is_copyable(as_node(parts_of(clause)[LAMBDA_BODY]), parts_of(parts_of(call)[0])[0], &room);
     return copies ? copy_to_call(self, procedure, clause, call) : call;
 }
@@ -363,7 +381,10 @@ static value rewrite_call(rewriter *self, value term) {
     if (procedure != NULL) {
         return inline_procedure(self, procedure, term);
     }
-    const value source = self->room > 0 ? inlinable_built_in(call, self->source_of) : FALSE_VALUE;
+    /* Top-level code outside any lambda runs once, and a copy would cost more than it saved. */
+    const value source = self->room > 0 && (self->depth > 1 || !self->is_top_level)
+                             ? inlinable_built_in(call, self->source_of)
+                             : FALSE_VALUE;
     if (is_true(source)) {
         return inline_built_in(self, source, term);
     }
@@ -390,5 +411,8 @@ value rewrite(rewriter *self, value term) {
     if (form->type == NODE_LETREC && binds_procedures(self, form)) {
         return rewrite_procedures(self, term);
     }
-    return rewrite_parts(self, term, 0, form->count) ? term : FAILED;
+    self->depth += form->type == NODE_LAMBDA;
+    const bool whole = rewrite_parts(self, term, 0, form->count);
+    self->depth -= form->type == NODE_LAMBDA;
+    return whole ? term : FAILED;
 }

@@ -9,9 +9,12 @@
 typedef struct {
     context *cx;
     source_finder *source_of;
-    size_t room;  /* how many more terms may be added by copying */
-    map usages;   /* the census of the term */
-    bool changed; /* set by each rewrite that may enable another in the next round */
+    size_t room;       /* how many more terms may be added by copying */
+    map usages;        /* the census of the term */
+    size_t depth;      /* how many lambdas enclose the term */
+    bool is_top_level; /* the outermost of those is a top-level form, and no procedure */
+    bool is_large;     /* loops stay procedures of their own, so that each can be compiled */
+    bool changed;      /* set by each rewrite that may enable another in the next round */
 } rewriter;
 
 /* Changes the term, and returns what replaces it, or FAILED. */

@@ -2,6 +2,7 @@
 #include "runtime/optimise/split-letrec.h"
 
 #include "runtime/value/buffer.h"
+#include "runtime/value/primitive.h"
 #include "runtime/value/recursion.h"
 
 /* A larger letrec stays whole: the work is quadratic, and each binding adds a level of nesting. */
@@ -20,6 +21,7 @@ typedef struct {
     uint32_t
         step; /* the number, from 1, of the nested form that binds it; 0 until that is chosen */
     bool is_procedure;
+    bool may_return_again; /* its expression makes a call, which might capture a continuation */
 } binding;
 
 struct letrec_graph {
@@ -32,6 +34,7 @@ struct letrec_graph {
 typedef struct {
     context *cx;
     map bindings; /* from a variable to its `binding` */
+    size_t calls; /* those visited, outside lambdas, that are not of plain primitives */
 } splitter;
 
 static bool has(const binding_set *set, uint32_t index) {
@@ -74,6 +77,19 @@ static void close_needs(letrec_graph *graph) {
             all[i].need_count += (uint32_t)__builtin_popcountll(all[i].needs.words[word]);
         }
     }
+}
+
+/* If a definition is run again through a continuation, an earlier procedure must see the new value.
+ * So it cannot be moved to after that definition. */
+static bool has_redefinable_use(const letrec_graph *graph) {
+    for (uint32_t i = 0; i < graph->count; i++) {
+        for (uint32_t later = i + 1; later < graph->count; later++) {
+            if (has(&graph->bindings[i].needs, later) && graph->bindings[later].may_return_again) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 static bool has_early_use(const letrec_graph *graph) {
@@ -147,6 +163,9 @@ static value nest(context *cx, const node *letrec, const letrec_graph *graph, ui
 }
 
 static value split(context *cx, value letrec, letrec_graph *graph) {
+    if (has_redefinable_use(graph)) {
+        return letrec;
+    }
     close_needs(graph);
     if (has_early_use(graph)) {
         return letrec;
@@ -175,6 +194,11 @@ static letrec_graph *begin_graph(splitter *self, const node *letrec) {
     return graph;
 }
 
+static bool may_capture(const node *form) {
+    const value callee = form->type == NODE_CALL ? known_value(form->parts[0]) : FALSE_VALUE;
+    return form->type == NODE_CALL && (!is_kind(callee, KIND_PRIMITIVE) || is_controlling(callee));
+}
+
 static value visit(splitter *self, value term) {
     const node *form = as_node(term);
     const bool splits = form->type == NODE_LETREC && form->count / 2 <= MOST_BINDINGS &&
@@ -186,7 +210,9 @@ static value visit(splitter *self, value term) {
     if (form->type == NODE_LOCAL || form->type == NODE_SET_LOCAL) {
         note_mention(self, form);
     }
+    const size_t calls_before = self->calls;
     for (uint32_t i = 0; i < form->count; i++) {
+        const size_t calls = self->calls;
         if (splits) {
             graph->current = i / 2;
         }
@@ -194,7 +220,11 @@ static value visit(splitter *self, value term) {
             (is_subtree(form, i) && (parts_of(term)[i] = visit(self, form->parts[i])) == FAILED)) {
             return FAILED;
         }
+        if (splits && i % 2 == 1) {
+            graph->bindings[i / 2].may_return_again = self->calls != calls;
+        }
     }
+    self->calls = form->type == NODE_LAMBDA ? calls_before : self->calls + may_capture(form);
     return splits ? split(self->cx, term, graph) : term;
 }
 

@@ -22,8 +22,9 @@ typedef struct {
     /* For a lambda: it could be a loop, but several calls enter it that are not tail calls of their
      * frame, and a trace could not tell which one had. */
     bool stays_closure;
-    bool was_copied; /* for a lambda: some call of it has been replaced with a copy */
-    bool is_folded;  /* for a constant: it is the result of a call */
+    bool is_kept_apart; /* for a lambda: it has a loop, and the form is too large to take that in */
+    bool was_copied;    /* for a lambda: some call of it has been replaced with a copy */
+    bool is_folded;     /* for a constant: it is the result of a call */
     /* The term is in tail position of the frame that it would have been in without the optimiser.
      * Code generation sets this. */
     bool is_tail;

@@ -44,6 +44,31 @@ value make_primitive(context *cx, const primitive_definition *definition) {
     return object_value(made);
 }
 
+const char *name_in_signature(value procedure, size_t *length) {
+    const char *name = as_primitive(procedure)->definition->signature + 1;
+    *length = strcspn(name, " )");
+    return name;
+}
+
+bool is_primitive_named(value procedure, const char *name) {
+    const char *own = as_primitive(procedure)->definition->signature + 1;
+    const size_t length = own[0] == name[0] ? strlen(name) : 0;
+    return length > 0 && strncmp(own, name, length) == 0 &&
+           (own[length] == ' ' || own[length] == ')');
+}
+
+bool is_controlling(value procedure) {
+    static const char *const names[] = {"apply",    "%apply-values",
+                                        "%delimit", "%suspend",
+                                        "%catch",   "call-with-current-continuation"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (is_primitive_named(procedure, names[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 value call_without_light(context *cx, const value *args, size_t count, primitive_function *body) {
     const bool was_light = end_light(cx);
     const value result = body(cx, args, count);

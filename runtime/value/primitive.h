@@ -71,6 +71,14 @@ static inline bool primitive_accepts(value callee, size_t count) {
            count <= as_primitive(callee)->maximum;
 }
 
+/* A primitive's name, which no NUL follows. */
+const char *name_in_signature(value procedure, size_t *length);
+bool is_primitive_named(value procedure, const char *name);
+
+/* Whether a primitive has the VM do something in its place, such as call a procedure. Only such a
+ * primitive can return more than once. */
+bool is_controlling(value procedure);
+
 value make_primitive(context *cx, const primitive_definition *definition);
 
 /* The head of a procedure that carries data of its own, such as a foreign function. It checks its

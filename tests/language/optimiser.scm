@@ -144,4 +144,13 @@
                  (f0 0))
               (environment '(scheme base)))))
 
+(define (defined-again)
+  (define again #f)
+  (define readers '())
+  (define (read-later) later)
+  (define later (call/cc (lambda (k) (set! again k) 0)))
+  (set! readers (cons read-later readers))
+  (if (< later 2) (again (+ later 1)) (map (lambda (read) (read)) readers)))
+(test "an earlier procedure sees a definition that a continuation runs again" '(2 2 2) (defined-again))
+
 (test-end)

@@ -227,34 +227,9 @@ static const expansion expansions[] = {
     {"arithmetic-shift", 2, expand_shift, 0},
 };
 
-/* The name that begins a signature is not followed by a NUL. */
-static const char *name_of(value procedure, size_t *length) {
-    const char *name = as_primitive(procedure)->definition->signature + 1;
-    *length = strcspn(name, " )");
-    return name;
-}
-
-static bool is_named(const char *name, size_t length, const char *wanted) {
-    return name[0] == wanted[0] && strncmp(name, wanted, length) == 0 && wanted[length] == '\0';
-}
-
-bool is_controlling(value procedure) {
-    static const char *const names[] = {"apply",    "%apply-values",
-                                        "%delimit", "%suspend",
-                                        "%catch",   "call-with-current-continuation"};
-    size_t length;
-    const char *name = name_of(procedure, &length);
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (is_named(name, length, names[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
 void compile_primitive_call(compiler *c, const operation *call) {
     size_t length;
-    const char *name = name_of(call->primitive, &length);
+    const char *name = name_in_signature(call->primitive, &length);
     if (length > 2 && name[0] == 'c' && strspn(name + 1, "ad") == length - 2 &&
         name[length - 1] == 'r') {
         compile_pair_path(c, call, name + 1, length - 2);
@@ -263,7 +238,7 @@ void compile_primitive_call(compiler *c, const operation *call) {
     for (const expansion *row = expansions; row < expansions + COUNT_OF(expansions); row++) {
         const bool count_suits = row->count == ANY_COUNT ? call->count <= MOST_EXPANDED_ARGUMENTS
                                                          : (int)call->count == row->count;
-        if (count_suits && is_named(name, length, row->name)) {
+        if (count_suits && is_primitive_named(call->primitive, row->name)) {
             row->expand(c, call, row->detail);
             return;
         }

@@ -5,10 +5,6 @@
 
 #include "runtime/native/compile/operation.h"
 
-/* Whether the primitive has the VM do something in its place, such as call a procedure. Its caller
- * then needs a junction to return to. */
-bool is_controlling(value procedure);
-
 /* Compiles a call of `call->primitive`, which takes that many arguments. */
 void compile_primitive_call(compiler *c, const operation *call);
 
