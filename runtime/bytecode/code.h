@@ -67,6 +67,8 @@ typedef struct {
     _Atomic uint16_t misses; /* how often the current version has guessed wrong */
     _Atomic uint8_t version; /* how many versions have been discarded */
     _Atomic uint8_t stage;   /* a native_stage */
+    bool had_lasted;         /* the latest discarded version was in use for a good while */
+    uint32_t changed_at;     /* when the stage last changed, in milliseconds */
     void *memory;            /* for runtime/native/memory/ */
 } native_state;
 

@@ -18,6 +18,9 @@ enum {
     /* Any other operand, or fixnums whose result needed the primitive. */
     SEEN_OTHER = 32,
 
+    /* At OP_JUNCTION, which has no operands: the interpreter has been here. */
+    SEEN_VISIT = 1,
+
     /* Machine code has guessed wrong here; and so has a version that was compiled after that. */
     SEEN_MISS = 64,
     SEEN_SECOND_MISS = 128

@@ -12,12 +12,10 @@
 #include <stdlib.h>
 
 enum {
-    /* Calls and turns of loops. Compiling costs about as much as interpreting this many. */
-    HOT = 300,
-
     /* A larger procedure stays in the interpreter. */
     MOST_SITES = 10000,
-    LARGEST_FRAME = 250,
+    LARGEST_FRAME = 1000,
+    MOST_SITES_BY_REGISTERS = 1000000, /* their product, which the time of a pass follows */
 
     /* After this many passes, loops keep nothing that would need another. */
     MOST_OPTIMISTIC_PASSES = 10
@@ -158,7 +156,8 @@ compile(context *cx, const code *body, value procedure, const vm_routines *routi
 
 static bool can_compile(const code *body) {
     return chosen_back_end() != NULL && !is_executable_memory_refused() &&
-           body->site_count <= MOST_SITES && body->frame_size <= LARGEST_FRAME;
+           body->site_count <= MOST_SITES && body->frame_size <= LARGEST_FRAME &&
+           body->site_count * body->frame_size <= MOST_SITES_BY_REGISTERS;
 }
 
 void warm_up(context *cx, const code *body, value procedure, const vm_routines *routines) {
@@ -171,10 +170,8 @@ void warm_up(context *cx, const code *body, value procedure, const vm_routines *
     if (stage_of(body) != NATIVE_WARMING) {
         return;
     }
-    const uint16_t heat = atomic_load_explicit(&state->heat, memory_order_relaxed);
-    if (heat < HOT && cx->world->settings.native != NATIVE_ALWAYS) {
-        atomic_store_explicit(&state->heat, (uint16_t)(heat + 1), memory_order_relaxed);
-    } else if (begin_change(body, NATIVE_WARMING)) {
+    if ((cx->world->settings.native == NATIVE_ALWAYS || is_hot(body)) &&
+        begin_change(body, NATIVE_WARMING)) {
         const native_stage reached =
             can_compile(body) ? compile(cx, body, procedure, routines) : NATIVE_REFUSED;
         const bool has_tried_enough = reached == NATIVE_WARMING && state->version++ == LAST_VERSION;

@@ -1,6 +1,6 @@
 ;;; Hot procedures get machine code, and behave as they did before. Each claim warms a procedure up
 ;;; on one kind of input, and then gives it what its machine code has guessed against.
-(import (scheme base) (scheme case-lambda) (scheme process-context) (srfi 1)
+(import (scheme base) (scheme case-lambda) (scheme eval) (scheme process-context) (srfi 1)
         (srfi 152) (foster control) (foster gc) (foster repl) (foster threads) (foster trace)
         (repl fixtures talk) (support tap))
 
@@ -44,6 +44,12 @@
 (set! leaf (lambda (x) (- x 1)))
 (test "the next call sees a new value of an inlined procedure" 8 (caller 5))
 
+(test-compiled "a procedure that has been redefined once is inlined again"
+               (begin (talk "(define (half x) (/ x 2.0))"
+                            "(define (halves n) (do ((i 0 (+ i 1)) (s 0.0 (+ s (half i)))) ((= i n) s)))"
+                            "(halves 2000)" "(define (half x) (* x 0.5))" "(halves 2000)")
+                      (has? (listing "halves") "machine code, version 2" "half")))
+
 (define (step) 1)
 (define (steps n)
   (do ((i 0 (+ i 1)) (total 0 (+ total (step)))) ((= i n) total)
@@ -68,6 +74,18 @@
         (collect-garbage)
         (collect-garbage)
         (procedure? (weak-reference-ref weak))))
+
+(define constant #f)
+(define (use-constant) (+ 1 (constant)))
+(define (define-constant!)
+  (let ((data (make-vector 10000 0)))
+    (set! constant (eval `(lambda () (vector-length ',data)) (environment '(scheme base))))
+    (make-weak-reference data)))
+(define weak-constant (thread-join! (thread-start! (make-thread define-constant!))))
+(warm use-constant)
+(set! constant #f)
+(collect-garbage)
+(test "nor a replaced procedure's large constant" #f (vector? (weak-reference-ref weak-constant)))
 
 ;;; Numbers
 

@@ -4,16 +4,28 @@
 #include "runtime/bytecode/feedback.h"
 #include "runtime/native/compile/objects.h"
 #include "runtime/native/compile/variables.h"
+#include "runtime/native/exit/versions.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/samples.h"
 #include "runtime/native/state/slots.h"
 #include "runtime/value/cell.h"
 #include "runtime/vm/stack/frame.h"
 
+/* A top-level variable gets a second chance, and more while its changes are as far apart as a
+ * person's redefinitions are. So does a primitive, since its expansion may have been what missed.
+ */
+static bool is_worth_guessing(const compiler *c, const expected_callee *found) {
+    if (found->variable != NULL && c->owner->native.had_lasted && c->version < LAST_VERSION / 2) {
+        return true;
+    }
+    const bool has_second_chance =
+        found->variable != NULL || is_kind(found->sample, KIND_PRIMITIVE);
+    return may_guess(c) && (c->seen & (has_second_chance ? SEEN_SECOND_MISS : SEEN_MISS)) == 0;
+}
+
 expected_callee find_callee(compiler *c, const operation *call) {
     const unit *pc = current_instruction(c);
     const opcode op = opcode_at(pc);
-    const unsigned seen = c->seen;
     expected_callee found = {.slot = scratch_slot(c)};
     bool is_certain = true;
     if (op == OP_CALL || op == OP_TAIL_CALL) {
@@ -32,9 +44,7 @@ expected_callee find_callee(compiler *c, const operation *call) {
         found.sample = sample_of_variable(c, found.variable);
         is_certain = as_cell(found.variable)->sealed;
     }
-    /* A primitive's expansion may have been what missed, so that gets a second chance. */
-    const unsigned too_often = is_kind(found.sample, KIND_PRIMITIVE) ? SEEN_SECOND_MISS : SEEN_MISS;
-    if (!is_certain && (!may_guess(c) || (seen & too_often) != 0)) {
+    if (!is_certain && !is_worth_guessing(c, &found)) {
         found.sample = NULL;
     }
     if (found.body == NULL && is_closure(found.sample)) {
@@ -43,9 +53,9 @@ expected_callee find_callee(compiler *c, const operation *call) {
     return found;
 }
 
-bool can_check(const expected_callee *target) {
-    return target->variable == NULL || target->body == NULL ||
-           vector_length(target->body->captured) == 0;
+bool can_check(const compiler *c, const expected_callee *target) {
+    return (target->variable == NULL || vector_length(target->body->captured) == 0) &&
+           (target->body == c->owner || holds_little(target->body));
 }
 
 void check_callee(compiler *c, const expected_callee *target) {

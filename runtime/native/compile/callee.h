@@ -14,10 +14,9 @@ typedef struct {
 /* Decides what to take the current call's callee for. */
 expected_callee find_callee(compiler *c, const operation *call);
 
-/* Whether check_callee may be used. Checking a variable's value keeps that value alive after a
- * redefinition. So that is not done for a closure with free variables, which might lead to any
- * amount of data. */
-bool can_check(const expected_callee *target);
+/* Whether check_callee may be used for a closure. The check keeps what it compares with alive after
+ * a redefinition, so that must not lead to much data. */
+bool can_check(const compiler *c, const expected_callee *target);
 
 /* Exits with a miss unless the callee is what it was taken for. It is then in its slot. */
 void check_callee(compiler *c, const expected_callee *target);

@@ -99,11 +99,11 @@ static void call_closure(compiler *c, const operation *call, const expected_call
     const clause *chosen = clause_for(body, call->count);
     if (chosen == NULL || call->count - chosen->required > LONGEST_REST_LIST) {
         call_unknown(c, call, target, NULL);
-    } else if (can_check(target) && call->is_tail && chosen == c->frame->clause) {
+    } else if (call->is_tail && chosen == c->frame->clause && can_check(c, target)) {
         loop_to_start(c, call, target, chosen);
-    } else if (can_check(target) && body == c->owner) {
+    } else if (body == c->owner && can_check(c, target)) {
         call_directly(c, call, target, chosen);
-    } else if (!can_check(target) || !try_inlining(c, call, target, chosen, compile_clause)) {
+    } else if (!try_inlining(c, call, target, chosen, compile_clause)) {
         call_unknown(c, call, target, chosen->has_rest && body->clause_count == 1 ? chosen : NULL);
     }
 }

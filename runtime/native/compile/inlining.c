@@ -3,6 +3,7 @@
 
 #include "runtime/native/compile/convention.h"
 #include "runtime/native/compile/values.h"
+#include "runtime/native/state/checks.h"
 #include "runtime/native/state/conform.h"
 #include "runtime/native/state/paths.h"
 #include "runtime/native/state/slots.h"
@@ -60,6 +61,7 @@ static void compile_inlined(compiler *c, const operation *call, const expected_c
                               .key = mix(caller->key, (uintptr_t)call->return_address),
                               .returns = call->is_tail ? caller->returns : returns,
                               .received_count = call->received_count};
+    poll_after_work(c); /* or the profiler would charge that work to the callee */
     check_callee(c, target);
     build_rest_list(c, call, chosen);
     enter_inlined_frame(c, call, fill_window(c, call, target, chosen, true));
@@ -85,7 +87,7 @@ static void finish_inlined(compiler *c, const operation *call, const inlined_ret
  * is the one that goes back. */
 bool try_inlining(compiler *c, const operation *call, const expected_callee *target,
                   const clause *chosen, clause_compiler *compile_clause) {
-    if (!may_inline(c, call, target->body, chosen)) {
+    if (!may_inline(c, call, target->body, chosen) || !can_check(c, target)) {
         return false;
     }
     const listing_mark mark = mark_listing(&c->out);

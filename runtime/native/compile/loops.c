@@ -81,10 +81,13 @@ static knowledge knowledge_in_loop(knowledge entering, const slot_notes *notes, 
     return notes->varies ? either_of(entering, notes->known) : entering;
 }
 
+/* A loop that has never run has no feedback, so a check for it would be a wild guess. After one
+ * miss at the header nothing is checked on the way in, and after a second nothing is assumed at
+ * all. */
 static void plan_knowledge(compiler *c, slot_state *slot, const slot_notes *notes) {
     const unsigned seen = c->seen;
-    const bool may_check =
-        (seen & SEEN_MISS) == 0 && !(slot->is_constant && slot->known.type == TYPE_UNKNOWN);
+    const bool may_check = (seen & (SEEN_VISIT | SEEN_MISS)) == SEEN_VISIT &&
+                           !(slot->is_constant && slot->known.type == TYPE_UNKNOWN);
     if (c->assumes_nothing_in_loops || (seen & SEEN_SECOND_MISS) != 0) {
         slot->is_constant = false;
         slot->known = of_type(TYPE_UNKNOWN);

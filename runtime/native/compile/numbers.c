@@ -138,7 +138,7 @@ static void require_fixnums(compiler *c, const operation *op) {
 static bool prepare_attempt(compiler *c, const operation *op, known_type type) {
     if (is_ruled_out(c, op->operands[0], of_type(type)) ||
         is_ruled_out(c, op->operands[1], of_type(type)) ||
-        (type == TYPE_FLONUM && (c->seen & SEEN_FLONUMS) == 0)) {
+        (type == TYPE_FLONUM && (c->seen & SEEN_FLONUMS) == 0 && may_guess(c))) {
         return false;
     }
     general_of(c, op->operands[0]);

@@ -6,6 +6,27 @@
 /* The misses before the last one let the interpreter gather feedback for the next version. */
 enum { MOST_MISSES = 8 };
 
+enum {
+    HOT = 300, /* calls and turns of loops */
+    VERSIONS_PER_DOUBLING = 8,
+    LASTING_MILLISECONDS = 100
+};
+_Static_assert(HOT << LAST_VERSION / VERSIONS_PER_DOUBLING <= UINT16_MAX, "heat has 16 bits");
+
+static uint32_t milliseconds(void) {
+    return (uint32_t)(foster_clock() / 1000000);
+}
+
+bool is_hot(const code *body) {
+    native_state *state = native_state_of(body);
+    const uint16_t heat = atomic_load_explicit(&state->heat, memory_order_relaxed);
+    if (heat >= HOT << state->version / VERSIONS_PER_DOUBLING) {
+        return true;
+    }
+    atomic_store_explicit(&state->heat, (uint16_t)(heat + 1), memory_order_relaxed);
+    return false;
+}
+
 bool begin_change(const code *body, native_stage from) {
     uint8_t expected = (uint8_t)from;
     return atomic_compare_exchange_strong(&native_state_of(body)->stage, &expected,
@@ -16,6 +37,7 @@ void end_change(const code *body, native_stage to) {
     native_state *state = native_state_of(body);
     atomic_store_explicit(&state->heat, 0, memory_order_relaxed);
     atomic_store_explicit(&state->misses, 0, memory_order_relaxed);
+    state->changed_at = milliseconds();
     atomic_store(&state->stage, (uint8_t)to);
 }
 
@@ -30,6 +52,7 @@ static void discard(const code *body) {
             set_junction_address(body->units + each->offset, NULL);
         }
     }
+    state->had_lasted = milliseconds() - state->changed_at >= LASTING_MILLISECONDS;
     state->version++;
 }
 

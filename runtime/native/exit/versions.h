@@ -16,7 +16,8 @@ typedef enum {
     NATIVE_REFUSED /* it cannot be compiled */
 } native_stage;
 
-enum { LAST_VERSION = 8 };
+/* Code that is reached late may miss for want of feedback, so a large procedure can need many. */
+enum { LAST_VERSION = 63 };
 
 static inline native_state *native_state_of(const code *body) {
     return (native_state *)&body->native;
@@ -29,6 +30,10 @@ static inline native_stage stage_of(const code *body) {
 /* Whether this thread has taken the procedure from that stage to NATIVE_CHANGING. */
 bool begin_change(const code *body, native_stage from);
 void end_change(const code *body, native_stage to);
+
+/* Whether the procedure has been interpreted enough to be compiled; if not, counts this visit to a
+ * junction. Later versions wait longer, so that compiling stays a small part of the time. */
+bool is_hot(const code *body);
 
 /* Counts a wrong guess by that version, and discards the version once it has made several. */
 void count_miss(const code *body, unsigned version);

@@ -12,6 +12,10 @@ bool may_guess(const compiler *c);
  * value, or if there are too many. */
 value sample_of(const compiler *c, value seen);
 
+/* Whether a procedure's source is small, with all its constants, so that keeping it costs little.
+ */
+bool holds_little(const code *body);
+
 /* Keeps a value alive for as long as the machine code. Until that is installed, a sample or the
  * code that is being compiled must lead to it. */
 void keep_with_code(compiler *c, value item);

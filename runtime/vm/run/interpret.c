@@ -399,6 +399,7 @@ OP(RETRY)
      * poll. */
 
 OP(JUNCTION)
+    note_feedback(pc, SEEN_VISIT);
     if ((address = junction_address(pc)) == NULL) {
         SAVE();
         warm_up(cx, code_of_frame(fp), fp[SLOT_PROCEDURE], &routines_for_machine_code);
