@@ -12,7 +12,8 @@ with() {
 figures="(define (figure name) (cdr (assq name (collector-statistics))))
          (define (rise name thunk) (let ((before (figure name))) (thunk) (- (figure name) before)))"
 
-# The first two measures take in what is new about measuring.
+# The first two measures take in what is new about measuring. Machine code allocates from other C
+# frames than the interpreter, and so would make a trace new whenever the two changed over.
 callers="$figures
     (define (make) (list (make-vector 3 0)))
     (define (often) (do ((i 0 (+ i 1))) ((= i 1000)) (make)))
@@ -20,9 +21,9 @@ callers="$figures
     (define (measure thunk) (rise 'unique-traces thunk))
     (define (both) (list (measure often) (measure often) (measure often) (measure other)))
     (write (cddr (both)))"
-with gc-stress=2 "$callers"
+with gc-stress=2,native=no "$callers"
 tap_is "under stress a known trace collects no more, but a new Scheme caller does" "(0 2)" "$out$err"
-with gc-stress=1 "$callers"
+with gc-stress=1,native=no "$callers"
 tap_is "unless it lies beyond the bound" "(0 0)" "$out$err"
 with gc-stress "$figures (write (>= (rise 'repeated-traces (lambda () (make-list 1000 0))) 999))"
 tap_is "repeated traces are counted" "#t" "$out$err"

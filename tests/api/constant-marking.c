@@ -83,6 +83,11 @@ static void run_scenarios(void) {
 
 #if IS_POSIX && !UNDER_TSAN
 static void forks(void) {
+    if (under_emulator("qemu")) {
+        tap_skip("the child of a fork collects and calls back",
+                 "qemu cannot follow a fork among threads");
+        return;
+    }
     int clean = 0;
     for (int round = 0; round < ROUNDS; round++) {
         const pid_t child = fork();

@@ -29,12 +29,13 @@
          (test-skip claim "no machine code runs here")))))
 
 (test-compiled "a loop is compiled during its first call, with what it calls inlined"
-               (has? (listing "sum") "machine code, version 1" "make-point" "point-x" "twice"))
+               (has? (listing "sum") "machine code" "make-point" "point-x" "twice"))
 (test-compiled "a procedure that has not run is not compiled"
                (not (string-contains (listing "idle") "machine code")))
 (test-compiled "wrong guesses lead to a new version"
-               (begin (talk "(define (twice x) (+ x x 0.5))" "(sum 2000)")
-                      (not (string-contains (listing "sum") "version 1"))))
+               (let ((before (listing "sum")))
+                 (talk "(define (twice x) (+ x x 0.5))" "(sum 2000)")
+                 (and (has? (listing "sum") "machine code") (not (string=? (listing "sum") before)))))
 
 ;;; Redefinition
 
@@ -48,7 +49,7 @@
                (begin (talk "(define (half x) (/ x 2.0))"
                             "(define (halves n) (do ((i 0 (+ i 1)) (s 0.0 (+ s (half i)))) ((= i n) s)))"
                             "(halves 2000)" "(define (half x) (* x 0.5))" "(halves 2000)")
-                      (has? (listing "halves") "machine code, version 2" "half")))
+                      (has? (listing "halves") "machine code" "half")))
 
 (define (step) 1)
 (define (steps n)

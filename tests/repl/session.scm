@@ -120,9 +120,9 @@
                (let ((text (talk ",profile (busy)")))
                  (if (string-prefix? "0 samples" text)
                      (again)
-                     (has? text " samples at " "= 5")))))
+                     (has? text " sample" " at 1000 Hz" "= 5")))))
 (test-assert "a failure stops the profiler"
-             (has? (talk ",profile (car 0)" ",profile 6") "expected a pair" " samples at " "= 6"))
+             (has? (talk ",profile (car 0)" ",profile 6") "expected a pair" " sample" " at 1000 Hz" "= 6"))
 (test "quit" 'exit (car (failure-of ",quit")))
 
 ;;; For editors
