@@ -222,7 +222,8 @@ int main(void) {
     claim("Foster may have been started by a thread that has gone", started_elsewhere);
     claim("the plugin may run on the thread that started Foster", loaded_by_starter);
     claim("one object is noticed while other threads refill", one_object_many_times);
-    claim_unless(UNDER_SANITIZER, "the child starts a thread, which sanitizers forbid",
+    claim_unless(UNDER_SANITIZER || under_emulator("qemu"),
+                 "the child starts a thread, which sanitizers and qemu forbid",
                  "the plugin may be loaded in the child of a fork", after_a_fork);
     claim_unless(UNDER_TSAN, "ThreadSanitizer passes no signal to a thread that waits in dlopen",
                  "it may be closed during a collection", closed_while_collecting);
