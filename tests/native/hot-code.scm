@@ -13,7 +13,7 @@
       "(define-record-type point (make-point x) point? (x point-x))"
       "(define (sum n) (do ((i 0 (+ i 1)) (s 0 (+ s (twice (point-x (make-point i)))))) ((= i n) s)))"
       "(define (idle) 1)"
-      "(sum 2000)")
+      "(apply sum '(2000))")
 
 (define (listing name) (talk (string-append ",disassemble " name)))
 
@@ -34,7 +34,7 @@
                (not (string-contains (listing "idle") "machine code")))
 (test-compiled "wrong guesses lead to a new version"
                (let ((before (listing "sum")))
-                 (talk "(define (twice x) (+ x x 0.5))" "(sum 2000)")
+                 (talk "(define (twice x) (+ x x 0.5))" "(apply sum '(2000))")
                  (and (has? (listing "sum") "machine code") (not (string=? (listing "sum") before)))))
 
 ;;; Redefinition
@@ -48,7 +48,7 @@
 (test-compiled "a procedure that has been redefined once is inlined again"
                (begin (talk "(define (half x) (/ x 2.0))"
                             "(define (halves n) (do ((i 0 (+ i 1)) (s 0.0 (+ s (half i)))) ((= i n) s)))"
-                            "(halves 2000)" "(define (half x) (* x 0.5))" "(halves 2000)")
+                            "(apply halves '(2000))" "(define (half x) (* x 0.5))" "(apply halves '(2000))")
                       (has? (listing "halves") "machine code" "half")))
 
 (define (step) 1)
