@@ -51,7 +51,8 @@ static void start(size_t max_heap_size) {
 /* The process ends as a failure unless the call is back promptly. */
 static void time_out(const char *expression) {
     char source[512];
-    snprintf(source, sizeof source, "(with-deadline .1 (lambda () %s))", expression);
+    snprintf(source, sizeof source, "(with-deadline %s (lambda () %s))",
+             under_emulator("qemu") ? "1" : ".1", expression);
     limit_time(PROMPT_SECONDS);
     require(foster_eval(source, NULL) == FOSTER_TIMED_OUT, "the call times out");
 }
@@ -253,8 +254,10 @@ int main(void) {
     }
     check(bounds_workers, "callers that time out leave a bounded number of threads", unlisted);
     check(counts_memory, "an abandoned step counts toward the heap limit", unlisted);
+    const char *in_qemu = under_emulator("qemu") ? "qemu cannot follow a fork among threads" : NULL;
     check(ON_POSIX(forks_with_workers_busy), "the child of a fork has all of its workers",
-          IS_POSIX ? NULL : "there is no fork");
-    check(ON_POSIX(forks_with_memory_held), "and is not charged for its parent's steps", unlisted);
+          IS_POSIX ? in_qemu : "there is no fork");
+    check(ON_POSIX(forks_with_memory_held), "and is not charged for its parent's steps",
+          unlisted != NULL ? unlisted : in_qemu);
     return tap_done();
 }
