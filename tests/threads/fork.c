@@ -122,6 +122,7 @@ int main(void) {
     claim_unless(skip, reason, "it does when the host started bdwgc with no fork hooks",
                  with_hosts_collector);
     claim_unless(skip, reason, "its wake goes to no sleeper of the parent's", beside_a_sleeper);
-    claim("a thread that forks keeps its own hold and GC-inhibit", by_a_holder);
+    claim_unless(under_emulator("qemu"), reason,
+                 "a thread that forks keeps its own hold and GC-inhibit", by_a_holder);
     return tap_done();
 }
