@@ -257,7 +257,8 @@ static register_file seen, replacement;
 static bool was_well_called, goes_on;
 
 static bool replace_registers(machine_registers *registers, const void *data) {
-    _Static_assert(sizeof *registers == sizeof seen, "the two have one layout");
+    _Static_assert(sizeof(void *) < 8 || sizeof *registers == sizeof seen,
+                   "the two have one layout where there is a back end");
     was_well_called = is_stack_aligned() && (uintptr_t)data % 8 == 0 &&
                       strcmp(((const detour_data *)data)->text, "data") == 0;
     memcpy(&seen, registers, sizeof seen);
