@@ -21,6 +21,7 @@
 #define FAILING CONSTANT(11)
 #define STEPPING CONSTANT(12)
 
+/* The runtime's own constants are FAILED and those after it. */
 static inline bool is_returned_value(value result) {
     return (bits_of(result) & UINT8_MAX) != TAG_IMMEDIATE || bits_of(result) < bits_of(FAILED);
 }
@@ -37,9 +38,9 @@ typedef struct {
     detour_handler *handler;
     const code *owner;       /* the procedure whose machine code this is */
     const unit *instruction; /* in the innermost frame, which may be an inlined procedure's */
+    uint16_t base;           /* where that frame begins, in slots from the frame register */
+    uint16_t count;          /* of `slots` */
     uint32_t size; /* the bytes for allocate_in_detour; the slots in use for leave_for_room */
-    uint16_t base; /* where that frame begins, in slots from the frame register */
-    uint16_t count;
     uint8_t version;
     uint8_t miss; /* the feedback to note; 0 if no guess has failed */
 
