@@ -62,7 +62,7 @@ void compile_way_in(compiler *c, const clause *which, value sample) {
     c->is_cold = false;
     if (c->owner->frame_size > LARGEST_SMALL_FRAME) {
         const exit_record request = {.handler = leave_for_room, .size = count};
-        branch_if_no_room(c, detour_label(c, request, c->leave));
+        branch_if_no_room(c, detour_label(c, &request, c->leave));
     }
 }
 

@@ -12,14 +12,14 @@ machine_register emit_allocation(compiler *c, size_t size) {
     const exit_record request = {
         .handler = allocate_in_detour, .size = (uint32_t)size, .result = object};
     if (granules >= FOSTER_BATCH_CLASSES) {
-        emit_detour(c, request);
+        emit_detour(c, &request);
         return object;
     }
     const machine_place batch = word_at(
         THREAD_REGISTER, (ptrdiff_t)(offsetof(foster_thread, scanned) + granules * sizeof(void *)));
     const machine_label done = new_label(out);
     emit_load(out, object, batch);
-    emit_branch(out, object, IS_EQUAL, immediate(0), detour_label(c, request, done));
+    emit_branch(out, object, IS_EQUAL, immediate(0), detour_label(c, &request, done));
     emit_load(out, TEMPORARY, word_at(object, 0));
     emit_store(out, batch, in_register(TEMPORARY));
     emit_label(out, done);

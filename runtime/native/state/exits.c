@@ -71,11 +71,11 @@ void emit_exit(compiler *c, exit_reason reason) {
     c->is_reachable = false;
 }
 
-void emit_detour(compiler *c, exit_record request) {
-    emit_record(c, make_record(c, &request));
+void emit_detour(compiler *c, const exit_record *request) {
+    emit_record(c, make_record(c, request));
 }
 
-machine_label detour_label(compiler *c, exit_record request, machine_label back) {
+machine_label detour_label(compiler *c, const exit_record *request, machine_label back) {
     const machine_label label = new_label(&c->out);
     fragment *before = begin_labelled(&c->out, SECTION_COLD, label);
     emit_detour(c, request);

@@ -19,10 +19,10 @@ machine_label exit_label(compiler *c, exit_reason reason);
 void emit_exit(compiler *c, exit_reason reason);
 
 /* Emits a detour through an exit. `request` has its handler, and the fields that this needs. */
-void emit_detour(compiler *c, exit_record request);
+void emit_detour(compiler *c, const exit_record *request);
 
 /* Emits that detour in the cold section, and gives its label. It comes back to `back`. */
-machine_label detour_label(compiler *c, exit_record request, machine_label back);
+machine_label detour_label(compiler *c, const exit_record *request, machine_label back);
 
 /* Likewise for a detour that needs no exit, and whose data has that label. */
 machine_label shared_detour_label(compiler *c, machine_label data, machine_label back);

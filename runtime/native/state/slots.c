@@ -45,7 +45,7 @@ static void emit_boxing(compiler *c, machine_register to, machine_register from)
     emit_binary(out, MACHINE_ROTATE_LEFT, to, to, immediate(FLONUM_ROTATION));
     const exit_record request = {.handler = box_in_detour, .result = to, .number = from};
     emit_branch_on_tag(out, to, NUMBER_TAG_MASK, IS_UNEQUAL, TAG_FLONUM,
-                       detour_label(c, request, done));
+                       detour_label(c, &request, done));
     emit_label(out, done);
 }
 
