@@ -183,6 +183,12 @@
                     (on-empty-stack values)
                     (collect-garbage))))))
 
+(define (noting-handler raised) (list (call/cc noted)))
+(test-assert "nor when another frame of the same captured ones is resumed"
+             (not (memq 'noted
+                        (map frame-name
+                             (trace-of with-exception-handler noting-handler (lambda () (car 5)))))))
+
 ;;; Printing
 
 (define (printed trace)

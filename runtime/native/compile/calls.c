@@ -111,6 +111,7 @@ static void call_closure(compiler *c, const operation *call, const expected_call
 /* As the interpreter does for OP_TAIL_CALL_BUILTIN. */
 static void note_replaced_frame(compiler *c) {
     listing *out = &c->out;
+    const machine_register top = fresh_general(c);
     emit_store(out, IN_ACTIVATION(is_modified), immediate(true));
     emit_store(out, IN_ACTIVATION(state.trace.replaced.body), immediate_word(c->frame->body));
     emit_store(out, IN_ACTIVATION(state.trace.replaced.instruction),
@@ -123,8 +124,11 @@ static void note_replaced_frame(compiler *c) {
                      IN_ACTIVATION(state.trace.replaced.return_address));
     }
     emit_load(out, TEMPORARY, IN_ACTIVATION(state.continuation.below.segment));
+    emit_load(out, top, IN_ACTIVATION(state.continuation.below.top));
+    emit_binary(out, MACHINE_ADD, TEMPORARY, TEMPORARY, in_register(top));
     emit_binary(out, MACHINE_XOR, TEMPORARY, TEMPORARY, immediate(-1));
     emit_store(out, IN_ACTIVATION(state.trace.replaced.below), in_register(TEMPORARY));
+    unpin_registers(c);
 }
 
 void compile_call(compiler *c, operation *call, clause_compiler *compile_clause) {

@@ -77,7 +77,7 @@ static bool give_replaced_frame(walker *self) {
     const replaced_frame *replaced = &self->owner->state.trace.replaced;
     if (LIKELY(return_address_of(self->at.fp) != replaced->return_address) ||
         self->replaced_given || has_source_file(as_node(self->body->source)) ||
-        (is_lowest_frame(self->at.fp) && replaced->below != segment_identity(self->below))) {
+        (is_lowest_frame(self->at.fp) && replaced->below != resume_identity(self->below))) {
         return false;
     }
     self->kind = WALK_TAIL;

@@ -363,7 +363,7 @@ OP(TAIL_CALL)
 OP(TAIL_CALL_BUILTIN)
     modify(self)->trace.replaced = (replaced_frame){
         code_of_frame(fp), pc, return_address_of(fp),
-        segment_identity(self->state.continuation.below)};
+        resume_identity(self->state.continuation.below)};
     /* fall through */
 OP(TAIL_CALL_GLOBAL)
     POLL();

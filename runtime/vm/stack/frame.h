@@ -178,9 +178,10 @@ struct segment {
     value slots[];
 };
 
-/* Identifies a resume point's segment without keeping it alive. */
-static inline uintptr_t segment_identity(resume_point point) {
-    return ~(uintptr_t)point.segment;
+/* Identifies a resume point without keeping its segment alive: the complement of an address in that
+ * segment. */
+static inline uintptr_t resume_identity(resume_point point) {
+    return ~((uintptr_t)point.segment + point.top);
 }
 
 /* A frame that is not running. */

@@ -235,7 +235,8 @@ copy_frames(context *cx, activation *self, const value *lowest, value *callee) {
     }
     init_lowest_frame(copy->slots);
     /* A note about a dead segment that had this address must not be taken to be about this one. */
-    if (UNLIKELY(self->state.trace.replaced.below == segment_identity((resume_point){copy, 0}))) {
+    if (UNLIKELY(~self->state.trace.replaced.below - (uintptr_t)copy <=
+                 slots_between(lowest, callee))) {
         modify(self)->trace.replaced = (replaced_frame){0};
     }
     return copy;

@@ -140,7 +140,7 @@ typedef struct {
     const unit *return_address; /* identifies the callee's frame, which inherited it */
 
     /* Every stack's lowest frame has the same return address. To tell such frames apart, this field
-     * has the segment_identity of the resume point that the replaced frame would return to. */
+     * has the resume_identity of the resume point that the replaced frame would return to. */
     uintptr_t below;
 } replaced_frame;
 
