@@ -36,6 +36,13 @@ static bool is_writable(FILE *standard, int timeout_ms) {
     return watch.fd < 0 || poll(&watch, 1, timeout_ms) > 0;
 }
 
+bool os_standards_share_device(void) {
+    struct stat output, errors;
+    return fstat(fileno(stdout), &output) == 0 && !S_ISREG(output.st_mode) &&
+           fstat(fileno(stderr), &errors) == 0 && output.st_dev == errors.st_dev &&
+           output.st_ino == errors.st_ino;
+}
+
 int os_await_standard(os_request *request) {
     return is_writable(request->standard, request->timeout_ms) ? 0 : EAGAIN;
 }

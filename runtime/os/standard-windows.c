@@ -15,6 +15,10 @@ void os_unlock_standard(FILE *standard) {
     (void)standard;
 }
 
+bool os_standards_share_device(void) {
+    return false;
+}
+
 int os_await_standard(os_request *request) {
     return os_pause(request);
 }

@@ -12,6 +12,9 @@ void os_unlock_standard(FILE *standard);
  * raises a signal, or waits for a reader: EAGAIN means that only `done` bytes were taken. */
 os_call os_write_standard, os_flush_standard;
 
+/* Whether stdout and stderr are known to lead to one pipe, socket or terminal. */
+bool os_standards_share_device(void);
+
 /* Waits until `standard` can take more, for `timeout_ms` at most. */
 os_call os_await_standard;
 

@@ -100,9 +100,23 @@ static int transfer_locked(transfer_job *job) {
     return error;
 }
 
+/* stdout's buffer has only what its device had room for. If stderr took that room, exit would wait
+ * for ever to flush the buffer. A failure here is the device's, so stderr's write will report it.
+ */
+static void flush_stdout_ahead_of_stderr(void) {
+    channel *shared = channel_of(stdout);
+    if (shared->has_own_bytes && os_standards_share_device() && os_try_lock_standard(stdout)) {
+        shared->has_own_bytes = os_flush_standard(&(os_request){.standard = stdout}) == EAGAIN;
+        os_unlock_standard(stdout);
+    }
+}
+
 /* Leaves EAGAIN in `error` if another step is needed. */
 static void step(void *data) {
     transfer_job *job = data;
+    if (job->standard == stderr && job->done < job->size) {
+        flush_stdout_ahead_of_stderr();
+    }
     if (!take_turn(job)) {
         job->error = EAGAIN;
         await_turn(job);

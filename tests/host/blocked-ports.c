@@ -105,6 +105,28 @@ static void standard_terminal(void) {
     run_to_exit(write_to_stalled_terminal);
 }
 
+/* stdout's buffer takes a character for which the pipe has room, and stderr then wants that room.
+ */
+static void fill_shared_pipe(void) {
+    int ends[2];
+    REQUIRE(pipe(ends) == 0);
+    REQUIRE(dup2(ends[1], STDOUT_FILENO) >= 0 && dup2(ends[1], STDERR_FILENO) >= 0);
+    REQUIRE(setvbuf(stdout, NULL, _IOFBF, BUFSIZ) == 0);
+    run("(define text (make-string 200000)) (display 1)");
+    while (poll(&(struct pollfd){.fd = ends[1], .events = POLLOUT}, 1, 0) != 0) {
+        REQUIRE(times_out("(lambda () (display text (current-error-port)))"));
+    }
+    const int flags = fcntl(ends[1], F_GETFL);
+    REQUIRE(fcntl(ends[1], F_SETFL, flags | O_NONBLOCK) == 0);
+    while (write(ends[1], "x", 1) == 1) { /* the last page may have had room for a little */
+    }
+    REQUIRE(fcntl(ends[1], F_SETFL, flags) == 0);
+}
+
+static void shared_pipe(void) {
+    run_to_exit(fill_shared_pipe);
+}
+
 static void display_in_vain(void) {
     REQUIRE(times_out("(lambda () (display 1))"));
 }
@@ -154,6 +176,7 @@ int main(void) {
     claim("and a write to stdout or stderr, when that is a full pipe", standard_pipe);
     claim("or a terminal that nobody reads", standard_terminal);
     claim("or locked by the host", behind_the_host);
+    claim("exit does not wait when stderr has filled the pipe that stdout shares", shared_pipe);
     claim("displays that wait for a pipe are not mixed", long_displays_stay_whole);
     return tap_done();
 }
