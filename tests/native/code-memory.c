@@ -9,20 +9,6 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/weak.h"
 
-static void (*scenario_body)(context *);
-static const char *scenario_options;
-
-static void run_scenario(void) {
-    start_foster(scenario_options);
-    run_managed(scenario_body);
-}
-
-static void claim_with(const char *options, const char *text, void (*body)(context *)) {
-    scenario_options = options;
-    scenario_body = body;
-    claim(text, run_scenario);
-}
-
 static uintptr_t page_of(const uint8_t *start) {
     return (uintptr_t)start / os_page_size();
 }

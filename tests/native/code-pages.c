@@ -10,20 +10,6 @@
 
 #include <sys/stat.h>
 
-static void (*scenario_body)(context *);
-static const char *scenario_options;
-
-static void run_scenario(void) {
-    start_foster(scenario_options);
-    run_managed(scenario_body);
-}
-
-static void claim_with(const char *options, const char *text, void (*body)(context *)) {
-    scenario_options = options;
-    scenario_body = body;
-    claim(text, run_scenario);
-}
-
 /* ---- Mappings ---- */
 
 enum { SCATTERED = 1000 };

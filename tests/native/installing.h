@@ -87,6 +87,20 @@ __attribute__((noinline, unused)) static void run_managed(void (*volatile body)(
     host_leave(cx);
 }
 
+static void (*scenario_body)(context *);
+static const char *scenario_options;
+
+static inline void run_scenario(void) {
+    start_foster(scenario_options);
+    run_managed(scenario_body);
+}
+
+static inline void claim_with(const char *options, const char *text, void (*body)(context *)) {
+    scenario_options = options;
+    scenario_body = body;
+    claim(text, run_scenario);
+}
+
 /* The collector thread frees what one collection has found before it begins the next. */
 static inline void collect_and_free(context *cx) {
     REQUIRE(collect_heap(cx) == TRUE_VALUE && collect_heap(cx) == TRUE_VALUE);
