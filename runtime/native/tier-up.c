@@ -1,6 +1,7 @@
 /* Runs the compiler's passes over a procedure, and installs the result. */
 #include "runtime/native/tier-up.h"
 
+#include "runtime/native/compile/callee.h"
 #include "runtime/native/compile/clause.h"
 #include "runtime/native/compile/convention.h"
 #include "runtime/native/exit/versions.h"
@@ -65,7 +66,7 @@ static void make_pass(compiler *c, value sample) {
     for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
         c->frame = take_memory(c, sizeof(compiled_frame));
         *c->frame = (compiled_frame){.body = body, .clause = each};
-        c->site = site_at(body, body->units + each->offset);
+        c->site = first_site_of(body, each);
         compile_way_in(c, each, sample);
         compile_clause(c);
     }

@@ -2,6 +2,7 @@
 #include "runtime/native/compile/clause.h"
 
 #include "runtime/bytecode/feedback.h"
+#include "runtime/native/compile/callee.h"
 #include "runtime/native/compile/calls.h"
 #include "runtime/native/compile/data.h"
 #include "runtime/native/compile/loops.h"
@@ -18,12 +19,6 @@
     case OP_IF_##name:  \
     case OP_UNLESS_##name
 #define CASE_COMPARISON(name) CASE_TEST(name) : CASE_TEST(name##_SMALL)
-
-static void compare_with_constant(compiler *c, operation *test, value constant) {
-    test->operands[1] = scratch_slot(c) + 1;
-    define_constant(c, test->operands[1], constant);
-    compile_same(c, test);
-}
 
 static void compile_truth(compiler *c, operation *test) {
     const site *if_true = test->if_true;
@@ -142,7 +137,7 @@ void compile_clause(compiler *c) {
     const site *end = body->sites + body->site_count;
     frame->arrivals = take_memory(c, body->site_count * sizeof(path *));
     frame->headers = take_memory(c, body->site_count * sizeof(loop_header *));
-    for (c->site = site_at(body, body->units + frame->clause->offset);
+    for (c->site = first_site_of(body, frame->clause);
          c->site < end && (is_last || c->site->offset < frame->clause[1].offset) &&
          !c->inlining_failed;
          c->site++) {

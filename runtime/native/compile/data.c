@@ -211,6 +211,12 @@ void compile_same(compiler *c, const operation *test) {
     }
 }
 
+void compare_with_constant(compiler *c, operation *test, value constant) {
+    test->operands[1] = scratch_slot(c) + 1;
+    define_constant(c, test->operands[1], constant);
+    compile_same(c, test);
+}
+
 /* Whether the slot's value is known to be equivalent only to itself. */
 static bool is_unique(const slot_state *slot, bool is_deep) {
     const known_type type = slot->known.type;

@@ -29,4 +29,7 @@ void compile_record_call(compiler *c, const operation *call, const record_proced
 void compile_same(compiler *c, const operation *test);
 void compile_equivalent(compiler *c, const operation *test, bool is_deep);
 
+/* Compares the first operand with `constant`, which becomes the second. */
+void compare_with_constant(compiler *c, operation *test, value constant);
+
 #endif

@@ -69,9 +69,7 @@ static void expand_values(compiler *c, const operation *call, int detail __attri
 
 static void expand_is_null_or_eof(compiler *c, const operation *call, int is_null) {
     operation test = *call;
-    test.operands[1] = scratch_slot(c) + 1;
-    define_constant(c, test.operands[1], is_null != 0 ? NIL : EOF_VALUE);
-    compile_same(c, &test);
+    compare_with_constant(c, &test, is_null != 0 ? NIL : EOF_VALUE);
 }
 
 static void expand_is_boolean(compiler *c, const operation *call,
