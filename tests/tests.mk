@@ -98,10 +98,12 @@ check-ports: $(if $(scheme),build-aux/make-boot$(EXE))
 	    $(SHELL) $(srcdir)/tests/ports/run.sh $(PORTS)
 
 # A Lisp that cannot be embedded loads the measuring code instead.
-bench_helpers = tests/bench/measure.so tests/bench/start-up$(EXE) tests/bench/peak-memory$(EXE)
+bench_libraries = tests/bench/measure.so tests/bench/ffi-library.so
+bench_helpers = $(bench_libraries) tests/bench/start-up$(EXE) tests/bench/peak-memory$(EXE)
 test_products += $(bench_helpers)
 tests/bench/measure.so: $(addprefix $(srcdir)/,$(measure_sources) $(call find,tests/bench/*.h))
-tests/bench/measure.so: own_cflags = $(PIC_CFLAGS) -shared
+tests/bench/ffi-library.so: $(srcdir)/tests/bench/ffi/library.c $(srcdir)/tests/bench/ffi/library.h
+$(bench_libraries): own_cflags = $(PIC_CFLAGS) -shared
 tests/bench/start-up$(EXE): $(srcdir)/tests/bench/start-up.c
 tests/bench/peak-memory$(EXE): $(srcdir)/tests/bench/peak-memory.c
 $(bench_helpers):

@@ -43,6 +43,6 @@ int main(int argc, char **argv) {
     ecl_register_root(&function);
     function = cl_funcall(2, cl_eval(ecl_read_from_cstring(prelude)),
                           ecl_read_from_cstring(work_source(argv[1])));
-    return measure(argv[1], argv[2], strcmp(argv[1], "attached") == 0 ? call_attached : call,
-                   attach, ecl_release_current_thread);
+    long (*const entry)(long) = strcmp(argv[1], "attached") == 0 ? call_attached : call;
+    return measure(argv[1], argv[2], (any_function *)entry, attach, ecl_release_current_thread);
 }

@@ -1,20 +1,50 @@
 /* Foster, for the benchmarks. Its threads never prepare anything. */
-#include "tests/bench/measure.h"
+#include "tests/bench/instruments.h"
 
 #include <foster/foster.h>
 
-#include <stdio.h>
-#include <stdlib.h>
+#include <string.h>
 
 static const char prelude[] = "(import (foster ffi) (rename (foster gc) (collect-garbage collect)))"
                               "(define c-labs (c-function \"long labs(long)\"))";
 
-int main(int argc, char **argv) {
-    foster_fn function = NULL;
-    if (argc != 3 || foster_init(NULL) != FOSTER_OK || foster_eval(prelude, NULL) != FOSTER_OK ||
-        foster_function(work_source(argv[1]), "long(long)", &function) != FOSTER_OK) {
-        fprintf(stderr, "foster-peer WORK SIZE: %s\n", foster_last_message());
-        return EXIT_FAILURE;
+static foster_ref procedure;
+
+static void check(foster_status status) {
+    if (status != FOSTER_OK) {
+        fail(foster_last_message());
     }
-    return measure(argv[1], argv[2], (long_function *)function, NULL, NULL);
+}
+
+static long add_one_by_foster_call(long number) {
+    foster_ref args[2];
+    foster_ref result;
+    int64_t sum;
+    check(foster_from_integer(number, &args[0]));
+    check(foster_from_integer(1, &args[1]));
+    check(foster_call(procedure, args, 2, &result));
+    check(foster_to_integer(result, &sum));
+    foster_release(result);
+    foster_release(args[1]);
+    foster_release(args[0]);
+    return (long)sum;
+}
+
+static any_function *function_for(const char *work) {
+    if (strcmp(work, "host-call") == 0) {
+        check(foster_eval(work_source(work), &procedure));
+        return (any_function *)add_one_by_foster_call;
+    }
+    foster_fn callback;
+    check(foster_function(work_source(work), work_type(work), &callback));
+    return callback;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 3) {
+        fail("usage: foster-peer WORK SIZE");
+    }
+    check(foster_init(NULL));
+    check(foster_eval(prelude, NULL));
+    return measure(argv[1], argv[2], function_for(argv[1]), NULL, NULL);
 }

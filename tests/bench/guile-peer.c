@@ -41,6 +41,6 @@ int main(int argc, char **argv) {
     if (argc != 3 || scm_with_guile(compile_in_guile, (void *)work_source(argv[1])) == NULL) {
         return EXIT_FAILURE;
     }
-    return measure(argv[1], argv[2], strcmp(argv[1], "attached") == 0 ? call_attached : call,
-                   scm_init_guile, NULL);
+    long (*const entry)(long) = strcmp(argv[1], "attached") == 0 ? call_attached : call;
+    return measure(argv[1], argv[2], (any_function *)entry, scm_init_guile, NULL);
 }

@@ -12,16 +12,16 @@ enum { MAX_THREADS = 10000 };
 
 /* What is measured. */
 typedef struct {
-    long_function *function;
+    any_function *function;
     void (*attach)(void), (*detach)(void);
     size_t size; /* the row's argument: a number of threads, or megabytes of heap */
 } subject;
 
 _Noreturn void fail(const char *why);
 
-/* Calls the subject's function, and fails unless it gives the expected answer. */
+/* Calls the subject's function as a long(long), and fails unless it gives the expected answer. */
 static inline void call_expecting(const subject *s, long argument, long expected) {
-    if (s->function(argument) != expected) {
+    if (((long (*)(long))s->function)(argument) != expected) {
         fail("a call gave the wrong answer");
     }
 }

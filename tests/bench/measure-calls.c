@@ -7,7 +7,7 @@
 
 enum {
     WARM_UP_MS = 30,
-    MEASURE_MS = 150,
+    MEASURE_MS = 200,
     BATCH = 50,
     TIMED_CALLS = 300000,
     FOREIGN_CALLS = 1000000 /* in one call of that work, beside which an entry costs nothing */
@@ -17,12 +17,40 @@ typedef enum { WARMING_UP, MEASURING, OVER } phase;
 static _Atomic phase now;
 static _Atomic size_t started;
 
+/* Makes `count` calls, and checks each answer. There is one for each C type of function. */
+typedef void caller(const subject *s, int count);
+static caller *make_calls;
+
+static void call_with_long(const subject *s, int count) {
+    for (int i = 0; i < count; i++) {
+        call(s, i);
+    }
+}
+
+static void call_with_doubles(const subject *s, int count) {
+    double (*const add)(double, double) = (double (*)(double, double))s->function;
+    for (int i = 0; i < count; i++) {
+        if (add(i, 0.5) != i + 0.5) {
+            fail("a call gave the wrong answer");
+        }
+    }
+}
+
+static void call_with_pointers(const subject *s, int count) {
+    int (*const subtract)(const int *, const int *) =
+        (int (*)(const int *, const int *))s->function;
+    for (int i = 0; i < count; i++) {
+        const int operands[] = {i, 7};
+        if (subtract(&operands[0], &operands[1]) != i - 7) {
+            fail("a call gave the wrong answer");
+        }
+    }
+}
+
 static double calls_during(const subject *s, phase current) {
     double calls = 0;
     while (now == current) {
-        for (long i = 0; i < BATCH; i++) {
-            call(s, i);
-        }
+        make_calls(s, BATCH);
         calls += BATCH;
     }
     return calls;
@@ -33,7 +61,7 @@ static void *keep_calling(void *data) {
     if (self->subject->attach != NULL) {
         self->subject->attach();
     }
-    call(self->subject, 0);
+    make_calls(self->subject, 1);
     started++;
     calls_during(self->subject, WARMING_UP);
     self->result = calls_during(self->subject, MEASURING);
@@ -44,7 +72,8 @@ static void *keep_calling(void *data) {
 }
 
 /* The time that passes for each call that any of the threads completes. */
-static double ns_a_call(const subject *s) {
+static double ns_a_call(const subject *s, caller *chosen) {
+    make_calls = chosen;
     start_workers(s, s->size, NULL, keep_calling);
     sleep_ms(WARM_UP_MS);
     while (started < s->size) {
@@ -62,7 +91,15 @@ static double ns_a_call(const subject *s) {
 }
 
 void measure_calls(const subject *s) {
-    printf("%.2f\n", ns_a_call(s));
+    printf("%.2f\n", ns_a_call(s, call_with_long));
+}
+
+void measure_calls_with_doubles(const subject *s) {
+    printf("%.2f\n", ns_a_call(s, call_with_doubles));
+}
+
+void measure_calls_with_pointers(const subject *s) {
+    printf("%.2f\n", ns_a_call(s, call_with_pointers));
 }
 
 void measure_foreign_calls(const subject *s) {

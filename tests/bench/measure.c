@@ -9,10 +9,14 @@
 
 typedef struct {
     const char *name;
+    const char *type;
     const char *source;
     void (*measure)(const subject *s);
 } work_row;
 
+#define LONG_TO_LONG "long (*)(long)"
+#define ADD "(lambda (x y) (+ x y))"
+#define SUBTRACT_POINTED_TO "(lambda (a b) (- (c-ref a) (c-ref b)))"
 #define ADD_ONE "(lambda (x) (+ x 1))"
 #define LIST_OF_10 \
     "(lambda (x) (do ((n 10 (- n 1)) (items '() (cons (+ x n) items))) ((= n 0) (car items))))"
@@ -20,17 +24,21 @@ typedef struct {
 #define COLLECT "(lambda (x) (when (< x 0) (collect)) (+ x 1))"
 
 static const work_row works[] = {
-    {"callback", ADD_ONE, measure_calls},
-    {"attached", ADD_ONE, measure_calls},
-    {"list-of-10", LIST_OF_10, measure_calls},
-    {"latency", LIST_OF_10, measure_latency},
-    {"foreign-call", CALL_LABS, measure_foreign_calls},
-    {"new-thread", ADD_ONE, measure_new_threads},
-    {"idle-memory", ADD_ONE, measure_idle_memory},
-    {"pause", COLLECT, measure_pause},
-    {"many-threads", LIST_OF_10, measure_many_threads},
-    {"churn", live_heap_source, measure_churn},
-    {"spike", live_heap_source, measure_spike},
+    {"callback", LONG_TO_LONG, ADD_ONE, measure_calls},
+    {"attached", LONG_TO_LONG, ADD_ONE, measure_calls},
+    {"doubles", "double (*)(double, double)", ADD, measure_calls_with_doubles},
+    {"pointers", "int (*)(const int *, const int *)", SUBTRACT_POINTED_TO,
+     measure_calls_with_pointers},
+    {"host-call", LONG_TO_LONG, ADD, measure_calls},
+    {"list-of-10", LONG_TO_LONG, LIST_OF_10, measure_calls},
+    {"latency", LONG_TO_LONG, LIST_OF_10, measure_latency},
+    {"foreign-call", LONG_TO_LONG, CALL_LABS, measure_foreign_calls},
+    {"new-thread", LONG_TO_LONG, ADD_ONE, measure_new_threads},
+    {"idle-memory", LONG_TO_LONG, ADD_ONE, measure_idle_memory},
+    {"pause", LONG_TO_LONG, COLLECT, measure_pause},
+    {"many-threads", LONG_TO_LONG, LIST_OF_10, measure_many_threads},
+    {"churn", LONG_TO_LONG, live_heap_source, measure_churn},
+    {"spike", LONG_TO_LONG, live_heap_source, measure_spike},
 };
 
 static const work_row *find_work(const char *name) {
@@ -46,7 +54,11 @@ const char *work_source(const char *work) {
     return find_work(work)->source;
 }
 
-int measure(const char *work, const char *size, long_function *function, void (*attach)(void),
+const char *work_type(const char *work) {
+    return find_work(work)->type;
+}
+
+int measure(const char *work, const char *size, any_function *function, void (*attach)(void),
             void (*detach)(void)) {
     const long count = strtol(size, NULL, 10);
     if (count < 1 || function == NULL) {

@@ -7,6 +7,8 @@
 
 /* measure-calls.c */
 void measure_calls(const subject *s);
+void measure_calls_with_doubles(const subject *s);
+void measure_calls_with_pointers(const subject *s);
 void measure_foreign_calls(const subject *s);
 void measure_latency(const subject *s);
 

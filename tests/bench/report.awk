@@ -1,12 +1,22 @@
 # Turns lines of "work argument peer round figure..." into Markdown tables, and draws the chart.
 
 BEGIN {
-    split("foster bytecode guile chez sbcl ecl", peers)
-    split("Foster|Foster, native=no|Guile|Chez|SBCL|ECL", titles, "|")
+    split("foster bytecode guile chez sbcl ecl luajit lua", peers)
+    split("Foster|Foster, native=no|Guile|Chez|SBCL|ECL|LuaJIT|Lua 5.4", titles, "|")
     # The label of each work's row. A work that prints several figures has a label for each.
     words["callback"] = "callback, unprepared, %d thread(s) (ns)"
     words["scaling"] = words["callback"]
-    words["attached"] = "callback, peers attached beforehand (ns)"
+    words["attached"] = "callback, peers attached, %d thread(s) (ns)"
+    words["doubles"] = "callback double(double, double) (ns)"
+    words["pointers"] = "callback that reads two pointers (ns)"
+    words["host-call"] = "foster_call or lua_pcall, two arguments (ns)"
+    words["ffi:qsort"] = "qsort, for each comparison (ns)"
+    words["ffi:int"] = "a call of C's int(int) (ns)"
+    words["ffi:doubles"] = "a call of C's double(double, double) (ns)"
+    words["ffi:string"] = "a call of C with a short string (ns)"
+    words["ffi:pointer"] = "a call of C with a pointer (ns)"
+    words["ffi:samples"] = "scaling C's floats, for each (ns)"
+    words["ffi:bodies"] = "updating C's structs, for each (ns)"
     words["list-of-10"] = "callback that builds a list of 10 (ns)"
     words["new-thread"] = "a new thread's first call and exit (ns)"
     words["foreign-call"] = "Lisp calls a C function (ns)"
@@ -30,6 +40,7 @@ BEGIN {
     words["load"] = "loading an image of %d MB of heap (ms)"
     words["program"] = "%s (ms)|%s (MB)"
     headings["calls"] = headings["alone"] = "work"
+    headings["boundary"] = "at the boundary with C"
     headings["programs"] = "program"
     headings["memory"] = "program's peak memory"
 }
@@ -37,6 +48,7 @@ BEGIN {
 # The table that shows a work's nth figure.
 function table_for(work, nth) {
     if (work == "program") return nth == 1 ? "programs" : "memory"
+    if (work ~ /^(callback|attached|doubles|pointers|list-of-10|ffi|host-call)$/) return "boundary"
     return work ~ /raise|profiled|save|load|spike/ ? "alone" : "calls"
 }
 
@@ -44,7 +56,7 @@ function note(work, row, table, figure) {
     if (!(row in table_of)) {
         rows[++row_count] = row
         table_of[row] = table
-        charted[row] = table_of[row] == "calls" && work !~ /scaling|latency|many-threads|churn/
+        charted[row] = table ~ /boundary|calls/ && work !~ /scaling|latency|many-threads|churn/
     }
     present[table_of[row], $3] = 1
     figures[row, $3, $4] = figure
@@ -52,7 +64,7 @@ function note(work, row, table, figure) {
 }
 
 {
-    label_count = split(words[$1], labels, "|")
+    label_count = split(words[$1 == "ffi" ? $1 ":" $2 : $1], labels, "|")
     for (n = 1; n <= label_count; n++)
         note($1, sprintf(labels[n], $2), table_for($1, n), $5 == "failed" ? $5 : $(4 + n))
 }
@@ -66,7 +78,7 @@ function sort(numbers, count,    i, j, held) {
 }
 
 function median(sorted, count) { return (sorted[int((count + 1) / 2)] + sorted[int(count / 2) + 1]) / 2 }
-function short(number) { return sprintf(number >= 100 ? "%.0f" : number >= 1 ? "%.1f" : "%.2f", number) }
+function short(number) { return sprintf(number >= 100 ? "%.0f" : number >= 1 ? "%.1f" : number >= 0.1 ? "%.2f" : "%.2g", number) }
 
 # A peer's median, and the median and the range of its ratios to Foster, round by round.
 function cell(row, peer,    count, i, own, ratios) {
@@ -131,14 +143,14 @@ function draw_row(name, row, y,    p, times) {
 }
 
 function draw(    r, y, p, times, bottom) {
-    split("- #56b4e9 #0072b2 #009e73 #d55e00 #cc79a7", colours)
+    split("- #56b4e9 #0072b2 #009e73 #d55e00 #cc79a7 #e69f00 #000000", colours)
     for (r = 1; r <= row_count; r++) bottom += 24 * charted[rows[r]]
     bottom += 90
     printf "<svg xmlns='http://www.w3.org/2000/svg' width='820' height='%d' font-family='sans-serif' font-size='12'>\n", bottom + 30 >chart
     print "<rect width='100%' height='100%' fill='white'/>" >chart
     print "<text x='10' y='20' font-size='14'>Each peer's cost, as a multiple of Foster's</text>" >chart
     for (p = 2; p in peers; p++)
-        printf "<circle cx='%d' cy='40' r='5' fill='%s'/><text x='%d' y='44'>%s</text>\n", 130 * p - 110, colours[p], 130 * p - 100, titles[p] >chart
+        printf "<circle cx='%d' cy='40' r='5' fill='%s'/><text x='%d' y='44'>%s</text>\n", 114 * p - 208, colours[p], 114 * p - 198, titles[p] >chart
     for (times = 0.01; times < 200000; times *= 10) {
         printf "<path d='M%.0f 55V%d' stroke='%s'/>\n", x_of(times), bottom, times == 1 ? "black" : "#ddd" >chart
         printf "<text x='%.0f' y='%d' text-anchor='middle'>×%g</text>\n", x_of(times), bottom + 16, times >chart
@@ -151,6 +163,7 @@ function draw(    r, y, p, times, bottom) {
 
 END {
     print "Medians of the rounds. A peer's cell has its figure, and that as a multiple of Foster's, with its range.\n"
+    print_table("boundary")
     print_table("calls")
     print_table("programs")
     print_table("memory")
