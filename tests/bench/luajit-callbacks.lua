@@ -8,6 +8,7 @@ ffi.cdef [[
   int measure(const char *work, const char *size, void *function, void *attach, void *detach);
 ]]
 
+-- A long arrives boxed, and tonumber spares the boxes that arithmetic on it would make.
 local functions = {
   callback = function(x) return tonumber(x) + 1 end,
   doubles = function(x, y) return x + y end,

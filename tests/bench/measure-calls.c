@@ -5,17 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    WARM_UP_MS = 30,
-    MEASURE_MS = 200,
-    BATCH = 50,
-    TIMED_CALLS = 300000,
-    FOREIGN_CALLS = 1000000 /* in one call of that work, beside which an entry costs nothing */
-};
+enum { WARM_UP_MS = 30, MEASURE_MS = 200, BATCH = 50, TIMED_CALLS = 300000 };
 
 typedef enum { WARMING_UP, MEASURING, OVER } phase;
 static _Atomic phase now;
-static _Atomic size_t started;
+static _Atomic size_t started, finished;
 
 /* Makes `count` calls, and checks each answer. There is one for each C type of function. */
 typedef void caller(const subject *s, int count);
@@ -68,6 +62,7 @@ static void *keep_calling(void *data) {
     if (self->subject->detach != NULL) {
         self->subject->detach();
     }
+    finished++;
     return NULL;
 }
 
@@ -84,6 +79,9 @@ static double ns_a_call(const subject *s, caller *chosen) {
     sleep_ms(MEASURE_MS);
     now = OVER;
     const double calls = join_workers(s->size);
+    if (finished < s->size) {
+        fail("the Lisp ended one of the calling threads");
+    }
     if (calls == 0) {
         fail("no batch of calls began in the time allowed");
     }
@@ -102,8 +100,17 @@ void measure_calls_with_pointers(const subject *s) {
     printf("%.2f\n", ns_a_call(s, call_with_pointers));
 }
 
+/* The work calls C as many times as its argument says. The first run that is long enough counts. */
 void measure_foreign_calls(const subject *s) {
-    printf("%.2f\n", ns_a_long_call(s, FOREIGN_CALLS) / FOREIGN_CALLS);
+    long count = 1;
+    double ns = 0;
+    while (ns < MEASURE_MS * 1e6) {
+        count *= 2;
+        const double start = clock_ns();
+        call(s, count);
+        ns = clock_ns() - start;
+    }
+    printf("%.2f\n", ns / (double)count);
 }
 
 static void *time_each_call(void *data) {
