@@ -11,7 +11,7 @@
 #include "ffi/callback/apply.h"
 #include "ffi/callback/recover.h"
 #include "ffi/callback/release.h"
-#include "ffi/status/status.h"
+#include "ffi/status/status-inline.h"
 #include "runtime/vm/boundary/host-to-scheme-inline.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
 #include "runtime/vm/run/run-procedure-inline.h"
@@ -53,7 +53,7 @@ __attribute__((noinline)) static bool run_general(context *cx, const incoming_ca
     if (UNLIKELY(!apply_callback(cx, self, call))) {
         return recover_from_failure(cx, call);
     }
-    status_succeed();
+    status_succeed_on(thread_of(cx));
     return false;
 }
 
@@ -82,7 +82,7 @@ __attribute__((noinline)) static bool run_words(context *cx, const incoming_call
     if (UNLIKELY(!return_to_c(cx, type, result, call->result))) {
         return recover_from_failure(cx, call);
     }
-    status_succeed();
+    status_succeed_on(thread_of(cx));
     return false;
 }
 
@@ -96,14 +96,15 @@ __attribute__((cold, noinline)) static void report_failure(sys_errors host_error
 /* `call` lies in the outermost of the runtime's C frames, so its address is the span's base. */
 __attribute__((always_inline)) static inline void enter_and_run(const incoming_call *call,
                                                                 bool in_words) {
-    const sys_errors host_errors = sys_errors_read();
     vm_entry *entry = NULL;
     const foster_status status = host_enter_inline(&entry, call, ENTRY_CALLBACK);
     if (UNLIKELY(status != FOSTER_OK)) {
+        const sys_errors host_errors = sys_errors_read();
         refuse_call(call, status);
         report_failure(host_errors);
         return;
     }
+    const sys_errors host_errors = os_errors_read(entry->thread->errors);
     entry->base.run.origin.c_caller = call;
     const bool report = in_words ? run_words(&entry->cx, call) : run_general(&entry->cx, call);
     const vm_thread *thread = host_leave_inline(entry);

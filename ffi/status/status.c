@@ -39,6 +39,10 @@ static foster_status record(foster_status status, char *message) {
     keep_message(message);
     latest = (failure_record){latest.serial + 1, status, 0, EXIT_FAILURE, FOSTER_NEVER};
     thread_status = status;
+    vm_thread *thread = this_vm_thread();
+    if (thread != NULL) {
+        thread->may_have_failed = true;
+    }
     return status;
 }
 

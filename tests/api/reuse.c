@@ -31,6 +31,10 @@ static const struct {
      FOSTER_EXITED},
     {"runs out of time", "(with-deadline 0.001 (lambda () (dynamic-wind list spin list)))",
      FOSTER_TIMED_OUT},
+    {"is called back under a handler and a binding",
+     "(guard (e (#f x)) (parameterize ((setting x)) (apply-in-c (lambda (y) y) x)))", FOSTER_OK},
+    {"is called back under a deadline",
+     "(with-deadline 1000 (lambda () (apply-in-c (lambda (y) y) x)))", FOSTER_OK},
 };
 
 static long apply_in_c(long (*function)(long), long argument) {
@@ -82,5 +86,9 @@ int main(void) {
         tap_int(foster_last_status(), cases[i].status, "a callback %s", cases[i].name);
         tap_ok(unused, "and leaves its entry as new");
     }
+    long (*const fails)(long) = callback_of("(car x)");
+    long (*const succeeds)(long) = callback_of("x");
+    succeeds(fails(succeeds(1)));
+    has_status(foster_last_status(), FOSTER_OK, "a callback's success replaces a failure's status");
     return tap_done();
 }

@@ -1,53 +1,74 @@
 /* The fast paths of host_enter and host_leave, for a callback to inline. host_enter calls
- * need_floating, but host_enter_inline does not: its caller must do that when necessary. */
+ * need_floating, but host_enter_inline does not: its caller must do that when necessary.
+ *
+ * Opening an entry leaves errno alone, even if it fails. So a caller that has to restore errno can
+ * read it afterwards, through the thread's `errors`. */
 #ifndef RUNTIME_VM_BOUNDARY_HOST_TO_SCHEME_INLINE_H
 #define RUNTIME_VM_BOUNDARY_HOST_TO_SCHEME_INLINE_H
 
 #include "runtime/vm/run/activation-lifetime.h"
+#include "runtime/vm/run/enclosing-call.h"
 
-/* Call this outside, after a thread has failed to enter. If Scheme code further up the stack is
- * waiting for the refused callback's result, that code gets an error when its foreign call
- * returns. */
-void report_refusal_to_caller(foster_status status, entry_kind kind) __attribute__((cold));
+/* What a slow path gives: an open entry with FOSTER_OK, or else NULL with the reason. */
+typedef struct {
+    vm_entry *entry;
+    foster_status status;
+} entry_attempt;
+
+/* The slow path for a thread that is still outside, because can_enter_quickly is false. */
+entry_attempt host_enter_from_outside(const void *span_base, entry_kind kind);
+
+/* The slow path for a thread that has just become managed, and whose pool is empty or whose
+ * enclosing call is in doubt. A failure leaves the thread outside. */
+entry_attempt host_enter_slowly(vm_thread *thread, const void *span_base, entry_kind kind);
 
 /* Serves the requests that need no open entry, for a thread that found a request bit set as it
- * became managed. */
-void serve_requests_on_entry(vm_thread *thread, const void *span_base) __attribute__((cold));
-
-/* Opens an entry in the cases that the fast path does not handle, such as under a foreign call, on
- * a fiber, or with an empty pool. The entry becomes the thread's current entry. A failure leaves
- * the thread outside. */
-foster_status host_enter_slowly(vm_thread *thread, const void *span_base, entry_kind kind);
+ * became managed. False if a request is left that host_enter_slowly must serve. */
+bool serve_requests_on_entry(vm_thread *thread, const void *span_base) __attribute__((cold));
 
 /* Closes an entry for which is_simple_entry is false. The thread stays managed. */
 void host_leave_slowly(vm_entry *entry);
 
+/* Opens an entry from the pool, for a managed thread on its own stack. NULL, with nothing done,
+ * unless the thread has no other entry or is plainly under the foreign call of its newest. */
+__attribute__((always_inline)) static inline vm_entry *
+open_simple_entry(vm_thread *thread, const void *span_base, entry_kind kind) {
+    world *running = atomic_load_explicit(&running_world, memory_order_acquire);
+    const vm_entry *outer = thread->open;
+    if (UNLIKELY(running == NULL) || UNLIKELY(thread->dormant != NULL) ||
+        UNLIKELY(thread->spare_entries == NULL) ||
+        (outer != NULL &&
+         UNLIKELY(outer->cx.world != running || !seems_to_enclose(outer->current, span_base)))) {
+        return NULL;
+    }
+    vm_entry *entry = take_spare_entry(thread);
+    link_entry(entry, &thread->open);
+    start_entry(thread, entry, kind, span_base);
+    entry->cx.world = running;
+    thread->entries_made++;
+    if (outer != NULL && !outer->current->state.foreign.is_event_loop) {
+        attach_entry(entry, outer->current);
+    }
+    return entry;
+}
+
 /* As host_enter, but gives the entry rather than its context. */
 __attribute__((always_inline)) static inline foster_status
 host_enter_inline(vm_entry **out, const void *span_base, entry_kind kind) {
-    foster_thread *record = NULL;
-    foster_status status = foster_thread_adopt(&record);
-    if (UNLIKELY(status != FOSTER_OK || record->object == NULL)) {
-        report_refusal_to_caller(status, kind);
-        return status != FOSTER_OK ? status : FOSTER_NOT_RUNNING;
-    }
-    vm_thread *thread = record->object;
-    if (UNLIKELY(foster_thread_enter_as(record, span_base, kind == ENTRY_CALLBACK))) {
-        serve_requests_on_entry(thread, span_base);
-    }
-    world *running = atomic_load_explicit(&running_world, memory_order_acquire);
-    if (LIKELY(running != NULL && thread->dormant == NULL && thread->spare_entries != NULL &&
-               on_own_stack(thread, span_base) && thread->open == NULL)) {
-        vm_entry *entry = take_spare_entry(thread);
-        link_entry(entry, &thread->open);
-        thread->entries_made++;
-        start_entry(thread, entry, kind, span_base);
-        entry->cx.world = running;
+    vm_thread *thread = read_cached_vm_thread();
+    entry_attempt attempt;
+    if (UNLIKELY(!can_enter_quickly(thread, span_base))) {
+        attempt = host_enter_from_outside(span_base, kind);
+    } else if ((UNLIKELY(
+                    foster_thread_enter_as(thread->record, span_base, kind == ENTRY_CALLBACK)) &&
+                !serve_requests_on_entry(thread, span_base)) ||
+               UNLIKELY((*out = open_simple_entry(thread, span_base, kind)) == NULL)) {
+        attempt = host_enter_slowly(thread, span_base, kind);
     } else {
-        status = host_enter_slowly(thread, span_base, kind);
+        return FOSTER_OK;
     }
-    *out = thread->current;
-    return status;
+    *out = attempt.entry;
+    return attempt.status;
 }
 
 /* Closes the entry, and leaves its thread outside. Returns that thread, which for an entry on a

@@ -33,7 +33,10 @@ bool inside_entry(void) {
     return inside;
 }
 
-void report_refusal_to_caller(foster_status status, entry_kind kind) {
+/* Call this outside, after a thread has failed to enter. If Scheme code further up the stack is
+ * waiting for the refused callback's result, that code gets an error when its foreign call
+ * returns. */
+__attribute__((cold)) static void report_refusal_to_caller(foster_status status, entry_kind kind) {
     const vm_thread *thread = this_vm_thread();
     if (thread != NULL && kind == ENTRY_CALLBACK &&
         (status == FOSTER_STACK_OVERFLOW || status == FOSTER_OUT_OF_MEMORY)) {
@@ -46,7 +49,7 @@ void report_refusal_to_caller(foster_status status, entry_kind kind) {
     }
 }
 
-void serve_requests_on_entry(vm_thread *thread, const void *span_base) {
+bool serve_requests_on_entry(vm_thread *thread, const void *span_base) {
     if (is_requested(thread, REQUEST_UNINHIBIT)) {
         drop_stale_inhibitions(thread);
     }
@@ -59,6 +62,7 @@ void serve_requests_on_entry(vm_thread *thread, const void *span_base) {
             foster_thread_take_ticks(thread->record, REQUEST_SAMPLE);
         }
     }
+    return !is_sample_due(thread);
 }
 
 /* Finds the activation whose foreign call encloses a new entry at `span_base`, or gives NULL. A
@@ -99,7 +103,7 @@ static foster_status join_world(vm_thread *thread, activation *caller, const cha
     return FOSTER_OK;
 }
 
-foster_status host_enter_slowly(vm_thread *thread, const void *span_base, entry_kind kind) {
+static foster_status open_any_entry(vm_thread *thread, const void *span_base, entry_kind kind) {
     thread->pins++;
     activation *caller = find_live_caller(thread, span_base);
     const vm_entry *waiting = caller != NULL ? caller->entry : thread->open;
@@ -118,6 +122,26 @@ foster_status host_enter_slowly(vm_thread *thread, const void *span_base, entry_
     }
     reclaim_abandoned(thread);
     return FOSTER_OK;
+}
+
+entry_attempt host_enter_slowly(vm_thread *thread, const void *span_base, entry_kind kind) {
+    const sys_errors host_errors = os_errors_read(thread->errors);
+    const foster_status status = open_any_entry(thread, span_base, kind);
+    os_errors_write(thread->errors, host_errors);
+    return (entry_attempt){status == FOSTER_OK ? thread->current : NULL, status};
+}
+
+entry_attempt host_enter_from_outside(const void *span_base, entry_kind kind) {
+    foster_thread *record = NULL;
+    const foster_status status = foster_thread_adopt(&record);
+    if (status != FOSTER_OK || record->object == NULL) {
+        report_refusal_to_caller(status, kind);
+        return (entry_attempt){NULL, status != FOSTER_OK ? status : FOSTER_NOT_RUNNING};
+    }
+    if (foster_thread_enter_as(record, span_base, kind == ENTRY_CALLBACK)) {
+        serve_requests_on_entry(record->object, span_base);
+    }
+    return host_enter_slowly(record->object, span_base, kind);
 }
 
 void host_leave_slowly(vm_entry *entry) {

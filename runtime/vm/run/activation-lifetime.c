@@ -78,18 +78,15 @@ void destroy_entries(vm_entry *list) {
 
 /* ---- Parents and children ---- */
 
-/* Makes `self` a child of `parent`, under the same deadline. */
-static void attach_to_parent(activation *self, activation *parent) {
+void inherit_deadline(activation *self, activation *parent) {
+    const sys_errors host_errors = os_errors_read(self->entry->thread->errors);
     if (is_in_foreign_call(parent)) {
         charge_foreign_call(parent);
     }
-    modify(parent)->nesting.children++;
-    activation_state *state = modify(self);
-    state->nesting.parent = parent;
-    state->nesting.depth = parent->state.nesting.depth + 1;
-    state->deadline = parent->state.deadline;
+    modify(self)->deadline = parent->state.deadline;
     const bool follows_abort = parent->state.failure.pending.kind == TRANSFER_ABORT;
-    set_alarm(self->entry->thread, follows_abort ? ALARM_NOW : state->deadline.time);
+    set_alarm(self->entry->thread, follows_abort ? ALARM_NOW : self->state.deadline.time);
+    os_errors_write(self->entry->thread->errors, host_errors);
 }
 
 void orphan_children(activation *self) {
@@ -138,6 +135,7 @@ static void drop_inhibitions(vm_entry *entry, uint32_t count) {
 /* ---- Entries ---- */
 
 void put_on_fiber(vm_entry *entry, const char *first_base) {
+    modify(&entry->base); /* rules out close_simple_entry */
     entry->on_fiber = true;
     entry->fiber =
         (fiber_state){.thread_id = entry->thread->id, .first_base = first_base, .mutexes = NIL};
@@ -158,8 +156,7 @@ vm_entry *open_entry(vm_thread *thread, activation *parent, entry_kind kind,
         add_fiber_entry(entry);
     }
     if (parent != NULL) {
-        attach_to_parent(&entry->base, parent);
-        start_dynamic_state(&entry->base);
+        attach_entry(entry, parent);
     }
     return entry;
 }

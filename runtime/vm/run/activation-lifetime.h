@@ -15,6 +15,44 @@ static inline void reset_run(activation *self) {
     self->run = (activation_run){0};
 }
 
+/* ---- What a child takes from its parent ----
+ *
+ * Three fields of `state` are set here without modify(): the parent, the depth and the handlers.
+ * close_simple_entry resets those itself, so that a nested callback needs no whole reset. */
+
+/* A fixnum that is put at the end of an activation's list of handlers, to mean that the parent's
+ * handlers come next. The parent's handlers are looked up only when a raise needs them, for two
+ * reasons: the body of a `reset` may be resumed under another parent, and a callback's parent has
+ * to be confirmed first. See handlers_outside. */
+static inline value handler_mark(const activation *self) {
+    const activation_state *state = &self->state;
+    return make_fixnum(state->continuation.delimited
+                           ? (intptr_t)(state->continuation.serial & FIXNUM_MAX)
+                           : -(intptr_t)state->nesting.depth);
+}
+
+/* Gives an activation the handlers and the parameter bindings that a run starts with. */
+static inline void start_dynamic_state(activation *self) {
+    const activation *parent = parent_of(self);
+    const bool inherits = parent != NULL && self->run.origin.kind == ENTRY_CALLBACK &&
+                          parent->state.dynamic.handlers != NIL;
+    self->state_for_modify.dynamic.handlers = inherits ? handler_mark(self) : NIL;
+    self->entry->cx.parameters = parent != NULL ? parent->state.foreign.parameters : NIL;
+}
+
+/* Puts a new child under its parent's deadline. It leaves errno alone. */
+void inherit_deadline(activation *self, activation *parent);
+
+/* Makes `self`, which is unused, a child of `parent`, under the same deadline. */
+static inline void attach_to_parent(activation *self, activation *parent) {
+    modify(parent)->nesting.children++;
+    self->state_for_modify.nesting.parent = parent;
+    self->state_for_modify.nesting.depth = parent->state.nesting.depth + 1;
+    if (UNLIKELY(parent->state.deadline.time != FOSTER_NEVER)) {
+        inherit_deadline(self, parent);
+    }
+}
+
 /* ---- Entries ---- */
 
 /* Takes an entry from the thread's pool, which must not be empty. */
@@ -30,6 +68,12 @@ static inline void start_entry(vm_thread *thread, vm_entry *entry, entry_kind ki
     thread->current = entry;
     entry->span_base = span_base;
     entry->base.run.origin.kind = kind;
+}
+
+/* Puts an entry that has just been started under the foreign call of `caller`. */
+static inline void attach_entry(vm_entry *entry, activation *caller) {
+    attach_to_parent(&entry->base, caller);
+    start_dynamic_state(&entry->base);
 }
 
 /* Opens an entry, and puts it in the thread's `open` list or in the fiber table. `parent` is the
@@ -56,15 +100,21 @@ static inline void recycle_entry(vm_entry *entry) {
     entry->thread->spare_entries = entry;
 }
 
-/* Whether close_simple_entry is enough: the entry is the outermost on its thread's own stack, has
- * not failed, and has left its activation's `state` alone. */
+/* Whether close_simple_entry is enough: the entry has not failed, and has not called modify() for
+ * its activation. So it has no deadline or children, and is not on a fiber. */
 static inline bool is_simple_entry(const vm_entry *entry) {
-    return !entry->base.is_modified && !entry->on_fiber && entry->cx.condition == FALSE_VALUE &&
-           entry->next == NULL;
+    return LIKELY(!entry->base.is_modified) && LIKELY(entry->cx.condition == FALSE_VALUE);
 }
 
 /* The fast path of close_entry. It is not a safepoint. */
 static inline void close_simple_entry(vm_entry *entry) {
+    activation_state *state = &entry->base.state_for_modify;
+    if (state->nesting.parent != NULL) {
+        state->nesting.parent->state_for_modify.nesting.children--;
+        state->nesting.parent = NULL;
+        state->nesting.depth = 0;
+        state->dynamic.handlers = NIL;
+    }
     unlink_entry(entry);
     recycle_entry(entry);
 }
@@ -87,25 +137,5 @@ void orphan_children(activation *self);
 
 /* The activation's serial number, which is assigned at the first call. */
 uint64_t activation_serial(activation *self);
-
-/* A fixnum that is put at the end of an activation's list of handlers, to mean that the parent's
- * handlers come next. The parent's handlers are looked up only when a raise needs them, for two
- * reasons: the body of a `reset` may be resumed under another parent, and a callback's parent has
- * to be confirmed first. See handlers_outside. */
-static inline value handler_mark(const activation *self) {
-    const activation_state *state = &self->state;
-    return make_fixnum(state->continuation.delimited
-                           ? (intptr_t)(state->continuation.serial & FIXNUM_MAX)
-                           : -(intptr_t)state->nesting.depth);
-}
-
-/* Gives an activation the handlers and the parameter bindings that a run starts with. */
-static inline void start_dynamic_state(activation *self) {
-    const activation *parent = parent_of(self);
-    const bool inherits = parent != NULL && self->run.origin.kind == ENTRY_CALLBACK &&
-                          parent->state.dynamic.handlers != NIL;
-    modify(self)->dynamic.handlers = inherits ? handler_mark(self) : NIL;
-    self->entry->cx.parameters = parent != NULL ? parent->state.foreign.parameters : NIL;
-}
 
 #endif

@@ -11,21 +11,8 @@ static uintptr_t distance_below(const char *base, const char *address) {
     return (uintptr_t)base - (uintptr_t)address;
 }
 
-/* Whether the C frame that made the foreign call has been reused. This reads a frame that may be
- * dead, though it is still on this thread's stack. */
-__attribute__((no_sanitize("address", "thread"))) static bool
-is_overwritten(const activation *self) {
-    return self->state.foreign.call->caller != self;
-}
-
-/* Whether a C frame at `here` shows that the foreign call was left without returning. */
-static bool is_abandoned(const activation *self, const char *here) {
-    return foreign_call_address(self) <= (uintptr_t)here || is_overwritten(self);
-}
-
 static const vm_entry *find_enclosing(const vm_entry *list, const char *here) {
-    while (list != NULL &&
-           (!is_in_foreign_call(list->current) || is_abandoned(list->current, here))) {
+    while (list != NULL && !seems_to_enclose(list->current, here)) {
         list = list->next;
     }
     return list;
@@ -167,7 +154,7 @@ void make_abandoned_dormant(vm_thread *thread, const char *here) {
         if (!is_in_foreign_call(each->current)) {
             continue;
         }
-        if (!is_abandoned(each->current, here)) {
+        if (seems_to_enclose(each->current, here)) {
             return;
         }
         set_dormant(each, true);

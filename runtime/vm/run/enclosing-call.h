@@ -11,6 +11,19 @@
 
 #include "runtime/vm/state/vm-thread.h"
 
+/* Whether the C frame that made the activation's foreign call has been reused. This reads a frame
+ * that may be dead, though it is still on this thread's stack. */
+__attribute__((no_sanitize("address", "thread"))) static inline bool
+is_overwritten(const activation *self) {
+    return self->state.foreign.call->caller != self;
+}
+
+/* Whether the activation is making a foreign call, and a C frame at `here` gives no sign that the
+ * call has been abandoned. Both must be on the thread's own stack. */
+static inline bool seems_to_enclose(const activation *self, const char *here) {
+    return foreign_call_address(self) > (uintptr_t)here && !is_overwritten(self);
+}
+
 /* The activation whose foreign call seems to enclose `here`, judging by addresses; or NULL. If that
  * activation's entry is dormant, trust the result only once confirm_caller agrees. A safepoint. */
 activation *find_calling_activation(const vm_thread *thread, const char *here);

@@ -195,8 +195,9 @@ struct activation {
      * stos`, which takes 12 ns to start. */
     activation_run run;
 
-    /* `state` is too large to reset after every callback. So it is read-only, and the only way to
-     * write to it is modify(), which records that a reset is needed. */
+    /* `state` is too large to reset after every callback. So it is read-only, and the way to write
+     * to it is modify(), which records that a reset is needed. Only run/activation-lifetime.h
+     * bypasses that, for the fields that it resets one by one. */
     bool is_modified;
     union {
         const activation_state state;

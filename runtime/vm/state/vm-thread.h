@@ -20,6 +20,10 @@ struct vm_thread {
     foster_thread *record;
     uint64_t id; /* never zero, and never used for a second thread */
 
+    /* The part of the thread's own stack that has FOSTER_STACK_RESERVE bytes below it. Its size is
+     * zero if there is no such part, or the stack's bounds are unknown. */
+    uintptr_t roomy_low, roomy_size;
+
     /* The entry that the thread is running. While the thread is outside, that entry may have
      * closed, been freed, or moved to another thread. */
     vm_entry *current;
@@ -43,6 +47,9 @@ struct vm_thread {
     /* errno as Scheme sees it: restored before each foreign call, and saved after. The real errno
      * would not do, because the runtime makes system calls of its own in between. */
     sys_errors foreign_errors;
+
+    /* False only while the thread's last status is FOSTER_OK; see ffi/status/status-inline.h. */
+    bool may_have_failed;
 
     uint64_t scope;        /* the host's innermost reference scope, or 0 */
     value thunks;          /* a list from interrupt_thread_with, oldest first */
@@ -68,6 +75,10 @@ vm_thread *this_vm_thread(void);
  * systems clear thread-locals before a host's key destructors run. */
 extern _Thread_local vm_thread *cached_vm_thread;
 
+/* Reads cached_vm_thread. Use this wherever the read may be the thread's first access to a
+ * thread-local: only some objects are compiled for that, as m4/foster.m4 explains. */
+vm_thread *read_cached_vm_thread(void);
+
 /* The thread with that id, or NULL if it is gone. The caller holds the other threads. */
 vm_thread *find_thread(uint64_t id);
 
@@ -88,6 +99,14 @@ static inline void withdraw_request(const vm_thread *thread, uint32_t bits) {
 static inline bool on_own_stack(const vm_thread *thread, const void *address) {
     const foster_stack stack = thread->record->stack;
     return (uintptr_t)address >= (uintptr_t)stack.low && (uintptr_t)address < (uintptr_t)stack.high;
+}
+
+/* Whether the calling thread may become managed at `here` without asking foster_thread_adopt: it is
+ * adopted, is outside, and has room on its own stack. `cached` is its cached_vm_thread. */
+static inline bool can_enter_quickly(const vm_thread *cached, const void *here) {
+    return LIKELY(cached != NULL) &&
+           LIKELY((uintptr_t)here - cached->roomy_low < cached->roomy_size) &&
+           LIKELY(atomic_load_explicit(&cached->record->managed, memory_order_relaxed) == 0);
 }
 
 #endif

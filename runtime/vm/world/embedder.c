@@ -22,6 +22,10 @@ static foster_status create_thread(foster_thread *record) {
     }
     thread->values.last_raised = ABSENT;
     thread->record = record;
+    const size_t stack_size = (uintptr_t)record->stack.high - (uintptr_t)record->stack.low;
+    thread->roomy_low = (uintptr_t)record->stack.low + FOSTER_STACK_RESERVE;
+    thread->roomy_size = stack_size > FOSTER_STACK_RESERVE ? stack_size - FOSTER_STACK_RESERVE : 0;
+    thread->may_have_failed = true;
     thread->errors = os_errors_place();
     thread->thunks = NIL;
     thread->id = atomic_fetch_add_explicit(&latest_id, 1, memory_order_relaxed) + 1;
