@@ -11,7 +11,7 @@ static bool encode(bool only_jumps, const machine_program *program, machine_code
 }
 
 static const char *general_name(unsigned r, char sigil) {
-    static const int numbers[] = {3,  0,  1,  2,  4,  5,  6,  7,  8,  9,
+    static const int numbers[] = {8,  0,  1,  2,  3,  4,  5,  6,  7,  9,
                                   10, 11, 12, 13, 14, 15, 17, 19, 20, 21};
     static char name[16];
     snprintf(name, sizeof name, "%c%d", sigil == '$' ? 'x' : 'w', numbers[r]);
@@ -20,7 +20,7 @@ static const char *general_name(unsigned r, char sigil) {
 
 static const char *floating_name(unsigned r) {
     static char name[16];
-    snprintf(name, sizeof name, "d%u", r == TEMPORARY ? 0 : 16 + r);
+    snprintf(name, sizeof name, "d%u", r < 8 || r == TEMPORARY ? r : 16 + r);
     return r <= TEMPORARY ? name : NULL;
 }
 

@@ -1,7 +1,7 @@
 /* How machine code meets C on AArch64: the routines that enter machine code and call C for it.
  *
- *     x3, x0 to x2, x4 to x15   registers 0 to 15       d16 to d31   registers 0 to 15
- *     x17                       TEMPORARY               d0           TEMPORARY
+ *     x8, x0 to x7, x9 to x15   registers 0 to 15       d0 to d7, d24 to d31   registers 0 to 15
+ *     x17                       TEMPORARY               d16                    TEMPORARY
  *     x19 to x21                the fixed registers
  *     x22                       the address of the first routine
  *     x16, x30                  scratch
@@ -9,6 +9,8 @@
  * The routines are all parts of machine_enter, and find its frame through x29, so one unwind table
  * describes them. While C runs, the address at which machine code resumes is in that frame. */
 #include "runtime/native/aarch64/encode.h"
+#include "runtime/native/aarch64/hints.h"
+#include "runtime/native/aarch64/receive.h"
 #include "runtime/native/machine/directives.h"
 #include "runtime/native/machine/processor.h"
 #include "runtime/native/machine/shadow-stack.h"
@@ -16,23 +18,6 @@
 #ifdef AARCH64_BACK_END
 
 /* clang-format off */
-
-/* Instructions later than Armv8.0 are written as hints, which every assembler knows, and which an
- * older processor ignores. */
-#define BTI_C "hint #34\n"
-#define BTI_JC "hint #38\n"
-#define CHKFEAT_X16 "hint #40\n"
-
-#if !defined(__ARM_FEATURE_PAC_DEFAULT)
-#define SIGN_RETURN ""
-#define AUTHENTICATE_RETURN ""
-#elif __ARM_FEATURE_PAC_DEFAULT & 2
-#define SIGN_RETURN ".cfi_b_key_frame\n hint #27\n .cfi_negate_ra_state\n"
-#define AUTHENTICATE_RETURN "hint #31\n .cfi_negate_ra_state\n"
-#else
-#define SIGN_RETURN "hint #25\n .cfi_negate_ra_state\n"
-#define AUTHENTICATE_RETURN "hint #29\n .cfi_negate_ra_state\n"
-#endif
 
 _Static_assert(AARCH64_CALL_C == 0 && AARCH64_CALL_C_BY_JUMP == 32 && AARCH64_LEAVE == 64 &&
                AARCH64_DETOUR_BY_JUMP == 96 && AARCH64_DETOUR == 128 &&
@@ -44,16 +29,16 @@ _Static_assert(AARCH64_CALL_C == 0 && AARCH64_CALL_C_BY_JUMP == 32 && AARCH64_LE
 _Static_assert(sizeof(machine_registers) == 296 && offsetof(machine_registers, floating) == 160,
                "the routines know the layout of machine_registers");
 #define TRANSFER(pair, single) \
-    pair " x3, x0, [sp]\n"          pair " x1, x2, [sp, #16]\n" \
-    pair " x4, x5, [sp, #32]\n"     pair " x6, x7, [sp, #48]\n" \
-    pair " x8, x9, [sp, #64]\n"     pair " x10, x11, [sp, #80]\n" \
+    pair " x8, x0, [sp]\n"          pair " x1, x2, [sp, #16]\n" \
+    pair " x3, x4, [sp, #32]\n"     pair " x5, x6, [sp, #48]\n" \
+    pair " x7, x9, [sp, #64]\n"     pair " x10, x11, [sp, #80]\n" \
     pair " x12, x13, [sp, #96]\n"   pair " x14, x15, [sp, #112]\n" \
     pair " x17, x19, [sp, #128]\n"  pair " x20, x21, [sp, #144]\n" \
-    pair " d16, d17, [sp, #160]\n"  pair " d18, d19, [sp, #176]\n" \
-    pair " d20, d21, [sp, #192]\n"  pair " d22, d23, [sp, #208]\n" \
+    pair " d0, d1, [sp, #160]\n"    pair " d2, d3, [sp, #176]\n" \
+    pair " d4, d5, [sp, #192]\n"    pair " d6, d7, [sp, #208]\n" \
     pair " d24, d25, [sp, #224]\n"  pair " d26, d27, [sp, #240]\n" \
     pair " d28, d29, [sp, #256]\n"  pair " d30, d31, [sp, #272]\n" \
-    single " d0, [sp, #288]\n"
+    single " d16, [sp, #288]\n"
 
 /* Takes the DATA in x16, and ends with the address to resume at in x30. The block's padding is
  * cleared, since the collector scans it. Only the low bit of a bool is defined. */
@@ -79,30 +64,31 @@ __asm__(
     "stp x19, x20, [sp, #16]\n .cfi_offset x19, -48\n .cfi_offset x20, -40\n"
     "stp x21, x22, [sp, #32]\n .cfi_offset x21, -32\n .cfi_offset x22, -24\n"
     "stp xzr, xzr, " RESUMPTION "\n"
-    "mov x19, x0\n mov x20, x1\n mov x21, x2\n mov x16, x3\n mov x3, x4\n"
+    "mov x19, x0\n mov x20, x1\n mov x21, x2\n mov x16, x3\n mov x8, x4\n"
     "adr x22, " ASM_LOCAL("call_c") "\n"
-    "mov x0, #0\n mov x1, #0\n mov x2, #0\n mov x4, #0\n mov x5, #0\n mov x6, #0\n mov x7, #0\n"
-    "mov x8, #0\n mov x9, #0\n mov x10, #0\n mov x11, #0\n mov x12, #0\n mov x13, #0\n"
+    "mov x0, #0\n mov x1, #0\n mov x2, #0\n mov x3, #0\n mov x4, #0\n mov x5, #0\n mov x6, #0\n"
+    "mov x7, #0\n mov x9, #0\n mov x10, #0\n mov x11, #0\n mov x12, #0\n mov x13, #0\n"
     "mov x14, #0\n mov x15, #0\n mov x17, #0\n"
     "br x16\n"
 
     ROUTINE("call_c")
     "str x30, " RESUMPTION "\n"
-    "blr x3\n"
+    "blr x8\n"
     "ldr x30, " RESUMPTION "\n"
-    "mov x3, x0\n"
+    "mov x8, x0\n"
     "ret\n"
 
     /* Before it jumps to a routine, machine code stores the address to resume at. */
     ROUTINE("call_c_by_jump")
-    "blr x3\n"
+    "blr x8\n"
     "ldr x16, " RESUMPTION "\n"
-    "mov x3, x0\n"
+    "mov x8, x0\n"
     "br x16\n"
 
     ROUTINE("leave")
     ".cfi_remember_state\n"
-    "mov x0, x3\n"
+    "mov x0, x8\n"
+    "mov sp, x29\n"
     "ldp x19, x20, [sp, #16]\n"
     "ldp x21, x22, [sp, #32]\n"
     "ldp x29, x30, [sp], #64\n .cfi_def_cfa sp, 0\n"
@@ -142,12 +128,14 @@ static bool has_shadow_stack(void) {
 }
 
 const back_end *shadow_stack_back_end(void) {
-    static const back_end with_jumps = {MOST_REGISTERS, MOST_REGISTERS, encode_with_jumps};
+    static const back_end with_jumps = {MOST_REGISTERS, MOST_REGISTERS, &aarch64_c_convention,
+                                        encode_with_jumps};
     return &with_jumps;
 }
 
 const back_end *machine_back_end(void) {
-    static const back_end with_calls = {MOST_REGISTERS, MOST_REGISTERS, encode_with_calls};
+    static const back_end with_calls = {MOST_REGISTERS, MOST_REGISTERS, &aarch64_c_convention,
+                                        encode_with_calls};
     return has_shadow_stack() ? shadow_stack_back_end() : &with_calls;
 }
 

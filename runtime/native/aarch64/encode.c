@@ -9,7 +9,7 @@
 #if defined(AARCH64_BACK_END) || defined(EVERY_ENCODER)
 
 /* The compiler keeps return addresses itself, so the link register is a second scratch register. */
-enum { SCRATCH = 16, ROUTINES = 22, FRAME_POINTER = 29, LINK = 30, ZERO = 31 };
+enum { SCRATCH = 16, ROUTINES = 22, FRAME_POINTER = 29, LINK = 30, ZERO = 31, STACK = 31 };
 
 /* Each is an instruction on 64 bits, with zeroes in its fields. They do not all fit an enum. */
 #define OP_ADD 0x8b000000U
@@ -33,7 +33,8 @@ enum { SCRATCH = 16, ROUTINES = 22, FRAME_POINTER = 29, LINK = 30, ZERO = 31 };
 #define OP_MUL 0x9b007c00U
 #define OP_MSUB 0x9b008000U
 #define OP_SMULH 0x9b407c00U
-#define OP_STLR 0xc89ffc00U
+#define OP_MRS_TPIDR_EL0 0xd53bd040U
+#define OP_BTI_C 0xd503245fU
 #define OP_ADR 0x10000000U
 #define OP_B 0x14000000U
 #define OP_BL 0x94000000U
@@ -48,6 +49,8 @@ enum { SCRATCH = 16, ROUTINES = 22, FRAME_POINTER = 29, LINK = 30, ZERO = 31 };
 #define OP_FABS 0x1e60c000U
 #define OP_FNEG 0x1e614000U
 #define OP_FSQRT 0x1e61c000U
+#define OP_FCVT_TO_DOUBLE 0x1e22c000U
+#define OP_FCVT_TO_FLOAT 0x1e624000U
 #define OP_FMUL 0x1e600800U
 #define OP_FDIV 0x1e601800U
 #define OP_FADD 0x1e602800U
@@ -58,9 +61,14 @@ enum { SCRATCH = 16, ROUTINES = 22, FRAME_POINTER = 29, LINK = 30, ZERO = 31 };
 #define OP_SCVTF 0x9e620000U
 #define OP_FCVTZS 0x9e780000U
 
-/* These three leave out the size, and have an unscaled offset. */
+/* These leave out the size. All but the last two have an unscaled offset. */
 #define OP_STORE 0x38000000U
 #define OP_LOAD 0x38400000U
+#define OP_LOAD_SIGNED 0x38800000U
+#define OP_FLOAT_STORE 0x3c000000U
+#define OP_FLOAT_LOAD 0x3c400000U
+#define OP_STLR 0x089ffc00U
+#define OP_LDAR 0x08dffc00U
 
 /* What turns one of those into another form. */
 enum {
@@ -279,20 +287,20 @@ static const fixup_rules arm_rules = {INT16_MIN, INT16_MAX, write_fixup, pad};
 
 /*** Operands */
 
-/* Registers 1, 2 and 3 are C's first arguments. Only the fixed ones are callee-saved. */
+/* Registers 1 to 8 are C's arguments. Only the fixed ones are callee-saved. */
 static unsigned general(machine_register r) {
-    if (r < 4) {
-        return (r + 3U) % 4;
+    if (r < 9) {
+        return (r + 8U) % 9;
     }
-    if (r == TEMPORARY) {
-        return 17;
+    if (r == TEMPORARY || r == STACK_REGISTER) {
+        return r == TEMPORARY ? 17 : STACK;
     }
     return r < TEMPORARY ? r : r - FRAME_REGISTER + 19U;
 }
 
-/* None is callee-saved. */
+/* The first eight are C's arguments. None is callee-saved. */
 static unsigned floating(machine_register r) {
-    return r == TEMPORARY ? 0 : r + 16U;
+    return r < 8 || r == TEMPORARY ? r : r + 16U;
 }
 
 /* A number goes to the scratch register. */
@@ -328,23 +336,23 @@ static void encode_move(encoder *e, const machine_instruction *i) {
     }
 }
 
-static void encode_access(encoder *e, const machine_instruction *i, uint32_t opcode) {
+static void encode_access(encoder *e, const machine_instruction *i, uint32_t opcode, unsigned r) {
     unsigned scale = scale_of(i->width);
     if (i->b != NO_MACHINE_REGISTER && i->offset == 0 && (i->shift == 0 || i->shift == scale)) {
         opcode |= scale << 30 | REGISTER_OFFSET | (i->shift == 0 ? 0 : SCALED_REGISTER);
-        put(e, opcode, general(i->d), general(i->a), general(i->b));
+        put(e, opcode, r, general(i->a), general(i->b));
     } else {
-        access_field(e, opcode, i->width, general(i->d), base_of_place(e, i), i->offset);
+        access_field(e, opcode, i->width, r, base_of_place(e, i), i->offset);
     }
 }
 
-static void encode_store_release(encoder *e, const machine_instruction *i) {
+static void encode_ordered(encoder *e, const machine_instruction *i, uint32_t opcode) {
     unsigned base = base_of_place(e, i);
     if (i->offset != 0) {
         arithmetic_with_number(e, OP_ADD, SCRATCH, base, i->offset);
         base = SCRATCH;
     }
-    put(e, OP_STLR, general(i->d), base, 0);
+    put(e, opcode | scale_of(i->width) << 30, general(i->d), base, 0);
 }
 
 static void encode_store_number(encoder *e, const machine_instruction *i) {
@@ -536,13 +544,22 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
         encode_move(e, i);
         break;
     case MACHINE_LOAD:
-        encode_access(e, i, OP_LOAD);
+        encode_access(e, i, OP_LOAD, d);
+        break;
+    case MACHINE_LOAD_SIGNED:
+        encode_access(e, i, i->width == 8 ? OP_LOAD : OP_LOAD_SIGNED, d);
+        break;
+    case MACHINE_LOAD_ACQUIRE:
+        encode_ordered(e, i, OP_LDAR);
         break;
     case MACHINE_STORE:
-        encode_access(e, i, OP_STORE);
+        encode_access(e, i, OP_STORE, d);
         break;
     case MACHINE_STORE_RELEASE:
-        encode_store_release(e, i);
+        encode_ordered(e, i, OP_STLR);
+        break;
+    case MACHINE_THREAD_POINTER:
+        put(e, OP_MRS_TPIDR_EL0, d, 0, 0);
         break;
     case MACHINE_STORE_NUMBER:
         encode_store_number(e, i);
@@ -607,6 +624,18 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
     case MACHINE_FLOAT_MOVE:
         float_unary(e, i, OP_FMOV);
         break;
+    case MACHINE_FLOAT_LOAD:
+        encode_access(e, i, OP_FLOAT_LOAD, floating(i->d));
+        break;
+    case MACHINE_FLOAT_STORE:
+        encode_access(e, i, OP_FLOAT_STORE, floating(i->d));
+        break;
+    case MACHINE_FLOAT_WIDEN:
+        float_unary(e, i, OP_FCVT_TO_DOUBLE);
+        break;
+    case MACHINE_FLOAT_NARROW:
+        float_unary(e, i, OP_FCVT_TO_FLOAT);
+        break;
     case MACHINE_FLOAT_FROM_BITS:
         put(e, OP_FMOV_FROM_BITS, floating(i->d), a, 0);
         break;
@@ -660,6 +689,10 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
         break;
     case MACHINE_RETURN:
         put(e, e->only_jumps ? OP_BR : OP_RET, 0, a, 0);
+        break;
+    case MACHINE_C_ENTRY:
+        put_label(&e->as, i->label, CODE_ALIGNMENT);
+        put(e, OP_BTI_C, 0, 0, 0);
         break;
     case MACHINE_CALL_C:
         call_routine(e, AARCH64_CALL_C, AARCH64_CALL_C_BY_JUMP);

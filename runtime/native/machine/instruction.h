@@ -21,6 +21,10 @@ enum {
     ACTIVATION_REGISTER,
     THREAD_REGISTER,
 
+    /* The C stack's pointer. It may be the base of a FIELD, and the `a` of an ADD of a number. As
+     * the `d` of such an ADD it moves by a multiple of 16, and LEAVE undoes that. */
+    STACK_REGISTER,
+
     NO_MACHINE_REGISTER = UINT8_MAX
 };
 
@@ -32,7 +36,8 @@ enum {
  *              and `shift` is at most 3
  *     FIELD    the `width` bytes at a + offset
  *
- * A width is 1, 4 or 8, and a load extends with zeroes. */
+ * A width is 1, 2, 4 or 8, and a load extends with zeroes. A place need not be aligned, unless
+ * the access is ordered. */
 /* clang-format off */
 #define MACHINE_OPERATIONS(X)                                                                      \
     X(LABEL)             /* `label` is here; aligned for speed if `number` is not 0 */             \
@@ -40,9 +45,12 @@ enum {
                          /* aligned to 8; control never reaches it */                              \
     X(MOVE)              /* d = B */                                                               \
     X(LOAD)              /* d = PLACE */                                                           \
+    X(LOAD_SIGNED)       /* d = PLACE, extended with its sign */                                   \
+    X(LOAD_ACQUIRE)      /* d = PLACE, with acquire order; the width is 4 or 8 */                  \
     X(STORE)             /* PLACE = d */                                                           \
-    X(STORE_RELEASE)     /* PLACE = d, with release order; the width is 8 */                       \
-    X(STORE_NUMBER)      /* FIELD = number */                                                      \
+    X(STORE_RELEASE)     /* PLACE = d, with release order; the width is 4 or 8 */                  \
+    X(STORE_NUMBER)      /* FIELD = number; the width is not 2 */                                  \
+    X(THREAD_POINTER)    /* d = a word that tells this thread from the others; see c-calls.h */    \
     X(ADD)               /* d = a + B, and likewise */                                             \
     X(SUBTRACT)                                                                                    \
     X(MULTIPLY)                                                                                    \
@@ -61,10 +69,14 @@ enum {
     X(JUMP)              /* to `label` */                                                          \
     X(BRANCH)            /* to `label`, if a `relation` B */                                       \
     X(BRANCH_ON_FIELD)   /* if FIELD `relation` B; a narrow field is compared without sign, and */ \
-                         /* only with a number that fits it */                                     \
+                         /* only with a number that fits it; the width is not 2 */                 \
     X(BRANCH_ON_BITS)    /* if ((a + offset) & number) `relation` 0, which is EQUAL or UNEQUAL; */ \
                          /* `number` is from 1 to 255 */                                           \
     X(FLOAT_MOVE)        /* fd = fa */                                                             \
+    X(FLOAT_LOAD)        /* fd = PLACE: a double, or a float if the width is 4 */                  \
+    X(FLOAT_STORE)       /* PLACE = fd, likewise */                                                \
+    X(FLOAT_WIDEN)       /* fd = the float in fa, as a double */                                   \
+    X(FLOAT_NARROW)      /* fd = fa, as a float; that is the low half of the register's bits */    \
     X(FLOAT_FROM_BITS)   /* fd = the double whose bits are a */                                    \
     X(FLOAT_TO_BITS)     /* d = the bits of fa */                                                  \
     X(FLOAT_FROM_INTEGER) /* fd = a, signed */                                                     \
@@ -85,7 +97,8 @@ enum {
     X(TAIL_CALL)         /* likewise, where no RETURN will come back */                            \
     X(RETURN)            /* goes to the LABEL whose address is in a */                             \
     X(JUMP_TO)           /* likewise, where no CALL is matched */                                  \
-    X(CALL_C)            /* register 0 = (register 0)(register 1, register 2, register 3); */      \
+    X(C_ENTRY)           /* `label` is here, and C may call it; see c-calls.h */                   \
+    X(CALL_C)            /* register 0 = (register 0)(register 1, ...), as c-calls.h says; */      \
                          /* all other registers but the three fixed ones are lost */               \
     X(DETOUR)            /* calls the detour_handler that begins the DATA at `label` */            \
     X(LEAVE)             /* returns register 0 from machine_enter */

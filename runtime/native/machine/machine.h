@@ -7,7 +7,7 @@
 #ifndef RUNTIME_NATIVE_MACHINE_MACHINE_H
 #define RUNTIME_NATIVE_MACHINE_MACHINE_H
 
-#include "runtime/native/machine/instruction.h"
+#include "runtime/native/machine/c-calls.h"
 
 typedef struct {
     const machine_instruction *instructions;
@@ -27,6 +27,7 @@ enum { MACHINE_ALIGNMENT = 64 };
 
 typedef struct {
     unsigned general_count, floating_count; /* the registers that the compiler may allocate */
+    const c_convention *convention;
 
     /* False, with nothing to free, if memory runs out or if a branch cannot reach its label. */
     bool (*encode)(const machine_program *program, machine_code *out);

@@ -16,4 +16,11 @@
 #define NO_BACK_END
 #endif
 
+/* The ELF ABIs say where a thread's pointer is. Other systems keep that to themselves. */
+#ifdef __ELF__
+#define HAS_THREAD_POINTER true
+#else
+#define HAS_THREAD_POINTER false
+#endif
+
 #endif

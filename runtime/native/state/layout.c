@@ -11,7 +11,7 @@ typedef struct {
 
 static bool defines_label(const machine_instruction *at) {
     return at->operation == MACHINE_LABEL || at->operation == MACHINE_WAY_IN ||
-           at->operation == MACHINE_DATA;
+           at->operation == MACHINE_C_ENTRY || at->operation == MACHINE_DATA;
 }
 
 static bool is_branch(const machine_instruction *at) {

@@ -7,6 +7,7 @@
 #include "runtime/native/machine/processor.h"
 #include "runtime/native/machine/shadow-stack.h"
 #include "runtime/native/x86-64/encode.h"
+#include "runtime/native/x86-64/receive.h"
 
 #ifdef X86_64_BACK_END
 
@@ -186,12 +187,14 @@ static bool has_shadow_stack(void) {
 }
 
 const back_end *shadow_stack_back_end(void) {
-    static const back_end with_jumps = {X86_GENERAL_COUNT, FLOATING_COUNT, encode_with_jumps};
+    static const back_end with_jumps = {X86_GENERAL_COUNT, FLOATING_COUNT, &x86_c_convention,
+                                        encode_with_jumps};
     return &with_jumps;
 }
 
 const back_end *machine_back_end(void) {
-    static const back_end with_calls = {X86_GENERAL_COUNT, FLOATING_COUNT, encode_with_calls};
+    static const back_end with_calls = {X86_GENERAL_COUNT, FLOATING_COUNT, &x86_c_convention,
+                                        encode_with_calls};
     return has_shadow_stack() ? shadow_stack_back_end() : &with_calls;
 }
 

@@ -19,6 +19,8 @@ typedef uint32_t x86_opcode;
 enum {
     PREFIX_66 = 0x66 << 8,
     PREFIX_F2 = 0xf2 << 8,
+    PREFIX_F3 = 0xf3 << 8,
+    IN_FS = 0x64 << 8,
     NOTRACK = 0x3e << 8, /* exempts an indirect branch from IBT, so that labels need no endbr64 */
     ESCAPE = 1 << 16,    /* 0x0f comes before the last byte */
     WIDE = 1 << 17,      /* the operands have 64 bits */
@@ -29,6 +31,10 @@ enum {
     OP_STORE = 0x89,
     OP_LOAD = 0x8b,
     OP_LOAD_BYTE = 0xb6 | ESCAPE | BYTE_RM,
+    OP_LOAD_16_BITS = 0xb7 | ESCAPE,
+    OP_LOAD_SIGNED_BYTE = 0xbe | ESCAPE | WIDE,
+    OP_LOAD_SIGNED_16_BITS = 0xbf | ESCAPE | WIDE,
+    OP_LOAD_SIGNED_32_BITS = 0x63 | WIDE,
     OP_LEA = 0x8d,
     OP_TEST = 0x85,
     OP_IMUL = 0xaf | ESCAPE | WIDE,
@@ -50,6 +56,9 @@ enum {
     OP_SHIFT_XMM = 0x73 | ESCAPE | PREFIX_66,
 
     OP_MOVAPS = 0x28 | ESCAPE,
+    OP_LOAD_SCALAR = 0x10 | ESCAPE, /* these three take F3 for a float, and F2 for a double */
+    OP_STORE_SCALAR = 0x11 | ESCAPE,
+    OP_CONVERT_SCALAR = 0x5a | ESCAPE,
     OP_ANDPS = 0x54 | ESCAPE,
     OP_XORPS = 0x57 | ESCAPE,
     OP_MOVQ_TO_XMM = 0x6e | ESCAPE | PREFIX_66 | WIDE,
@@ -88,6 +97,8 @@ typedef enum {
 
 /* A FIXUP_JUMP's detail is an offset from its label, and a FIXUP_BRANCH's is its condition. */
 enum { FIXUP_JUMP = FIXUP_LABEL + 1, FIXUP_BRANCH, FIXUP_CALL, FIXUP_ADDRESS };
+
+#define ENDBR64 0xfa1e0ff3U
 
 enum { SHORT_BRANCH_SIZE = 2, WAY_IN_SIZE = 2, CODE_ALIGNMENT = 16 };
 
@@ -301,7 +312,7 @@ static const fixup_rules x86_rules = {INT8_MIN + SHORT_BRANCH_SIZE,
 /*** Operands */
 
 static unsigned general(const encoder *e, machine_register r) {
-    return e->conventions->general[r];
+    return r == STACK_REGISTER ? RSP : e->conventions->general[r];
 }
 
 static unsigned floating(const encoder *e, machine_register r) {
@@ -351,10 +362,22 @@ static void encode_move(encoder *e, const machine_instruction *i) {
     }
 }
 
-static void encode_access(encoder *e, const machine_instruction *i, x86_opcode for_byte,
-                          x86_opcode for_more) {
-    x86_opcode opcode = i->width == 1 ? for_byte : for_more;
-    on_memory(e, opcode | (i->width == 8 ? WIDE : 0), general(e, i->d), place_of(e, i));
+/* Each has the opcodes for widths of 1, 2, 4 and 8. */
+static const x86_opcode loads[] = {OP_LOAD_BYTE, OP_LOAD_16_BITS, OP_LOAD, OP_LOAD | WIDE};
+static const x86_opcode signed_loads[] = {OP_LOAD_SIGNED_BYTE, OP_LOAD_SIGNED_16_BITS,
+                                          OP_LOAD_SIGNED_32_BITS, OP_LOAD | WIDE};
+static const x86_opcode stores[] = {OP_STORE_BYTE, OP_STORE | PREFIX_66, OP_STORE, OP_STORE | WIDE};
+
+static void encode_access(encoder *e, const machine_instruction *i, const x86_opcode *by_width) {
+    on_memory(e, by_width[__builtin_ctz(i->width)], general(e, i->d), place_of(e, i));
+}
+
+/* The ELF ABI has the thread's control block begin with its own address. */
+static void encode_thread_pointer(encoder *e, unsigned d) {
+    put_opcode(e, OP_LOAD | WIDE | IN_FS, (d >> 3) << 2);
+    put_byte(e, (d & 7) << 3 | RSP);
+    put_byte(e, NO_INDEX << 3 | RBP); /* with no base either */
+    put_bytes(&e->as, 0, 4);
 }
 
 static void encode_store_number(encoder *e, const machine_instruction *i) {
@@ -615,6 +638,11 @@ static void float_move(encoder *e, unsigned d, unsigned a) {
     }
 }
 
+static void encode_float_access(encoder *e, const machine_instruction *i, x86_opcode opcode) {
+    on_memory(e, opcode | (i->width == 4 ? PREFIX_F3 : PREFIX_F2), floating(e, i->d),
+              place_of(e, i));
+}
+
 static void encode_float_arithmetic(encoder *e, const machine_instruction *i, x86_opcode opcode) {
     unsigned d = floating(e, i->d), a = floating(e, i->a), b = floating(e, i->b);
     if (d == b && d != a) {
@@ -639,11 +667,12 @@ static void encode_sign_change(encoder *e, const machine_instruction *i, bool ne
     on_registers(e, negates ? OP_XORPS : OP_ANDPS, d, d == a ? mask : a);
 }
 
-/* sqrtsd and cvtsi2sd keep their destination's upper half, and so would wait for its old value. */
-static void encode_root(encoder *e, const machine_instruction *i) {
+/* sqrtsd and the conversions keep their destination's upper half, and so would wait for its old
+ * value. */
+static void encode_in_place(encoder *e, const machine_instruction *i, x86_opcode opcode) {
     unsigned d = floating(e, i->d);
     float_move(e, d, floating(e, i->a));
-    on_registers(e, OP_SQRTSD, d, d);
+    on_registers(e, opcode, d, d);
 }
 
 static void encode_float_from_integer(encoder *e, const machine_instruction *i) {
@@ -758,13 +787,18 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
         encode_move(e, i);
         break;
     case MACHINE_LOAD:
-        encode_access(e, i, OP_LOAD_BYTE, OP_LOAD);
+    case MACHINE_LOAD_ACQUIRE: /* every load has that order */
+        encode_access(e, i, loads);
+        break;
+    case MACHINE_LOAD_SIGNED:
+        encode_access(e, i, signed_loads);
         break;
     case MACHINE_STORE:
-        encode_access(e, i, OP_STORE_BYTE, OP_STORE);
+    case MACHINE_STORE_RELEASE: /* and every store this */
+        encode_access(e, i, stores);
         break;
-    case MACHINE_STORE_RELEASE: /* every store has that order */
-        on_memory(e, OP_STORE | WIDE, general(e, i->d), place_of(e, i));
+    case MACHINE_THREAD_POINTER:
+        encode_thread_pointer(e, general(e, i->d));
         break;
     case MACHINE_STORE_NUMBER:
         encode_store_number(e, i);
@@ -829,6 +863,18 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
     case MACHINE_FLOAT_MOVE:
         float_move(e, floating(e, i->d), floating(e, i->a));
         break;
+    case MACHINE_FLOAT_LOAD:
+        encode_float_access(e, i, OP_LOAD_SCALAR);
+        break;
+    case MACHINE_FLOAT_STORE:
+        encode_float_access(e, i, OP_STORE_SCALAR);
+        break;
+    case MACHINE_FLOAT_WIDEN:
+        encode_in_place(e, i, OP_CONVERT_SCALAR | PREFIX_F3);
+        break;
+    case MACHINE_FLOAT_NARROW:
+        encode_in_place(e, i, OP_CONVERT_SCALAR | PREFIX_F2);
+        break;
     case MACHINE_FLOAT_FROM_BITS:
         on_registers(e, OP_MOVQ_TO_XMM, floating(e, i->d), general(e, i->a));
         break;
@@ -860,7 +906,7 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
         encode_sign_change(e, i, false);
         break;
     case MACHINE_FLOAT_ROOT:
-        encode_root(e, i);
+        encode_in_place(e, i, OP_SQRTSD);
         break;
     case MACHINE_FLOAT_BRANCH_IF:
         encode_float_branch(e, i, false);
@@ -882,6 +928,10 @@ static void encode_instruction(encoder *e, const machine_instruction *i) {
         break;
     case MACHINE_RETURN:
         encode_return(e, i);
+        break;
+    case MACHINE_C_ENTRY:
+        put_label(&e->as, i->label, CODE_ALIGNMENT);
+        put_bytes(&e->as, ENDBR64, 4);
         break;
     case MACHINE_CALL_C:
         encode_call_c(e);
