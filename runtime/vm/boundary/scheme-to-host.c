@@ -26,7 +26,6 @@ __attribute__((noinline)) void foreign_call_begin(context *cx, foreign_call *cal
     outgoing->return_address = __builtin_return_address(0);
     outgoing->kept = kept;
     outgoing->is_event_loop = is_event_loop;
-    outgoing->parameters = cx->parameters;
     if (UNLIKELY(entry->inhibitions != 0)) {
         leave_while_inhibiting(entry);
     } else {
@@ -58,8 +57,8 @@ static void take_callback_failure(context *cx, activation *self) {
 }
 
 static inline void forget_call(activation *self) {
-    modify(self)->foreign.call = NULL;
-    modify(self)->foreign.kept = FALSE_VALUE;
+    outgoing_call *outgoing = &modify(self)->foreign;
+    *outgoing = (outgoing_call){.kept = FALSE_VALUE, .parameters = outgoing->parameters};
 }
 
 /* The slow path of foreign_call_end. `managed` means that the calling thread began the call, and is

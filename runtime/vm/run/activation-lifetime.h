@@ -37,7 +37,9 @@ static inline void start_dynamic_state(activation *self) {
     const bool inherits = parent != NULL && self->run.origin.kind == ENTRY_CALLBACK &&
                           parent->state.dynamic.handlers != NIL;
     self->state_for_modify.dynamic.handlers = inherits ? handler_mark(self) : NIL;
-    self->entry->cx.parameters = parent != NULL ? parent->state.foreign.parameters : NIL;
+    self->entry->cx.parameters = parent == NULL                 ? NIL
+                                 : parent->entry == self->entry ? parent->state.foreign.parameters
+                                                                : parent->entry->cx.parameters;
 }
 
 /* Puts a new child under its parent's deadline. It leaves errno alone. */

@@ -2,6 +2,7 @@
 #include "runtime/vm/run/enclosing-call.h"
 
 #include "common/os/fiber-stack.h"
+#include "runtime/native/machine/machine.h"
 #include "runtime/os/unwind.h"
 #include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/state/fiber-table.h"
@@ -41,6 +42,12 @@ static void unwind_outside(vm_thread *thread, void (*body)(void *), void *data) 
     thread->pins--;
 }
 
+/* An address in the function whose C frame makes the activation's foreign call. */
+static void *call_site_of(const activation *self) {
+    void *recorded = self->state.foreign.return_address;
+    return recorded != NULL ? recorded : (void *)((uintptr_t)machine_enter + 1);
+}
+
 typedef struct {
     const activation *caller;
     const char *here;
@@ -50,9 +57,8 @@ typedef struct {
 static void ask_outside(void *data) {
     frame_query *query = data;
     const activation *caller = query->caller;
-    query->is_live =
-        os_frame_is_live(caller->state.foreign.call, caller->state.foreign.return_address,
-                         query->here, !caller->entry->dormant);
+    query->is_live = os_frame_is_live(caller->state.foreign.call, call_site_of(caller), query->here,
+                                      !caller->entry->dormant);
 }
 
 bool confirm_caller(vm_thread *thread, const activation *caller, const char *here) {
@@ -81,7 +87,7 @@ static bool next_call(void *data, const void **local, void **call_site) {
     if (child != NULL) {
         self->rest = parent_of(child);
         *local = parent_of(child)->state.foreign.call;
-        *call_site = parent_of(child)->state.foreign.return_address;
+        *call_site = call_site_of(parent_of(child));
     }
     return child != NULL;
 }

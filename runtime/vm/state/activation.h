@@ -59,15 +59,17 @@ typedef struct {
     bool is_light; /* whether light code made the call, and so will go on after it */
 } foreign_call;
 
-/* The foreign call that an activation is making. */
+/* The foreign call that an activation is making. Between calls the first four fields are as a call
+ * from machine code needs them, so that such a call sets only `call`, and leaves nothing to reset.
+ */
 typedef struct {
     const foreign_call *call; /* NULL if the activation is making no foreign call */
-    void *return_address;     /* into the C function that made the call */
+    void *return_address;     /* into the C function that made the call; NULL for machine code */
     value kept;               /* what must stay alive until the call returns */
     bool is_event_loop;       /* callbacks under this call do not become its children */
 
-    /* The activation's parameter bindings, saved when it makes a foreign call or opens a child. The
-     * child starts with them. While the activation itself runs, its bindings are in the context. */
+    /* The activation's parameter bindings, saved when it opens a child in its own entry. Otherwise
+     * its bindings are in the context. */
     value parameters;
 } outgoing_call;
 

@@ -90,8 +90,8 @@ static void after_fork(void) {
     forget_timer();
     forget_gmp_steps();
     vm_thread *own = this_vm_thread();
-    if (own != NULL) {
-        own->alarm = FOSTER_NEVER;
+    if (own != NULL && atomic_exchange(&own->alarm, FOSTER_NEVER) != FOSTER_NEVER) {
+        foster_thread_request(own->record, REQUEST_ALARM); /* its next poll sets the alarm again */
     }
 }
 
