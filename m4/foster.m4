@@ -35,7 +35,7 @@ AC_DEFUN([FOSTER_PRELINK_FLAGS], [FOSTER_TRY_FLAGS([$1], [$2], [partial linker],
 #
 # On x86-64, glibc before 2.40 does not save the vector registers around that malloc, though the
 # compiler counts on it (glibc's bug 31372). So code that may make a thread's first access is
-# compiled with FIRST_TLS_CFLAGS, and keeps nothing in them.
+# compiled with FIRST_TLS_CFLAGS, and keeps nothing in them; or it uses read_cached_vm_thread.
 AC_DEFUN([FOSTER_TLS_DESCRIPTORS], [
   AC_SUBST([FIRST_TLS_CFLAGS], [])
   AC_MSG_CHECKING([whether to ask for x86-64's TLS descriptors])

@@ -27,9 +27,10 @@ typedef struct {
     fenv_t whole;
 } floating_state;
 
-/* MinGW's fesetenv does not set all of these. */
-static inline void set_registers(uint32_t sse, uint16_t x87) {
-    __asm__ volatile("ldmxcsr %0; fldcw %1" : : "m"(sse), "m"(x87));
+/* MinGW's fesetenv does not set all of these. They are passed by address, since the instructions
+ * read memory: a copy would lengthen the wait of the next stmxcsr. */
+static inline void set_registers(const uint32_t *sse, const uint16_t *x87) {
+    __asm__ volatile("ldmxcsr %0; fldcw %1" : : "m"(*sse), "m"(*x87));
 }
 
 static inline void floating_enter(floating_state *host) {
@@ -39,7 +40,9 @@ static inline void floating_enter(floating_state *host) {
     if (__builtin_expect(host->unusual, 0)) {
         fegetenv(&host->whole);
         fesetenv(FE_DFL_ENV);
-        set_registers(SSE_DEFAULT, (uint16_t)((host->x87 & ~X87_MODES) | X87_DEFAULT));
+        const uint32_t sse = SSE_DEFAULT;
+        const uint16_t x87 = (uint16_t)((host->x87 & ~X87_MODES) | X87_DEFAULT);
+        set_registers(&sse, &x87);
     }
 }
 
@@ -47,7 +50,7 @@ static inline void floating_leave(const floating_state *host) {
     if (__builtin_expect(host->unusual, 0)) {
         fesetenv(&host->whole);
     }
-    set_registers(host->sse, host->x87);
+    set_registers(&host->sse, &host->x87);
 }
 
 #elif defined(__aarch64__)

@@ -131,14 +131,14 @@ entry_attempt host_enter_slowly(vm_thread *thread, const void *span_base, entry_
     return (entry_attempt){status == FOSTER_OK ? thread->current : NULL, status};
 }
 
-entry_attempt host_enter_from_outside(const void *span_base, entry_kind kind) {
+entry_attempt host_enter_from_outside(const void *span_base, entry_kind kind, bool is_light) {
     foster_thread *record = NULL;
     const foster_status status = foster_thread_adopt(&record);
     if (status != FOSTER_OK || record->object == NULL) {
         report_refusal_to_caller(status, kind);
         return (entry_attempt){NULL, status != FOSTER_OK ? status : FOSTER_NOT_RUNNING};
     }
-    if (foster_thread_enter_as(record, span_base, kind == ENTRY_CALLBACK)) {
+    if (foster_thread_enter_as(record, span_base, is_light)) {
         serve_requests_on_entry(record->object, span_base);
     }
     return host_enter_slowly(record->object, span_base, kind);

@@ -78,15 +78,18 @@ void destroy_entries(vm_entry *list) {
 
 /* ---- Parents and children ---- */
 
-void inherit_deadline(activation *self, activation *parent) {
-    const sys_errors host_errors = os_errors_read(self->entry->thread->errors);
+/* Makes `self` a child of `parent`, under the same deadline. */
+static void attach_to_parent(activation *self, activation *parent) {
+    link_to_parent(self, parent);
+    if (!has_deadline(parent)) {
+        return;
+    }
     if (is_in_foreign_call(parent)) {
         charge_foreign_call(parent);
     }
     modify(self)->deadline = parent->state.deadline;
     const bool follows_abort = parent->state.failure.pending.kind == TRANSFER_ABORT;
     set_alarm(self->entry->thread, follows_abort ? ALARM_NOW : self->state.deadline.time);
-    os_errors_write(self->entry->thread->errors, host_errors);
 }
 
 void orphan_children(activation *self) {
@@ -156,7 +159,8 @@ vm_entry *open_entry(vm_thread *thread, activation *parent, entry_kind kind,
         add_fiber_entry(entry);
     }
     if (parent != NULL) {
-        attach_entry(entry, parent);
+        attach_to_parent(&entry->base, parent);
+        start_dynamic_state(&entry->base);
     }
     return entry;
 }

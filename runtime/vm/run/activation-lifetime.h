@@ -31,28 +31,34 @@ static inline value handler_mark(const activation *self) {
                            : -(intptr_t)state->nesting.depth);
 }
 
+/* Gives an activation of that kind, which has no handlers, those that it takes from its parent. */
+static inline void inherit_handlers(activation *self, const activation *parent, entry_kind kind) {
+    if (kind == ENTRY_CALLBACK && parent->state.dynamic.handlers != NIL) {
+        self->state_for_modify.dynamic.handlers = handler_mark(self);
+    }
+}
+
 /* Gives an activation the handlers and the parameter bindings that a run starts with. */
 static inline void start_dynamic_state(activation *self) {
     const activation *parent = parent_of(self);
-    const bool inherits = parent != NULL && self->run.origin.kind == ENTRY_CALLBACK &&
-                          parent->state.dynamic.handlers != NIL;
-    self->state_for_modify.dynamic.handlers = inherits ? handler_mark(self) : NIL;
+    modify(self)->dynamic.handlers = NIL;
+    if (parent != NULL) {
+        inherit_handlers(self, parent, self->run.origin.kind);
+    }
     self->entry->cx.parameters = parent == NULL                 ? NIL
                                  : parent->entry == self->entry ? parent->state.foreign.parameters
                                                                 : parent->entry->cx.parameters;
 }
 
-/* Puts a new child under its parent's deadline. It leaves errno alone. */
-void inherit_deadline(activation *self, activation *parent);
+static inline bool has_deadline(const activation *self) {
+    return self->state.deadline.time != FOSTER_NEVER;
+}
 
-/* Makes `self`, which is unused, a child of `parent`, under the same deadline. */
-static inline void attach_to_parent(activation *self, activation *parent) {
-    modify(parent)->nesting.children++;
+/* Makes `self`, which is unused, a child of `parent`. It does not pass on a deadline. */
+static inline void link_to_parent(activation *self, activation *parent) {
     self->state_for_modify.nesting.parent = parent;
     self->state_for_modify.nesting.depth = parent->state.nesting.depth + 1;
-    if (UNLIKELY(parent->state.deadline.time != FOSTER_NEVER)) {
-        inherit_deadline(self, parent);
-    }
+    modify(parent)->nesting.children++;
 }
 
 /* ---- Entries ---- */
@@ -70,12 +76,6 @@ static inline void start_entry(vm_thread *thread, vm_entry *entry, entry_kind ki
     thread->current = entry;
     entry->span_base = span_base;
     entry->base.run.origin.kind = kind;
-}
-
-/* Puts an entry that has just been started under the foreign call of `caller`. */
-static inline void attach_entry(vm_entry *entry, activation *caller) {
-    attach_to_parent(&entry->base, caller);
-    start_dynamic_state(&entry->base);
 }
 
 /* Opens an entry, and puts it in the thread's `open` list or in the fiber table. `parent` is the

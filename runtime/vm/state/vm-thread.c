@@ -5,10 +5,6 @@ world *_Atomic running_world;
 
 _Thread_local vm_thread *cached_vm_thread;
 
-__attribute__((noinline)) vm_thread *read_cached_vm_thread(void) {
-    return cached_vm_thread;
-}
-
 vm_thread *this_vm_thread(void) {
     const foster_thread *record = foster_thread_current();
     return record != NULL ? record->object : NULL;

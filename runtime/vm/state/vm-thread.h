@@ -5,6 +5,7 @@
 #define RUNTIME_VM_STATE_VM_THREAD_H
 
 #include "runtime/os/errors.h"
+#include "runtime/os/vector-registers.h"
 #include "runtime/vm/state/entry.h"
 
 /* The VM's bits in a thread's request word, beside REQUEST_ALARM. */
@@ -75,9 +76,13 @@ vm_thread *this_vm_thread(void);
  * systems clear thread-locals before a host's key destructors run. */
 extern _Thread_local vm_thread *cached_vm_thread;
 
-/* Reads cached_vm_thread. Use this wherever the read may be the thread's first access to a
- * thread-local: only some objects are compiled for that, as m4/foster.m4 explains. */
-vm_thread *read_cached_vm_thread(void);
+/* Reads cached_vm_thread, in code that may make the thread's first access to a thread-local. */
+__attribute__((always_inline)) static inline vm_thread *read_cached_vm_thread(void) {
+    discard_vector_registers();
+    vm_thread *thread = cached_vm_thread;
+    discard_vector_registers();
+    return thread;
+}
 
 /* The thread with that id, or NULL if it is gone. The caller holds the other threads. */
 vm_thread *find_thread(uint64_t id);
