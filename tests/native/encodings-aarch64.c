@@ -18,9 +18,10 @@ static const char *general_name(unsigned r, char sigil) {
     return name;
 }
 
-static const char *floating_name(unsigned r) {
+static const char *floating_name(unsigned r, char sigil) {
     static char name[16];
-    snprintf(name, sizeof name, "d%u", r < 8 || r == TEMPORARY ? r : 16 + r);
+    snprintf(name, sizeof name, "%c%u", sigil == '$' ? 'd' : 's',
+             r < 8 || r == TEMPORARY ? r : 16 + r);
     return r <= TEMPORARY ? name : NULL;
 }
 
@@ -80,15 +81,32 @@ static const form forms[] = {
     FORM(LOAD, "xyz", "ldr $x, [$y, $z, lsl #3]", WIDTH(8), SHIFT(3)),
     FORM(LOAD, "xyy", "ldrb %x, [$y, $y]", WIDTH(1)),
     FORM(LOAD, "xxy", "add x16, $x, $y, lsl #2; ldr $x, [x16]", WIDTH(8), SHIFT(2)),
+    FORM(LOAD, "xyz", "ldrh %x, [$y, $z, lsl #1]", WIDTH(2), SHIFT(1)),
+    FORM(LOAD, "xs-", "ldr $x, [sp, #8]", WIDTH(8), OFFSET(8)),
+    FORM(LOAD_SIGNED, "xy-", "ldursb $x, [$y, #-1]", WIDTH(1), OFFSET(-1)),
+    FORM(LOAD_SIGNED, "xy-", "ldrsh $x, [$y, #0x1ffe]", WIDTH(2), OFFSET(8190)),
+    FORM(LOAD_SIGNED, "xyz", "ldrsw $x, [$y, $z, lsl #2]", WIDTH(4), SHIFT(2)),
+    FORM(LOAD_SIGNED, "xx-", "ldr $x, [$x]", WIDTH(8)),
+    FORM(LOAD_ACQUIRE, "xy-", "ldar $x, [$y]", WIDTH(8)),
+    FORM(LOAD_ACQUIRE, "xy-", "add x16, $y, #4; ldar %x, [x16]", WIDTH(4), OFFSET(4)),
+    FORM(STORE, "xyz", "strh %x, [$y, $z, lsl #1]", WIDTH(2), SHIFT(1)),
+    FORM(STORE, "xs-", "str $x, [sp]", WIDTH(8)),
     FORM(STORE, "xy-", "strb %x, [$y, #1]", WIDTH(1), OFFSET(1)),
     FORM(STORE, "xy-", "str %x, [$y, #0x3ffc]", WIDTH(4), OFFSET(16380)),
     FORM(STORE, "xyz", "add x16, $y, $z, lsl #3; stur $x, [x16, #7]", WIDTH(8), SHIFT(3), OFFSET(7)),
+    FORM(STORE_RELEASE, "xy-", "stlr %x, [$y]", WIDTH(4)),
     FORM(STORE_RELEASE, "xy-", "stlr $x, [$y]", WIDTH(8)),
     FORM(STORE_RELEASE, "xy-", "sub x16, $y, #1; stlr $x, [x16]", WIDTH(8), OFFSET(-1)),
     FORM(STORE_RELEASE, "xyz", "add x16, $y, $z; add x16, x16, #8; stlr $x, [x16]", WIDTH(8), OFFSET(8)),
     FORM(STORE_NUMBER, "-x-", "str xzr, [$x]", WIDTH(8)),
     FORM(STORE_NUMBER, "-x-", "movz x16, #0xff; movz x30, #0x1000; strb w16, [$x, x30]", WIDTH(1), NUMBER(255), OFFSET(4096)),
+    FORM(STORE_NUMBER, "-s-", "str xzr, [sp, #0x10]", WIDTH(8), OFFSET(16)),
+    FORM(THREAD_POINTER, "x--", "mrs $x, tpidr_el0"),
 
+    FORM(ADD, "xs-", "mov $x, sp"),
+    FORM(ADD, "xs-", "add $x, sp, #0x28", NUMBER(40)),
+    FORM(ADD, "ss-", "add sp, sp, #0x100", NUMBER(256)),
+    FORM(ADD, "ss-", "sub sp, sp, #0x10", NUMBER(-16)),
     ARITHMETIC(ADD, "add", "sub", ""),
     ARITHMETIC(SUBTRACT, "sub", "add", ""),
     FORM(MULTIPLY, "xyz", "mul $x, $y, $z"),
@@ -136,6 +154,13 @@ static const form forms[] = {
 
     FORM(FLOAT_MOVE, "fg-", "fmov $f, $g"),
     FORM(FLOAT_MOVE, "ff-", ""),
+    FORM(FLOAT_LOAD, "fx-", "ldur %f, [$x, #-4]", WIDTH(4), OFFSET(-4)),
+    FORM(FLOAT_LOAD, "fxy", "ldr $f, [$x, $y, lsl #3]", WIDTH(8), SHIFT(3)),
+    FORM(FLOAT_STORE, "fxy", "add x16, $x, $y, lsl #3; str %f, [x16, #4]", WIDTH(4), SHIFT(3), OFFSET(4)),
+    FORM(FLOAT_STORE, "fx-", "movz x30, #0x8000; str $f, [$x, x30]", WIDTH(8), OFFSET(32768)),
+    FORM(FLOAT_STORE, "fs-", "str $f, [sp, #8]", WIDTH(8), OFFSET(8)),
+    FORM(FLOAT_WIDEN, "fg-", "fcvt $f, %g"),
+    FORM(FLOAT_NARROW, "fg-", "fcvt %f, $g"),
     FORM(FLOAT_FROM_BITS, "fx-", "fmov $f, $x"),
     FORM(FLOAT_TO_BITS, "xf-", "fmov $x, $f"),
     FORM(FLOAT_FROM_INTEGER, "fx-", "scvtf $f, $x"),
@@ -159,6 +184,7 @@ static const form forms[] = {
     FORM(TAIL_CALL, "-x-", "br $x"),
     FORM(JUMP_TO, "-x-", "br $x"),
     FORM(RETURN, "-x-", "ret $x"),
+    FORM(C_ENTRY, "---", "hint #0x22"), /* bti c, which Capstone 4 does not know */
     FORM(CALL_C, "---", "blr x22"),
     FORM(DETOUR, "---", "adr x16, @0; add x30, x22, #0x80; blr x30"),
     FORM(LEAVE, "---", "add x30, x22, #0x40; br x30"),
@@ -189,7 +215,7 @@ static bool holds_mask(uint64_t mask) {
     char text[TEXT_SIZE];
     disassemble(code.bytes, code.size, text);
     free_code(code);
-    const char start[] = "and x3, x3, #";
+    const char start[] = "and x8, x8, #";
     return strncmp(text, start, strlen(start)) == 0 &&
            strtoull(text + strlen(start), NULL, 0) == mask;
 }
@@ -240,7 +266,7 @@ static int steps_across(machine_instruction jump, int distance) {
     if (steps != 1 && code.size >= start + 8) {
         char text[TEXT_SIZE];
         disassemble(code.bytes + start, 8, text);
-        bool skips = strstr(text, "tbnz w3, #0, @2; b ") == text;
+        bool skips = strstr(text, "tbnz w8, #0, @2; b ") == text;
         if (skips && size_of_branch(code, start + 4, target) != 0) {
             steps = 2;
         }

@@ -37,7 +37,8 @@ static const char *general_name(unsigned r, char sigil) {
     return names[r][(sigil == '%') + 2 * (sigil == '&')];
 }
 
-static const char *floating_name(unsigned r) {
+static const char *floating_name(unsigned r, char sigil) {
+    (void)sigil;
     static const char *const names[THREAD_REGISTER + 1] = {
         "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",
         "xmm11", "xmm12", "xmm13", [TEMPORARY] = "xmm14"};
@@ -98,7 +99,19 @@ static const form forms[] = {
     FORM(LOAD, "xy-", "movzx %x, byte ptr [$y - 0x81]", WIDTH(1), OFFSET(-129)),
     FORM(LOAD, "xyz", "mov $x, qword ptr [$y + $z*8]", WIDTH(8), SHIFT(3)),
     FORM(LOAD, "xxx", "movzx %x, byte ptr [$x + $x + 7]", WIDTH(1), OFFSET(7)),
+    FORM(LOAD, "xyz", "movzx %x, word ptr [$y + $z*2]", WIDTH(2), SHIFT(1)),
+    FORM(LOAD, "xs-", "mov $x, qword ptr [rsp]", WIDTH(8)),
+    FORM(LOAD_SIGNED, "xy-", "movsx $x, byte ptr [$y + 1]", WIDTH(1), OFFSET(1)),
+    FORM(LOAD_SIGNED, "xyz", "movsx $x, word ptr [$y + $z*2]", WIDTH(2), SHIFT(1)),
+    FORM(LOAD_SIGNED, "xyz", "movsxd $x, dword ptr [$y + $z*4 - 0x81]", WIDTH(4), SHIFT(2), OFFSET(-129)),
+    FORM(LOAD_SIGNED, "xx-", "mov $x, qword ptr [$x]", WIDTH(8)),
+    FORM(LOAD_ACQUIRE, "xy-", "mov %x, dword ptr [$y + 4]", WIDTH(4), OFFSET(4)),
+    FORM(LOAD_ACQUIRE, "xyz", "mov $x, qword ptr [$y + $z*8]", WIDTH(8), SHIFT(3)),
     FORM(STORE, "xy-", "mov byte ptr [$y], &x", WIDTH(1)),
+    FORM(STORE, "0xy", "mov word ptr [$x + $y*2], ax", WIDTH(2), SHIFT(1)),
+    FORM(STORE, "8x-", "mov word ptr [$x + 2], r13w", WIDTH(2), OFFSET(2)),
+    FORM(STORE, "xs-", "mov qword ptr [rsp + 0x20], $x", WIDTH(8), OFFSET(32)),
+    FORM(STORE_RELEASE, "xy-", "mov dword ptr [$y], %x", WIDTH(4)),
     FORM(STORE, "xyz", "mov byte ptr [$y + $z*2 + 1], &x", WIDTH(1), SHIFT(1), OFFSET(1)),
     FORM(STORE, "xyz", "mov dword ptr [$y + $z*4 - 0x80000000], %x", WIDTH(4), SHIFT(2), OFFSET(INT32_MIN)),
     FORM(STORE, "xy-", "mov qword ptr [$y + 0x7fffffff], $x", WIDTH(8), OFFSET(INT32_MAX)),
@@ -107,7 +120,13 @@ static const form forms[] = {
     FORM(STORE_NUMBER, "-x-", "mov dword ptr [$x], 0xffffffff", WIDTH(4), NUMBER(UINT32_MAX)),
     FORM(STORE_NUMBER, "-x-", "mov qword ptr [$x], 0x7fffffff", WIDTH(8), NUMBER(INT32_MAX)),
     FORM(STORE_NUMBER, "-x-", "mov r11d, 0x80000000; mov qword ptr [$x], r11", WIDTH(8), NUMBER(0x80000000)),
+    FORM(STORE_NUMBER, "-s-", "mov qword ptr [rsp + 8], 0", WIDTH(8), OFFSET(8)),
+    FORM(THREAD_POINTER, "x--", "mov $x, qword ptr fs:[0]", .size = 9),
 
+    FORM(ADD, "xs-", "mov $x, rsp"),
+    FORM(ADD, "xs-", "lea $x, [rsp + 0x28]", NUMBER(40)),
+    FORM(ADD, "ss-", "add rsp, 0x100", NUMBER(256)),
+    FORM(ADD, "ss-", "add rsp, -0x10", NUMBER(-16)),
     FORM(ADD, "xyz", "lea $x, [$y + $z]"),
     FORM(ADD, "xxy", "add $x, $y"),
     FORM(ADD, "xyx", "add $x, $y"),
@@ -186,6 +205,15 @@ static const form forms[] = {
 
     FORM(FLOAT_MOVE, "fg-", "movaps $f, $g"),
     FORM(FLOAT_MOVE, "ff-", ""),
+    FORM(FLOAT_LOAD, "fx-", "movss $f, dword ptr [$x - 4]", WIDTH(4), OFFSET(-4)),
+    FORM(FLOAT_LOAD, "fxy", "movsd $f, qword ptr [$x + $y*8]", WIDTH(8), SHIFT(3)),
+    FORM(FLOAT_STORE, "fxy", "movss dword ptr [$x + $y*4 + 0x80], $f", WIDTH(4), SHIFT(2), OFFSET(128)),
+    FORM(FLOAT_STORE, "fx-", "movsd qword ptr [$x], $f", WIDTH(8)),
+    FORM(FLOAT_STORE, "fs-", "movsd qword ptr [rsp + 8], $f", WIDTH(8), OFFSET(8)),
+    FORM(FLOAT_WIDEN, "fg-", "movaps $f, $g; cvtss2sd $f, $f"),
+    FORM(FLOAT_WIDEN, "ff-", "cvtss2sd $f, $f"),
+    FORM(FLOAT_NARROW, "fg-", "movaps $f, $g; cvtsd2ss $f, $f"),
+    FORM(FLOAT_NARROW, "ff-", "cvtsd2ss $f, $f"),
     FORM(FLOAT_FROM_BITS, "fx-", "movq $f, $x"),
     FORM(FLOAT_TO_BITS, "xf-", "movq $x, $f"),
     FORM(FLOAT_FROM_INTEGER, "fx-", "xorps $f, $f; cvtsi2sd $f, $x"),
@@ -211,6 +239,7 @@ static const form forms[] = {
     FORM(TAIL_CALL, "-x-", "lea r11, [$x + 2]; notrack jmp r11"),
     FORM(JUMP_TO, "-x-", "notrack jmp $x"),
     FORM(RETURN, "-x-", "push $x; ret"),
+    FORM(C_ENTRY, "---", "endbr64"),
     FORM(CALL_C, "---", "call qword ptr [rbp - 0x30]"),
     FORM(DETOUR, "---", "lea r11, [rip - 7]; call qword ptr [rbp - 0x38]"),
     FORM(LEAVE, "---", "jmp qword ptr [rbp - 0x40]"),

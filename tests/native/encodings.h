@@ -19,7 +19,8 @@ enum { NONE = NO_MACHINE_REGISTER, ORIGIN = 0x7654000, TEXT_SIZE = 400 };
  *
  * `registers` has a letter each for d, a and b. x, y and z are general registers, and f, g and h
  * floating-point ones; different letters are different registers. A digit is that general register,
- * and a dash is none. No letter is any of the digits in `registers` or in `except`.
+ * s is STACK_REGISTER, and a dash is none. No letter is any of the digits in `registers` or in
+ * `except`.
  *
  * In `text`, $x is a register's name, %x that of its low 32 bits, and &x that of its low byte. @N
  * is the address of the Nth instruction. Label 0 is at @0. */
@@ -42,7 +43,7 @@ static bool encode(bool only_jumps, const machine_program *program, machine_code
 
 /* `sigil` is one of the three above. These give NULL if there is no such register. */
 static const char *general_name(unsigned r, char sigil);
-static const char *floating_name(unsigned r);
+static const char *floating_name(unsigned r, char sigil);
 
 static csh disassembler;
 
@@ -144,7 +145,7 @@ static size_t size_of_branch(machine_code code, size_t offset, size_t target) {
 /*** Forms */
 
 static const char *name_for(char letter, unsigned r, char sigil) {
-    return strchr("fgh", letter) ? floating_name(r) : general_name(r, sigil);
+    return strchr("fgh", letter) ? floating_name(r, sigil) : general_name(r, sigil);
 }
 
 static void fill_in(const form *f, const machine_register chosen[3], char text[TEXT_SIZE]) {
@@ -178,8 +179,8 @@ static bool encodes_as_meant(const form *f, const machine_register chosen[3]) {
 
 static bool may_choose(const form *f, const machine_register chosen[3], size_t field, unsigned r) {
     char letter = f->registers[field], digit = (char)('0' + r);
-    if (letter == '-') {
-        return r == NONE;
+    if (letter == '-' || letter == 's') {
+        return r == (letter == 's' ? STACK_REGISTER : NONE);
     }
     if (letter <= '9') {
         return r <= 9 && letter == digit;
@@ -192,7 +193,7 @@ static bool may_choose(const form *f, const machine_register chosen[3], size_t f
     }
     for (size_t earlier = 0; earlier < field; earlier++) {
         char other = f->registers[earlier];
-        bool is_same_kind = other > '9' && (other < 'x') == (letter < 'x');
+        bool is_same_kind = other > '9' && other != 's' && (other < 'x') == (letter < 'x');
         if (is_same_kind && (other == letter) != (chosen[earlier] == r)) {
             return false;
         }
@@ -206,8 +207,8 @@ static bool check_choices(const form *f, machine_register chosen[3], size_t fiel
         ++*count;
         return encodes_as_meant(f, chosen);
     }
-    for (unsigned n = 0; n <= THREAD_REGISTER + 1; n++) {
-        chosen[field] = n > THREAD_REGISTER ? NONE : (machine_register)n;
+    for (unsigned n = 0; n <= STACK_REGISTER + 1; n++) {
+        chosen[field] = n > STACK_REGISTER ? NONE : (machine_register)n;
         if (may_choose(f, chosen, field, chosen[field]) &&
             !check_choices(f, chosen, field + 1, count)) {
             return false;

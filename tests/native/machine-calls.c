@@ -3,8 +3,10 @@
 /* internal */
 #include "tests/native/machine.h"
 
+#include "common/os/sanitizers.h"
 #include "runtime/os/callers.h"
 
+#include <pthread.h>
 #include <string.h>
 
 static const back_end *end;
@@ -236,6 +238,165 @@ static void test_reentry(void) {
     claim(run_once(&p, 100) == 5050, "C may enter machine code again");
 }
 
+/*** The C stack, and C's convention */
+
+static void emit_move_stack(test_program *p, int64_t distance) {
+    EMIT(p, ADD, .d = STACK_REGISTER, .a = STACK_REGISTER, .b = NONE, .number = distance);
+}
+
+static uintptr_t add_one(uintptr_t address, uintptr_t b, uintptr_t c) {
+    (void)b, (void)c;
+    return ++*(uint64_t *)address;
+}
+
+static void test_stack(void) {
+    enum { ROOM = 64, SLOT = ROOM - 8 }; /* above any shadow space */
+    test_program p = begin_program();
+    emit_move_stack(&p, -ROOM);
+    EMIT(&p, STORE, .d = 0, .a = STACK_REGISTER, .b = NONE, .width = 8, .offset = SLOT);
+    EMIT(&p, ADD, .d = 1, .a = STACK_REGISTER, .b = NONE, .number = SLOT);
+    emit_call_c(&p, add_one);
+    EMIT(&p, LOAD, .d = 0, .a = STACK_REGISTER, .b = NONE, .width = 8, .offset = SLOT);
+    EMIT(&p, LEAVE);
+    load_program(&p);
+    claim(enter(&p, 41) == 42, "machine code can lend C a place on the C stack");
+    claim(keeps_values_of_c(&p), "LEAVE gives that room back");
+    free_program(&p);
+}
+
+/* Both kinds of register run out, under each convention. The Nth argument is N. */
+#define EACH_PAIR(X) \
+    X(1, 2) X(3, 4) X(5, 6) X(7, 8) X(9, 10) X(11, 12) X(13, 14) X(15, 16) X(17, 18)
+#define PARAMETERS(m, n) int64_t a##m, double a##n,
+#define ARGUMENTS(m, n) m, n,
+#define ARE_RIGHT(m, n) a##m == (m) && a##n == (n) &&
+enum { ARGUMENT_COUNT = 19 };
+typedef double of_both_kinds(EACH_PAIR(PARAMETERS) int64_t last);
+
+static bool is_floating_argument(unsigned n) {
+    return n % 2 == 0;
+}
+
+static uint64_t bits_of(double x) {
+    uint64_t bits = 0;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+static uint64_t argument_bits(unsigned n) {
+    return is_floating_argument(n) ? bits_of(n) : n;
+}
+
+static double check_both_kinds(EACH_PAIR(PARAMETERS) int64_t last) {
+    return EACH_PAIR(ARE_RIGHT) last == ARGUMENT_COUNT && is_stack_aligned() ? 0.5 : 0;
+}
+
+static void emit_argument(test_program *p, argument_location where, uint64_t bits) {
+    EMIT(p, MOVE, .d = TEMPORARY, .b = NONE, .number = (int64_t)bits);
+    if (where.holder == NONE) {
+        EMIT(p, STORE, .d = TEMPORARY, .a = STACK_REGISTER, .b = NONE, .width = 8,
+             .offset = (int32_t)where.offset);
+    } else if (where.is_floating) {
+        EMIT(p, FLOAT_FROM_BITS, .d = where.holder, .a = TEMPORARY);
+    } else {
+        EMIT(p, MOVE, .d = where.holder, .b = TEMPORARY);
+    }
+}
+
+static void test_arguments(void) {
+    test_program p = begin_program();
+    argument_cursor used = {.convention = end->convention};
+    emit_move_stack(&p, -256);
+    for (unsigned n = 1; n <= ARGUMENT_COUNT; n++) {
+        emit_argument(&p, next_argument(&used, is_floating_argument(n)), argument_bits(n));
+    }
+    EMIT(&p, MOVE, .d = 0, .b = NONE, .number = (int64_t)(uintptr_t)check_both_kinds);
+    EMIT(&p, CALL_C);
+    EMIT(&p, FLOAT_TO_BITS, .d = 0, .a = 0);
+    EMIT(&p, LEAVE);
+    claim(run_once(&p, 0) == bits_of(0.5),
+          "C finds its arguments where next_argument puts them, and may return a double");
+}
+
+static uintptr_t read_thread_pointer(void) {
+    test_program p = {.end = end};
+    label_here(&p);
+    EMIT(&p, THREAD_POINTER, .d = 0);
+    EMIT(&p, LEAVE);
+    return run_once(&p, 0);
+}
+
+static void *store_thread_pointer(void *place) {
+    *(uintptr_t *)place = read_thread_pointer();
+    return NULL;
+}
+
+static void test_thread_pointer(void) {
+    if (!end->convention->has_thread_pointer) {
+        return;
+    }
+    const uintptr_t own = read_thread_pointer();
+    uintptr_t other = own;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, store_thread_pointer, &other) == 0) {
+        pthread_join(thread, NULL);
+    }
+    claim(other != own && read_thread_pointer() == own, "THREAD_POINTER tells threads apart");
+}
+
+/*** Calls from C */
+
+static c_receiver receiver;
+
+/* Loads a C_ENTRY that goes to `receiver`, and gives its address. */
+static uintptr_t load_c_entry(test_program *p) {
+    const machine_label entry = fresh_label(p);
+    EMIT(p, LEAVE);
+    EMIT(p, C_ENTRY, .label = entry);
+    EMIT(p, MOVE, .d = TEMPORARY, .b = NONE, .number = (int64_t)(uintptr_t)&receiver);
+    EMIT(p, LOAD, .d = 0, .a = TEMPORARY, .b = NONE, .width = 8);
+    EMIT(p, JUMP_TO, .a = 0);
+    load_program(p);
+    return (uintptr_t)address_of(p, entry);
+}
+
+/* How many of the arguments are right, leaving out the floating-point ones or not. */
+static unsigned count_right(const received_arguments *arguments, bool only_words) {
+    argument_cursor used = {.convention = end->convention};
+    unsigned right = 0;
+    for (unsigned n = 1; n <= ARGUMENT_COUNT; n++) {
+        const argument_location where = next_argument(&used, is_floating_argument(n));
+        if (!where.is_floating || !only_words) {
+            const uintptr_t address =
+                (uintptr_t)arguments + received_offset(end->convention, where);
+            right += *(const uint64_t *)address == argument_bits(n);
+        }
+    }
+    return right;
+}
+
+static uint64_t handle_all(const received_arguments *arguments, const c_receiver *self) {
+    return self == &receiver && is_stack_aligned() ? bits_of(count_right(arguments, false)) : 0;
+}
+
+static uint64_t handle_words(const received_arguments *arguments, const c_receiver *self) {
+    return self == &receiver && is_stack_aligned() ? count_right(arguments, true) : 0;
+}
+
+/* Clang's check of a function's type would read the bytes before the entry. */
+IGNORES_FUNCTION_TYPES static void test_receiving(void) {
+    typedef int64_t giving_word(EACH_PAIR(PARAMETERS) int64_t last);
+    test_program p = begin_program();
+    const uintptr_t entry = load_c_entry(&p);
+    receiver = (c_receiver){end->convention->receive_all, handle_all};
+    claim(((of_both_kinds *)entry)(EACH_PAIR(ARGUMENTS) ARGUMENT_COUNT) == ARGUMENT_COUNT,
+          "a handler finds C's arguments at their received_offset, and may give a double");
+    receiver = (c_receiver){end->convention->receive_words, handle_words};
+    claim(((giving_word *)entry)(EACH_PAIR(ARGUMENTS) ARGUMENT_COUNT) == (ARGUMENT_COUNT + 1) / 2,
+          "one for words finds those, and may give a word");
+    free_program(&p);
+}
+
 /*** Detours */
 
 typedef struct {
@@ -321,6 +482,24 @@ static bool unwinds_through(test_program *p) {
            callers[caller_count - 1].address == outermost.address;
 }
 
+static uint64_t list_callers_of_handler(const received_arguments *arguments,
+                                        const c_receiver *self) {
+    (void)arguments, (void)self;
+    return list_callers(0, 0, 0);
+}
+
+IGNORES_FUNCTION_TYPES static bool unwinds_through_routine(void (*routine)(void)) {
+    list_callers(0, 0, 0);
+    const os_caller outermost = callers[caller_count - 1];
+    test_program p = begin_program();
+    receiver = (c_receiver){routine, list_callers_of_handler};
+    caller_count = 0;
+    ((void (*)(void))load_c_entry(&p))();
+    free_program(&p);
+    return caller_count > 0 && callers[caller_count - 1].low == outermost.low &&
+           callers[caller_count - 1].address == outermost.address;
+}
+
 static void test_unwinding(void) {
     list_callers(0, 0, 0);
     if (caller_count == 0) {
@@ -337,6 +516,14 @@ static void test_unwinding(void) {
     emit_loads(&p, AT(before));
     emit_detour(&p, &data);
     claim(unwinds_through(&p), "and through a DETOUR");
+
+    p = begin_program();
+    emit_move_stack(&p, -256);
+    emit_call_c(&p, list_callers);
+    claim(unwinds_through(&p), "and past room on the C stack");
+    claim(unwinds_through_routine(end->convention->receive_words) &&
+              unwinds_through_routine(end->convention->receive_all),
+          "and through the routines that receive a call from C");
 }
 
 static void test_variant(const back_end *chosen, const char *name) {
@@ -349,6 +536,10 @@ static void test_variant(const back_end *chosen, const char *name) {
     test_call_c_clears();
     test_unmatched_calls();
     test_reentry();
+    test_stack();
+    test_arguments();
+    test_thread_pointer();
+    test_receiving();
     test_detour();
     test_unwinding();
 }

@@ -72,11 +72,11 @@ static const double doubles[] = {0.0,
                                  INFINITY,
                                  -INFINITY,
                                  NAN};
-static const uint8_t widths[] = {1, 4, 8};
+static const uint8_t widths[] = {1, 2, 4, 8};
 
 typedef struct {
     register_file registers;
-    uint64_t memory[10];
+    uint64_t memory[11];
 } machine_state;
 
 /* What machine code runs on. Addresses always point into this one. */
@@ -94,6 +94,19 @@ static uint64_t bits_of(double x) {
     uint64_t bits = 0;
     memcpy(&bits, &x, sizeof bits);
     return bits;
+}
+
+static float float_of(uint64_t bits) {
+    float x = 0;
+    memcpy(&x, &(uint32_t){(uint32_t)bits}, sizeof x);
+    return x;
+}
+
+/* A float is the low half of a register. */
+static uint64_t with_float(uint64_t bits, float x) {
+    uint32_t low = 0;
+    memcpy(&low, &x, sizeof low);
+    return (bits & ~(uint64_t)UINT32_MAX) | low;
 }
 
 static bool holds(machine_relation relation, uint64_t a, uint64_t b) {
@@ -128,8 +141,17 @@ static bool holds_for_doubles(machine_relation relation, double a, double b) {
     }
 }
 
+static bool is_float_access(machine_operation operation) {
+    return operation == MACHINE_FLOAT_LOAD || operation == MACHINE_FLOAT_STORE;
+}
+
 static bool has_place(const machine_instruction *i) {
-    return i->operation >= MACHINE_LOAD && i->operation <= MACHINE_STORE_RELEASE;
+    return (i->operation >= MACHINE_LOAD && i->operation <= MACHINE_STORE_RELEASE) ||
+           is_float_access(i->operation);
+}
+
+static bool is_ordered(machine_operation operation) {
+    return operation == MACHINE_LOAD_ACQUIRE || operation == MACHINE_STORE_RELEASE;
 }
 
 static bool is_checked(const machine_instruction *i) {
@@ -159,7 +181,14 @@ static uint64_t read_bytes(machine_state *s, const machine_instruction *i) {
     return word;
 }
 
-/* Each of these two returns whether the instruction jumps. */
+/* Any word but 0 will do, so long as it is always the same. */
+static uint64_t thread_pointer(uint64_t got) {
+    static uint64_t first;
+    first = first == 0 ? got : first;
+    return first == 0 ? 1 : first;
+}
+
+/* Each of the simulate_ functions returns whether the instruction jumps. */
 static bool simulate_integers(machine_state *s, const machine_instruction *i) {
     uint64_t *general = s->registers.general, *d = &general[i->d], a = general[i->a];
     uint64_t b = i->b == NONE ? (uint64_t)i->number : general[i->b];
@@ -169,7 +198,14 @@ static bool simulate_integers(machine_state *s, const machine_instruction *i) {
         *d = b;
         break;
     case MACHINE_LOAD:
+    case MACHINE_LOAD_ACQUIRE:
         *d = read_bytes(s, i);
+        break;
+    case MACHINE_LOAD_SIGNED:
+        *signed_d = (int64_t)(read_bytes(s, i) << (64 - 8 * i->width)) >> (64 - 8 * i->width);
+        break;
+    case MACHINE_THREAD_POINTER:
+        *d = thread_pointer(actual.registers.general[i->d]);
         break;
     case MACHINE_STORE:
     case MACHINE_STORE_RELEASE:
@@ -272,6 +308,12 @@ static bool simulate_doubles(register_file *s, const machine_instruction *i) {
     case MACHINE_FLOAT_FROM_INTEGER:
         result = (double)(int64_t)s->general[i->a];
         break;
+    case MACHINE_FLOAT_WIDEN:
+        result = float_of(bits);
+        break;
+    case MACHINE_FLOAT_NARROW:
+        s->floating[i->d] = with_float(actual.registers.floating[i->d], (float)a);
+        return false;
     case MACHINE_FLOAT_ADD:
         result = a + b;
         break;
@@ -295,11 +337,30 @@ static bool simulate_doubles(register_file *s, const machine_instruction *i) {
     return false;
 }
 
+static bool simulate_float_access(machine_state *s, const machine_instruction *i) {
+    uint64_t *d = &s->registers.floating[i->d];
+    if (i->operation == MACHINE_FLOAT_STORE) {
+        memcpy(bytes_at(s, i), d, i->width);
+    } else {
+        *d = actual.registers.floating[i->d]; /* for the half that a float leaves undefined */
+        memcpy(d, bytes_at(s, i), i->width);
+    }
+    return false;
+}
+
+static bool simulate(machine_state *s, const machine_instruction *i) {
+    if (is_float_access(i->operation)) {
+        return simulate_float_access(s, i);
+    }
+    return i->operation >= MACHINE_FLOAT_MOVE ? simulate_doubles(&s->registers, i)
+                                              : simulate_integers(s, i);
+}
+
 /*** Running one instruction */
 
 static bool has_floating_operands(machine_operation operation) {
     return operation >= MACHINE_FLOAT_MOVE && operation != MACHINE_FLOAT_FROM_BITS &&
-           operation != MACHINE_FLOAT_FROM_INTEGER;
+           operation != MACHINE_FLOAT_FROM_INTEGER && !is_float_access(operation);
 }
 
 static bool has_floating_result(machine_operation operation) {
@@ -307,13 +368,14 @@ static bool has_floating_result(machine_operation operation) {
            operation != MACHINE_FLOAT_TO_INTEGER;
 }
 
-/* Sets `a` so that the operand is an aligned word of the memory. False if no value would do. */
-static bool aim_at_memory(machine_state *s, const machine_instruction *i) {
+/* Sets `a` so that the operand lies `skew` bytes into a word of the memory. False if no value
+ * would do. */
+static bool aim_at_memory(machine_state *s, const machine_instruction *i, int skew) {
     uint64_t *general = s->registers.general;
     bool has_index = has_place(i) && i->b != NONE;
     int64_t factor = has_index && i->a == i->b ? 1 + (1 << i->shift) : 1;
-    for (size_t n = 1; n < COUNT(s->memory); n++) {
-        int64_t sum = (int64_t)(uintptr_t)&actual.memory[n] - i->offset;
+    for (size_t n = 1; n < COUNT(s->memory) - 1; n++) {
+        int64_t sum = (int64_t)(uintptr_t)&actual.memory[n] + skew - i->offset;
         if (sum % factor != 0) {
             continue;
         }
@@ -327,6 +389,11 @@ static bool aim_at_memory(machine_state *s, const machine_instruction *i) {
 /* Gives the operands the values with these indices. False if the contract rules them out. */
 static bool set_operands(machine_state *s, const machine_instruction *i, size_t x, size_t y) {
     uint64_t *general = s->registers.general;
+    if (i->operation == MACHINE_FLOAT_WIDEN) {
+        s->registers.floating[i->a] =
+            with_float((uint64_t)numbers[y], (float)doubles[x % COUNT(doubles)]);
+        return true;
+    }
     if (has_floating_operands(i->operation)) {
         s->registers.floating[i->a] = bits_of(doubles[x % COUNT(doubles)]);
         if (i->b != NONE) {
@@ -344,7 +411,8 @@ static bool set_operands(machine_state *s, const machine_instruction *i, size_t 
     for (size_t n = 0; n < COUNT(s->memory); n++) {
         s->memory[n] = (uint64_t)numbers[x];
     }
-    return i->width == 0 || aim_at_memory(s, i);
+    const bool is_aligned = !has_place(i) || is_ordered(i->operation) || y % 2 == 0;
+    return i->width == 0 || aim_at_memory(s, i, is_aligned ? 0 : (int)(y % 8));
 }
 
 /* The program loads every register, goes to the case in ACTIVATION_REGISTER, stores every register,
@@ -369,8 +437,7 @@ static void run_case(trial *t, const machine_instruction *i, uint8_t *address, s
     bool jumped = machine_enter(NULL, address, &actual, address_of(&t->program, START), 0);
 
     uint64_t old_d = wanted.registers.general[i->d];
-    bool jumps = i->operation >= MACHINE_FLOAT_MOVE ? simulate_doubles(&wanted.registers, i)
-                                                    : simulate_integers(&wanted, i);
+    bool jumps = simulate(&wanted, i);
     if (jumps && is_checked(i)) {
         bool is_operand = i->d == i->a || i->d == i->b;
         wanted.registers.general[i->d] = is_operand ? old_d : actual.registers.general[i->d];
@@ -562,11 +629,19 @@ static void add_float_branches(trial *t, machine_instruction i) {
     }
 }
 
+static bool has_width(machine_operation operation, unsigned width) {
+    if (is_ordered(operation) || is_float_access(operation)) {
+        return width >= 4;
+    }
+    return width != 2 ||
+           (operation != MACHINE_STORE_NUMBER && operation != MACHINE_BRANCH_ON_FIELD);
+}
+
 static void for_each_width(trial *t, machine_instruction i,
                            void (*add)(trial *, machine_instruction)) {
     for (size_t n = 0; n < COUNT(widths); n++) {
         i.width = widths[n];
-        if (i.width == 8 || i.operation != MACHINE_STORE_RELEASE) {
+        if (has_width(i.operation, i.width)) {
             add(t, i);
         }
     }
@@ -581,9 +656,16 @@ static void add_operation(trial *t, machine_operation operation) {
         add_bitmasks(t, i);
         break;
     case MACHINE_LOAD:
+    case MACHINE_LOAD_SIGNED:
+    case MACHINE_LOAD_ACQUIRE:
     case MACHINE_STORE:
     case MACHINE_STORE_RELEASE:
+    case MACHINE_FLOAT_LOAD:
+    case MACHINE_FLOAT_STORE:
         for_each_width(t, i, add_accesses);
+        break;
+    case MACHINE_THREAD_POINTER:
+        add_cases(t, i, D, ALL);
         break;
     case MACHINE_STORE_NUMBER:
         for_each_width(t, i, add_fields);
@@ -631,6 +713,10 @@ int main(void) {
         return tap_done();
     }
     for (machine_operation operation = MACHINE_MOVE; operation < MACHINE_WAY_IN; operation++) {
+        if (operation == MACHINE_THREAD_POINTER &&
+            !machine_back_end()->convention->has_thread_pointer) {
+            continue;
+        }
         trial t = {0};
         begin_trial(&t);
         add_operation(&t, operation);
