@@ -85,8 +85,8 @@
 (let ((usual (list 1 "one" 2.5 "two" 3.5 4 ints #t "three")))
   (for-each (lambda (position v)
               (test-same (string-append "argument " (number->string (+ position 1)))
-                         (string-append "double mix(int8_t, const char *, double, const char *, float,"
-                                        " uint16_t, const int *, bool, const char *)")
+                         (string-append "double mix(int8_t, const char *, double, const char *,"
+                                        " float, uint16_t, const int *, bool, const char *)")
                          usual position
                          (take (shuffle (cond ((string? v) (append strings data-pointers))
                                               ((c-pointer? v) data-pointers)

@@ -102,7 +102,8 @@
 ;; Some of the large ones wrap around to 0 or 1, in 32 bits or when they are scaled.
 (define other-indexes
   (append '(-2 -1 0 1 2 3 4) non-indexes
-          (append-map (lambda (bits) (list (expt 2 bits) (- 1 (expt 2 bits)))) '(28 31 32 59 60 61 62))
+          (append-map (lambda (bits) (list (expt 2 bits) (- 1 (expt 2 bits))))
+                      '(28 31 32 59 60 61 62))
           (list (- (expt 2 61) 1) (- (expt 2 61)) (- (expt 2 62) 1))))
 
 ;; Nothing checks an index after a pointer that was read from memory.

@@ -85,9 +85,8 @@
             ((and (number? v) (one-in? 3)) 'computed)
             (else 'variable)))
 
-    (define (site-source operator forms arguments result)
-      (let* ((names (list-tabulate (length forms)
-                                   (lambda (i) (string->symbol (string #\a (integer->char (+ 97 i)))))))
+    (define (site-source operator forms arguments)
+      (let* ((names (take '(a b c d e f g h i j) (length forms)))
              (call (cons operator
                          (map (lambda (form name v)
                                 (case form ((constant) `',v) ((computed) `(- (- ,name))) (else name)))
@@ -97,7 +96,7 @@
               ((0) call)
               ((1) `(let ((result ,call)) (if result result #f)))
               (else `(let ((result ,call))
-                       ,(if (number? result) '(if (number? result) (- (- result)) result) 'result)))))))
+                       (if (number? result) (- (- result)) result)))))))
 
     (define (through-apply operator forms)
       (let ((procedure (eval operator top-level)))
@@ -113,7 +112,7 @@
     ;; Lists (source arguments general hot) for each trial that has other effects at a new site.
     (define (try-site operator forms usual trials)
       (let* ((general (through-apply operator forms))
-             (source (site-source operator forms usual (car (effects general usual))))
+             (source (site-source operator forms usual))
              (site (eval source top-level)))
         (warm-up site usual)
         (filter-map (lambda (arguments)
@@ -134,7 +133,8 @@
     ;; Tries each of `others` in place of the argument at `position`, at sites that are hot on the
     ;; `usual` arguments. A few are also tried as constants. Lists what differed.
     (define (differences operator usual position others)
-      (define (draw-forms) (map (lambda (i v) (draw-form v (= i position))) (iota (length usual)) usual))
+      (define (draw-forms)
+        (map (lambda (i v) (draw-form v (= i position))) (iota (length usual)) usual))
       (define (with other) (replaced usual position other))
       (define (as-variables group)
         (if (chosen?) (try-site operator (draw-forms) usual (map with group)) '()))

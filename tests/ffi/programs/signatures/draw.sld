@@ -77,7 +77,8 @@
       (aggregate 'struct (times (pick '(1 2 2 2 3 4 6)) (lambda () (draw-member depth)))))
 
     (seed! 20240229)
-    (define aggregates (map-in-order (lambda (i) (if (< i 4) (draw-union) (draw-struct 1))) (iota 120)))
+    (define aggregates
+      (map-in-order (lambda (i) (if (< i 4) (draw-union) (draw-struct 1))) (iota 120)))
     (define declarations (text (reverse declared)))
 
     ;;; Values
@@ -138,10 +139,9 @@
                                         ((one-in? 8) (draw-scalar))
                                         (else (usual))))))
              (returned (map-in-order (lambda (row) (draw-value result row)) (iota row-count))))
+        (define (draw-arguments row) (map-in-order (lambda (type) (draw-value type row)) parameters))
         (make-signature number result parameters returned
-                        (map-in-order (lambda (row)
-                                        (map-in-order (lambda (type) (draw-value type row)) parameters))
-                                      (iota row-count)))))
+                        (map-in-order draw-arguments (iota row-count)))))
 
     (define signatures (map-in-order draw-signature (iota 420)))
 
