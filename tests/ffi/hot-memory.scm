@@ -21,7 +21,7 @@
                  "uint64_t" "enum shade"))
           `(("bool" #t #f #t)
             ("float" 1.5 -0. 1e-45 3e38 +inf.0 +nan.0)
-            ("double" 1.5 -0. 5e-324 1e300 -inf.0 +nan.0)
+            ("double" 1.5 -0. 5e-324 1e200 1e300 -inf.0 +nan.0)
             ("void *" ,some-ints #f ,(c-cast "void *" -1))
             ("int *" ,some-ints #f ,some-ints)
             ("const char *" ,some-text #f ,(c-new "char[]" #u8(255 0)))

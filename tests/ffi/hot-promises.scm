@@ -115,9 +115,9 @@
 (test "and a result that does not fit"
       '(-1. "result of callback double(double): expected a real number for double, got")
       (both-results (hot-callback (unless-negative (lambda (x) 'none)) 'fallback -1) -1.))
-(test "a fallback procedure gets the arguments of a hot callback" -1e300
+(test "a fallback procedure gets the arguments of a hot callback" -1e200
       (car (both-results (hot-callback (unless-negative car) 'fallback-procedure (lambda (e x) x))
-                         -1e300)))
+                         -1e200)))
 (test "a handler outside answers a continuable raise" 4.
       (let ((f (hot-callback (unless-negative raise-continuable))))
         (with-exception-handler - (lambda () (call_with_double f -4.)))))

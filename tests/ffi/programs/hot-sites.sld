@@ -19,7 +19,7 @@
     (define (around n) (list (- n 1) n (- n) (- (- n) 1)))
 
     (define numbers
-      (append '(0 1 2 -1 1/3 1+i 0. -0. 1. 0.1 1e-46 1e-320 1e39 -1e300 +inf.0 -inf.0 +nan.0)
+      (append '(0 1 2 -1 1/3 1+i 0. -0. 1. 0.1 1e-46 1e-320 1e30 1e39 1e200 -1e300 +inf.0 -inf.0 +nan.0)
               ;; The last double that rounds to a float, and the first that overflows one.
               '(3.4028235677973362e38 3.4028235677973366e38 -3.4028235677973366e38)
               ;; The first becomes another float if it is not first rounded to a double.

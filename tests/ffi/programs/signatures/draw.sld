@@ -101,7 +101,7 @@
     (define (draw-flonum single? row)
       (let ((extremes (if single?
                           (list (* (- 2 (expt 2. -23)) (expt 2. 127)) (expt 2. -149) -16777215.)
-                          '(1.7976931348623157e308 5e-324 -9007199254740991.))))
+                          '(1.7976931348623157e308 5e-324 1e200 -1e-200 -9007199254740991.))))
         (case row
           ((0) (/ (between -100000 100000) 8.))
           ((1) (pick extremes))
