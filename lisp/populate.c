@@ -7,6 +7,7 @@
 #include "ffi/embed/foreign-kinds.h"
 #include "ffi/embed/library-path.h"
 #include "ffi/embed/reference.h"
+#include "ffi/native/hooks.h"
 #include "ffi/os/host.h"
 #include "lisp/builtins.h"
 #include "runtime/image/boot.h"
@@ -56,6 +57,7 @@ bool world_populate(context *cx, const settings *chosen) {
     root_set(cx, ROOT_LIBRARY_PATH, NIL);
     set_foreign_kinds(foreign_kinds);
     cx->world->foreign_address = foreign_address;
+    cx->world->c_compiler = &the_c_compiler;
     cx->world->release_kept = release_one_call_callbacks;
     cx->world->break_at_failure = break_at_failure;
     cx->world->find_exporter = library_that_exports;

@@ -1,6 +1,6 @@
-/* Calls C functions. invoke_foreign dispatches to one of four invoke_ functions, chosen from the C
- * function's type when the procedure was made. The chosen function converts the arguments onto the
- * C stack, and gathers in the list `kept` whatever the collector must not free during the call. */
+/* The general path of a foreign call, through libffi; ffi/native/call.c has the compiled one. It
+ * converts the arguments onto the C stack, and gathers in the list `kept` whatever the collector
+ * must not free during the call. */
 #include "ffi/call/foreign-function.h"
 
 #include "ffi/call/library.h"
@@ -82,169 +82,6 @@ void release_one_call_callbacks(context *cx, value kept) {
     }
 }
 
-__attribute__((cold)) static value bad_argument(context *cx, size_t index, value kept) {
-    release_one_call_callbacks(cx, kept);
-    return c_explain(cx, "argument %zu", index + 1);
-}
-
-/* Takes the thread outside, and sets errno. It is always inlined, because the recorded call site
- * must lie in the function that has `call` as a local variable. */
-__attribute__((always_inline)) static inline void
-begin_call(context *cx, const foreign_function *self, foreign_call *call, value kept) {
-    foreign_call_begin(cx, call, kept, self->event_loop);
-    os_errors_write(thread_of(cx)->errors, thread_of(cx)->foreign_errors);
-}
-
-/* Makes the thread managed again, and saves errno. Returns false if a callback's failure was
- * waiting for the call to return. */
-static inline bool end_call(context *cx, const foreign_call *call, value kept) {
-    const bool returned = foreign_call_end(cx, call);
-    thread_of(cx)->foreign_errors = os_errors_read(thread_of(cx)->errors);
-    if (kept != NIL) {
-        release_one_call_callbacks(cx, kept);
-    }
-    return returned;
-}
-
-static inline value word_result(context *cx, const c_type *type, uint64_t word) {
-    const value result = type->form == C_VOID ? UNSPECIFIED : c_word_value(cx, type, word);
-    return LIKELY(result != FAILED) ? result : c_explain(cx, "result");
-}
-
-static bool is_word(const c_type *type) {
-    return type->form == C_POINTER || (c_is_integral(type) && type->size <= sizeof(uintptr_t));
-}
-
-/* Most of C's functions take and return only words, and those need no libffi. */
-static bool takes_words(const c_type *type) {
-    bool words = ABI_PASSES_WORDS && !type->variadic && type->length <= ABI_WORD_COUNT &&
-                 (is_word(type->target) || type->target->form == C_VOID);
-    for (size_t i = 0; words && i < type->length; i++) {
-        words = is_word(type->parameters[i]);
-    }
-    return words;
-}
-
-IGNORES_FUNCTION_TYPES __attribute__((always_inline)) static inline value
-call_with_words(context *cx, const foreign_head *head, const uintptr_t *words, value kept) {
-    foreign_call call;
-    begin_call(cx, (const foreign_function *)head, &call, kept);
-    abi_word_function *callee =
-        (abi_word_function *)(uintptr_t)__atomic_load_n(&head->code, __ATOMIC_RELAXED);
-    const uintptr_t result = callee(words[0], words[1], words[2], words[3], words[4], words[5]);
-    return end_call(cx, &call, kept) ? word_result(cx, head->type->target, result) : FAILED;
-}
-
-IGNORES_FUNCTION_TYPES static value invoke_with_words(context *cx, const foreign_head *head,
-                                                      const value *args, size_t count) {
-    const c_type *type = head->type;
-    if (UNLIKELY(count != type->length)) {
-        return wrong_count(cx, type->length, type->length, count);
-    }
-    uintptr_t words[ABI_WORD_COUNT] = {0};
-    value kept = NIL;
-    for (size_t i = 0; i < count; i++) {
-        const c_type *parameter = type->parameters[i];
-        uint64_t bits;
-        void *address;
-        if (parameter->form != C_POINTER && c_integer_bits(cx, parameter, args[i], &bits)) {
-            words[i] = (uintptr_t)bits;
-        } else if (parameter->form == C_POINTER &&
-                   pointer_argument(cx, parameter, args[i], &kept, &address)) {
-            words[i] = (uintptr_t)address;
-        } else {
-            return bad_argument(cx, i, kept);
-        }
-    }
-    return call_with_words(cx, head, words, kept);
-}
-
-/* The fastest path, for a function of integers only. A fixnum from `least` to `greatest` fits every
- * parameter, so it needs no check against the type of the parameter that it is passed for. */
-IGNORES_FUNCTION_TYPES static value invoke_with_integers(context *cx, const foreign_head *head,
-                                                         const value *args, size_t count) {
-    const foreign_function *self = (const foreign_function *)head;
-    if (UNLIKELY(count != head->type->length)) {
-        return invoke_with_words(cx, head, args, count);
-    }
-    uintptr_t words[ABI_WORD_COUNT] = {0};
-    for (size_t i = 0; i < count; i++) {
-        const intptr_t number = fixnum_of(args[i]);
-        if (UNLIKELY(!is_fixnum(args[i]) || number < self->least || number > self->greatest)) {
-            return invoke_with_words(cx, head, args, count);
-        }
-        words[i] = (uintptr_t)number;
-    }
-    return call_with_words(cx, head, words, NIL);
-}
-
-static void choose_word_invoker(foreign_function *self) {
-    self->head.invoke = invoke_with_integers;
-    self->least = FIXNUM_MIN;
-    self->greatest = FIXNUM_MAX;
-    for (size_t i = 0; i < self->head.type->length; i++) {
-        const c_type *parameter = self->head.type->parameters[i];
-        if (parameter->form == C_POINTER) {
-            self->head.invoke = invoke_with_words;
-            return;
-        }
-        if (parameter->minimum > self->least) {
-            self->least = (intptr_t)parameter->minimum;
-        }
-        if (parameter->maximum < (uint64_t)self->greatest) {
-            self->greatest = (intptr_t)parameter->maximum;
-        }
-    }
-}
-
-/* Converts the fixed arguments into `frame`, after the cells for the result, and puts their
- * addresses in `places`. Returns the first unused cell, or NULL on failure. */
-static frame_cell *store_fixed(context *cx, const c_type *type, const value *args, value *kept,
-                               frame_cell *frame, void **places) {
-    frame += cells_for(type->target);
-    for (size_t i = 0; i < type->length; i++) {
-        places[i] = frame;
-        if (!store_argument(cx, type->parameters[i], args[i], kept, frame)) {
-            bad_argument(cx, i, *kept);
-            return NULL;
-        }
-        frame += cells_for(type->parameters[i]);
-    }
-    return frame;
-}
-
-static value call_through_libffi(context *cx, const foreign_function *self, ffi_cif *cif,
-                                 value kept, frame_cell *result, void **places) {
-    const c_code callee = (c_code)(uintptr_t)__atomic_load_n(&self->head.code, __ATOMIC_RELAXED);
-    const int mishandled = self->signature->mishandled;
-    foreign_call call;
-    begin_call(cx, self, &call, kept);
-    if (LIKELY(mishandled == ABI_NO_ARGUMENT)) {
-        ffi_call(cif, callee, result, places);
-    } else {
-        abi_call_around(cif, mishandled, callee, result, places);
-    }
-    if (!end_call(cx, &call, kept)) {
-        return FAILED;
-    }
-    const c_type *type = self->head.type->target;
-    return is_word(type) ? word_result(cx, type, result->word) : c_load(cx, type, result);
-}
-
-static value invoke_fixed(context *cx, const foreign_head *head, const value *args, size_t count) {
-    const foreign_function *self = (const foreign_function *)head;
-    if (UNLIKELY(count != head->type->length)) {
-        return wrong_count(cx, head->type->length, head->type->length, count);
-    }
-    frame_cell *frame = ON_STACK(frame_cell, self->frame_cells);
-    void **places = ON_STACK(void *, count + 1);
-    value kept = NIL;
-    if (store_fixed(cx, head->type, args, &kept, frame, places) == NULL) {
-        return FAILED;
-    }
-    return call_through_libffi(cx, self, &self->signature->cif, kept, frame, places);
-}
-
 /* The C type for an integer that is passed for `...`. An integer that fits in a word is passed as a
  * whole word, which works whether the callee reads an int or a long. */
 static const char *integer_type_for(value v) {
@@ -300,37 +137,112 @@ static ffi_type *store_extra(context *cx, value v, value *kept, frame_cell *plac
     return scalar_ffi_type(type);
 }
 
-static value invoke_variadic(context *cx, const foreign_head *head, const value *args,
-                             size_t count) {
-    const foreign_function *self = (const foreign_function *)head;
-    const ffi_cif *fixed = &self->signature->cif;
-    if (count < fixed->nargs || count > C_MAX_PARAMETERS) {
-        return wrong_count(cx, fixed->nargs, count < fixed->nargs ? SIZE_MAX : C_MAX_PARAMETERS,
-                           count);
+/* Machine code accepts, beside pointers to the parameter's own target, the first other type that
+ * has suited it. */
+static void note_pointer_type(const foreign_function *self, size_t index, value given) {
+    if (!is_c_pointer(given) || other_pointer_type(self, index) != NULL) {
+        return;
     }
-    frame_cell *frame = ON_STACK(frame_cell, self->frame_cells + count - fixed->nargs);
-    void **places = ON_STACK(void *, count + 1);
-    ffi_type **types = ON_STACK(ffi_type *, count + 1);
-    value kept = NIL;
-    frame_cell *next = store_fixed(cx, head->type, args, &kept, frame, places);
-    if (next == NULL) {
-        return FAILED;
+    const c_type *type = as_c_pointer(given)->type;
+    const c_type *none = NULL;
+    const c_type *parameter = self->head.type->parameters[index];
+    if (parameter->form == C_POINTER && type->target != parameter->target) {
+        atomic_compare_exchange_strong(&((foreign_function *)self)->other_pointer_types[index],
+                                       &none, type);
     }
-    memcpy((void *)types, (const void *)fixed->arg_types, fixed->nargs * sizeof(ffi_type *));
-    for (size_t i = fixed->nargs; i < count; i++) {
-        places[i] = next;
-        types[i] = store_extra(cx, args[i], &kept, next++);
-        if (types[i] == NULL) {
-            return bad_argument(cx, i, kept);
+}
+
+/* What libffi is given for one call. */
+typedef struct {
+    frame_cell *next; /* the first cell that is not yet used */
+    void **places;
+    ffi_type **types;
+    value kept;
+} argument_list;
+
+static bool store_arguments(context *cx, const foreign_function *self, const value *args,
+                            size_t count, argument_list *list) {
+    const c_type *type = self->head.type;
+    for (size_t i = 0; i < count; i++) {
+        list->places[i] = list->next;
+        if (i >= type->length) {
+            list->types[i] = store_extra(cx, args[i], &list->kept, list->next++);
+        } else if (store_argument(cx, type->parameters[i], args[i], &list->kept, list->next)) {
+            list->types[i] = self->signature->cif.arg_types[i];
+            list->next += cells_for(type->parameters[i]);
+            note_pointer_type(self, i, args[i]);
+        } else {
+            list->types[i] = NULL;
+        }
+        if (list->types[i] == NULL) {
+            c_explain(cx, "argument %zu", i + 1);
+            return false;
         }
     }
-    ffi_cif cif;
-    if (ffi_prep_cif_var(&cif, FFI_DEFAULT_ABI, fixed->nargs, (unsigned)count, fixed->rtype,
-                         types) != FFI_OK) {
-        release_one_call_callbacks(cx, kept);
-        return fail(cx, ERROR_FOREIGN, NIL, "libffi does not accept these arguments");
+    return true;
+}
+
+bool end_foreign_call(context *cx, const foreign_call *call) {
+    const bool returned = foreign_call_end(cx, call);
+    thread_of(cx)->foreign_errors = os_errors_read(thread_of(cx)->errors);
+    return returned;
+}
+
+value foreign_word_result(context *cx, const c_type *type, uint64_t word) {
+    const value result = c_word_value(cx, type, word);
+    return LIKELY(result != FAILED) ? result : c_explain(cx, "result");
+}
+
+static bool call_through_libffi(context *cx, const foreign_function *self, size_t count,
+                                const argument_list *list, frame_cell *result) {
+    const c_code callee = (c_code)foreign_address(object_value(self));
+    const int mishandled = self->signature->mishandled;
+    ffi_cif *cif = &self->signature->cif;
+    ffi_cif extended;
+    if (self->head.type->variadic) {
+        if (ffi_prep_cif_var(&extended, FFI_DEFAULT_ABI, cif->nargs, (unsigned)count, cif->rtype,
+                             list->types) != FFI_OK) {
+            return fail(cx, ERROR_FOREIGN, NIL, "libffi does not accept these arguments") != FAILED;
+        }
+        cif = &extended;
     }
-    return call_through_libffi(cx, self, &cif, kept, frame, places);
+    foreign_call call;
+    foreign_call_begin(cx, &call, list->kept, self->event_loop);
+    os_errors_write(thread_of(cx)->errors, thread_of(cx)->foreign_errors);
+    if (LIKELY(mishandled == ABI_NO_ARGUMENT)) {
+        ffi_call(cif, callee, result, list->places);
+    } else {
+        abi_call_around(cif, mishandled, callee, result, list->places);
+    }
+    return end_foreign_call(cx, &call);
+}
+
+/* libffi widens an integer result to an ffi_arg. */
+static value load_result(context *cx, const c_type *type, const frame_cell *result) {
+    const bool is_word =
+        type->form == C_POINTER || (c_is_integral(type) && type->size <= sizeof(ffi_arg));
+    return is_word ? foreign_word_result(cx, type, result->word) : c_load(cx, type, result);
+}
+
+static value invoke_foreign(context *cx, const native *callee, const value *args, size_t count) {
+    const foreign_function *self = (const foreign_function *)callee;
+    const c_type *type = self->head.type;
+    if (foreign_code(cx, &self->head) == NULL) {
+        return FAILED;
+    }
+    const size_t most = type->variadic ? C_MAX_PARAMETERS : type->length;
+    if (UNLIKELY(count < type->length || count > most)) {
+        return wrong_count(cx, type->length, type->variadic && count < most ? SIZE_MAX : most,
+                           count);
+    }
+    frame_cell *result = ON_STACK(frame_cell, self->frame_cells + count - type->length);
+    void **places = ON_STACK(void *, count + 1);
+    ffi_type **types = ON_STACK(ffi_type *, count + 1);
+    argument_list list = {result + cells_for(type->target), places, types, NIL};
+    const bool returned = store_arguments(cx, self, args, count, &list) &&
+                          call_through_libffi(cx, self, count, &list, result);
+    release_one_call_callbacks(cx, list.kept);
+    return returned ? load_result(cx, type->target, result) : FAILED;
 }
 
 /* Looks up the function's address at its first use. Threads that race to do so agree on the address
@@ -343,31 +255,21 @@ static void *find_code(context *cx, const foreign_head *head) {
     return known != NULL ? known : found;
 }
 
-static value invoke_foreign(context *cx, const native *self, const value *args, size_t count) {
-    const foreign_head *function = (const foreign_head *)self;
-    return foreign_code(cx, function) != NULL ? function->invoke(cx, function, args, count)
-                                              : FAILED;
-}
-
 value make_foreign_function(context *cx, value library, value name, const c_type *type,
                             void *address, bool event_loop) {
     signature *shape = name != FAILED ? signature_of(cx, type) : NULL;
-    foreign_function *self = shape != NULL ? allocate(cx, sizeof(foreign_function)) : NULL;
+    const size_t size = sizeof(foreign_function) + type->length * sizeof(c_type *);
+    foreign_function *self = shape != NULL ? allocate(cx, size) : NULL;
     if (self == NULL) {
         return FAILED;
     }
     const native procedure = {header_for(KIND_NATIVE), name, invoke_foreign, .is_foreign = true,
                               .is_light = true};
-    *self = (foreign_function){.head = {procedure, type, address, find_code, invoke_fixed},
+    *self = (foreign_function){.head = {procedure, type, address, find_code},
                                .signature = shape,
                                .frame_cells = cells_for(type->target),
                                .event_loop = event_loop,
                                .library = library};
-    if (type->variadic) {
-        self->head.invoke = invoke_variadic;
-    } else if (takes_words(type)) {
-        choose_word_invoker(self);
-    }
     for (size_t i = 0; i < type->length; i++) {
         self->frame_cells += cells_for(type->parameters[i]);
     }
@@ -376,7 +278,8 @@ value make_foreign_function(context *cx, value library, value name, const c_type
 
 uintptr_t foreign_address(value procedure) {
     return is_foreign_function(procedure)
-               ? (uintptr_t)((const foreign_head *)object_of(procedure))->code
+               ? (uintptr_t)__atomic_load_n(&((const foreign_head *)object_of(procedure))->code,
+                                            __ATOMIC_ACQUIRE)
                : 0;
 }
 

@@ -41,10 +41,10 @@ LIGHT_PRIMITIVE(
     "(c-function [library] prototype ['event-loop])\n(c-function pointer ['event-loop])\n"
     "That C function, as a procedure. A declared name may stand for the prototype.") {
     c_declaration declared;
-    void *code;
+    void *address;
     const bool by_pointer = is_c_pointer(args[0]) || (count == 1 && args[0] == FALSE_VALUE);
-    const size_t used = by_pointer ? describe_pointee(cx, args[0], &declared, &code)
-                                   : find_declared(cx, args, count, true, &declared, &code);
+    const size_t used = by_pointer ? describe_pointee(cx, args[0], &declared, &address)
+                                   : find_declared(cx, args, count, true, &declared, &address);
     if (used == 0) {
         return FAILED;
     }
@@ -54,7 +54,7 @@ LIGHT_PRIMITIVE(
         }
     }
     const value library = by_pointer ? ABSENT : used == 2 ? args[0] : FALSE_VALUE;
-    return make_foreign_function(cx, library, declared.name, declared.type, code, used < count);
+    return make_foreign_function(cx, library, declared.name, declared.type, address, used < count);
 }
 
 LIGHT_PRIMITIVE(

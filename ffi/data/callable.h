@@ -19,7 +19,6 @@ typedef struct foreign_head {
     const c_type *type;
     void *code; /* NULL until `find_code` has run */
     void *(*find_code)(context *cx, const struct foreign_head *self);
-    value (*invoke)(context *cx, const struct foreign_head *self, const value *args, size_t count);
 } foreign_head;
 
 /* The address of the C function. For one that came from an image, the first use looks it up.

@@ -171,8 +171,7 @@ static bool to_floating(context *cx, const c_type *type, value v, scalar *raw) {
     return true;
 }
 
-/* Whether a pointer to `given` may stand for a pointer to `wanted`. */
-static bool points_alike(const c_type *wanted, const c_type *given) {
+bool c_points_alike(const c_type *wanted, const c_type *given) {
     if (wanted == given || wanted->form == C_VOID || given->form == C_VOID) {
         return true;
     }
@@ -184,7 +183,7 @@ static bool points_alike(const c_type *wanted, const c_type *given) {
 
 static bool string_address(context *cx, const c_type *type, value text, copy_keeper keeper,
                            void **address) {
-    if (!c_is_byte(type->target) && type->target->form != C_VOID) {
+    if (!c_takes_string(type)) {
         return mismatch(cx, "a pointer", type, text);
     }
     if (keeper == KEPT_BY_NOTHING) {
@@ -194,6 +193,26 @@ static bool string_address(context *cx, const c_type *type, value text, copy_kee
     *address = keeper == KEPT_BY_STRING && c_is_text(type) ? cached_c_text(cx, text)
                                                            : string_to_c(cx, text);
     return *address != NULL;
+}
+
+value c_text_argument(context *cx, value text) {
+    const string *source = as_string(text);
+    const size_t size = sizeof(bytevector) + source->length + 1;
+    if (size > FOSTER_LARGEST_LIGHT_OBJECT) {
+        return text;
+    }
+    bytevector *copy = allocate_byte_object(cx, KIND_BYTEVECTOR, size);
+    if (copy == NULL) {
+        return FAILED;
+    }
+    uint32_t outside = 0; /* gets a bit above ASCII's from any other character, and from a NUL */
+    for (size_t i = 0; i < source->length; i++) {
+        const uint32_t character = source->characters[i];
+        outside |= character | (character - 1);
+        copy->bytes[i] = (uint8_t)character;
+    }
+    copy->bytes[copy->length = source->length] = 0;
+    return outside <= 0x7f ? object_value(copy) : text;
 }
 
 static bool bytevector_address(context *cx, const c_type *type, value bytes, void **address) {
@@ -217,14 +236,14 @@ static bool callback_address(context *cx, const c_type *type, value callback, vo
         return mismatch(cx, "a callback that is not released", type, callback);
     }
     *address = head->code;
-    return points_alike(type->target, head->type) ||
+    return c_points_alike(type->target, head->type) ||
            mismatch(cx, "a callback of that type", type, callback);
 }
 
 bool c_address(context *cx, const c_type *type, value v, copy_keeper keeper, void **address) {
     if (is_c_pointer(v)) {
         *address = as_c_pointer(v)->address;
-        return points_alike(c_pointee(type), c_pointee(as_c_pointer(v)->type)) ||
+        return c_points_alike(c_pointee(type), c_pointee(as_c_pointer(v)->type)) ||
                mismatch(cx, "a pointer of that type", type, v);
     }
     if (v == FALSE_VALUE) {
@@ -243,7 +262,7 @@ bool c_address(context *cx, const c_type *type, value v, copy_keeper keeper, voi
     if (is_foreign_function(v)) {
         const foreign_head *function = object_of(v);
         *address = foreign_code(cx, function);
-        return *address != NULL && (points_alike(type->target, function->type) ||
+        return *address != NULL && (c_points_alike(type->target, function->type) ||
                                     mismatch(cx, "a function of that type", type, v));
     }
     if (is_kind(v, KIND_DEAD)) {

@@ -94,6 +94,18 @@ typedef enum {
     KEPT_BY_STRING   /* the caller does, and for a const char * so does the string itself */
 } copy_keeper;
 
+/* Whether a string may stand for a pointer of that type. */
+static inline bool c_takes_string(const c_type *type) {
+    return c_is_byte(type->target) || type->target->form == C_VOID;
+}
+
+/* Whether a pointer to `given` may stand for a pointer to `wanted`. */
+bool c_points_alike(const c_type *wanted, const c_type *given);
+
+/* A bytevector that C may be given in place of a string, if that is short and has only ASCII, with
+ * no NUL. Otherwise the string itself, or FAILED. */
+value c_text_argument(context *cx, value text);
+
 /* Converts to a pointer of that type. */
 bool c_address(context *cx, const c_type *type, value v, copy_keeper keeper, void **address);
 

@@ -1,19 +1,7 @@
-/* Makes pointers, and memory for them to point to. */
+/* Makes memory for pointers to point to, and checks their bounds. */
 #include "ffi/data/pointer.h"
 
 #include "runtime/value/work.h"
-
-value make_c_pointer(context *cx, const c_type *type, void *address, c_extent extent) {
-    if (type == NULL || address == NULL) {
-        return type == NULL ? FAILED : FALSE_VALUE;
-    }
-    log_pointer(address); /* it may have come out of lent memory, which has no barrier */
-    c_pointer *pointer = allocate(cx, sizeof(c_pointer));
-    if (pointer != NULL) {
-        *pointer = (c_pointer){header_for(KIND_C_DATA), type->text, type, address, extent};
-    }
-    return object_value(pointer);
-}
 
 void *c_allocate_lent(context *cx, size_t size) {
     void *memory = allocate(cx, size);

@@ -133,11 +133,15 @@ static bool search(const c_layout *layout, value name, c_member *out) {
     return false;
 }
 
+bool c_has_member(const c_type *type, value name, c_member *out) {
+    return c_has_members(type) && search(c_layout_of(type), name, out);
+}
+
 bool c_find_member(context *cx, const c_type *type, value name, c_member *out) {
     if (!c_require_size(cx, type)) {
         return false;
     }
-    if (c_has_members(type) && is_symbol(name) && search(c_layout_of(type), name, out)) {
+    if (is_symbol(name) && c_has_member(type, name, out)) {
         return true;
     }
     fail(cx, ERROR_FOREIGN, LIST(cx, name), "%s has no member named", type->spelling);

@@ -14,7 +14,11 @@ bool c_define_members(context *cx, const c_type *type, const c_layout *layout);
 /* A struct or union that is spelled with its members. */
 const c_type *make_anonymous_c_type(context *cx, c_form form, const c_layout *layout);
 
-/* The member of that name, with its offset from the start of `type`. It fails if there is none. */
+/* Finds the member that a symbol names, with its offset from the start of `type`, which must have a
+ * size. */
+bool c_has_member(const c_type *type, value name, c_member *out);
+
+/* The same for any type and any value, and it stores a condition if there is no such member. */
 bool c_find_member(context *cx, const c_type *type, value name, c_member *out);
 
 #endif

@@ -4,8 +4,8 @@
 #define FFI_TYPES_TYPE_H
 
 #include "ffi/os/abi.h"
+#include "runtime/value/c-pointer.h"
 #include "runtime/value/condition.h"
-#include "runtime/value/heap.h"
 
 enum {
     C_MAX_DEPTH = 64, /* of one type within another, and of brackets in a declaration */
@@ -30,8 +30,6 @@ typedef enum {
     C_FUNCTION,
     C_UNKNOWN /* a name that was not declared; only a pointer to it means anything */
 } c_form;
-
-typedef struct c_type c_type;
 
 typedef struct {
     value name; /* a symbol; #f for an anonymous struct or union, whose members count as ours */
@@ -146,6 +144,11 @@ static inline const c_type *c_pointee(const c_type *pointer) {
     const c_type *known =
         target->form == C_UNKNOWN ? __atomic_load_n(&target->target, __ATOMIC_ACQUIRE) : NULL;
     return known != NULL ? known : target;
+}
+
+/* What c_pointer_to has given for that target, or NULL if it has not been asked. */
+static inline const c_type *c_known_pointer_to(const c_type *target, bool to_const) {
+    return __atomic_load_n(&target->pointers[to_const], __ATOMIC_ACQUIRE);
 }
 
 /* Truncates `bits` to that integer type, and extends the result to 64 bits. */

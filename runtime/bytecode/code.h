@@ -63,6 +63,13 @@ typedef struct {
     const void *_Atomic way_in_with_rest;
     _Atomic uint32_t required_before_rest;
 
+    /* For a callback's procedure: the C function type that it was first called with, which is set
+     * once, and the way in that takes C's arguments for that type. */
+    const struct c_type *_Atomic c_caller_type;
+    const void *_Atomic way_in_from_c;
+
+    struct call_sample *_Atomic call_samples; /* see call-samples.h */
+
     _Atomic uint16_t heat;   /* how often the interpreter has met a junction */
     _Atomic uint16_t misses; /* how often the current version has guessed wrong */
     _Atomic uint8_t version; /* how many versions have been discarded */

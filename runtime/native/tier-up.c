@@ -6,6 +6,7 @@
 #include "runtime/native/compile/convention.h"
 #include "runtime/native/exit/versions.h"
 #include "runtime/native/memory/code-memory.h"
+#include "runtime/native/state/exits.h"
 #include "runtime/native/state/layout.h"
 #include "runtime/native/state/samples.h"
 #include "runtime/value/vector.h"
@@ -41,18 +42,19 @@ static const back_end *chosen_back_end(void) {
     return chosen;
 }
 
-static machine_label emit_handler(listing *out, detour_handler *handler) {
-    detour_handler **word = arena_take(out->memory, sizeof handler);
-    *word = handler;
-    return emit_data(out, (const void *)word, sizeof handler);
-}
-
 static void emit_shared_code(compiler *c) {
     listing *out = &c->out;
     c->log_data = emit_handler(out, log_in_detour);
     c->floating_data = emit_handler(out, need_floating_in_detour);
     c->sample_data = emit_handler(out, sample_in_detour);
     emit_ways_out(c);
+}
+
+static void begin_clause(compiler *c, const clause *which, bool is_second_copy) {
+    c->frame = take_memory(c, sizeof(compiled_frame));
+    *c->frame = (compiled_frame){
+        .body = c->owner, .clause = which, .is_second_copy = is_second_copy, .key = is_second_copy};
+    c->site = first_site_of(c->owner, which);
 }
 
 static void make_pass(compiler *c, value sample) {
@@ -62,12 +64,17 @@ static void make_pass(compiler *c, value sample) {
     for (uint32_t i = 0; i < body->clause_count; i++) {
         c->ways_in[i] = new_label(&c->out);
     }
+    c->call_endings = take_memory(c, body->site_count * sizeof(call_ending));
     emit_shared_code(c);
     for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
-        c->frame = take_memory(c, sizeof(compiled_frame));
-        *c->frame = (compiled_frame){.body = body, .clause = each};
-        c->site = first_site_of(body, each);
+        begin_clause(c, each, false);
         compile_way_in(c, each, sample);
+        compile_clause(c);
+    }
+    const struct c_type *c_caller_type = body->native.c_caller_type;
+    if (c_caller_type != NULL) {
+        begin_clause(c, body->clauses, true);
+        compile_way_in_from_c(c, c_caller_type, sample);
         compile_clause(c);
     }
 }

@@ -9,6 +9,8 @@
 
 #ifdef _WIN32
 /* There errno may belong to a fiber, and its address is asked for at each use. */
+#define ERRORS_HAVE_PLACE false
+
 static inline int *os_errors_place(void) {
     return 0;
 }
@@ -21,6 +23,8 @@ static inline void os_errors_write(int *place __attribute__((unused)), sys_error
     sys_errors_write(errors);
 }
 #else
+#define ERRORS_HAVE_PLACE true
+
 static inline int *os_errors_place(void) {
     return &errno;
 }

@@ -81,6 +81,8 @@ typedef struct world {
     void (*break_at_failure)(context *cx, struct transfer *what);
     /* From ffi/. The C function that a procedure calls; 0 if it is not a foreign function. */
     uintptr_t (*foreign_address)(value procedure);
+    /* From ffi/. The part of the compiler to machine code that knows C's types. */
+    const struct c_compiler *c_compiler;
     value roots[ROOT_COUNT];
 } world;
 

@@ -1,6 +1,7 @@
 /* Guesses a callee from its sample, checks the guess, and fills the window. */
 #include "runtime/native/compile/callee.h"
 
+#include "runtime/bytecode/call-samples.h"
 #include "runtime/bytecode/feedback.h"
 #include "runtime/native/compile/objects.h"
 #include "runtime/native/compile/variables.h"
@@ -12,15 +13,21 @@
 #include "runtime/vm/stack/frame.h"
 
 /* A top-level variable gets a second chance, and more while its changes are as far apart as a
- * person's redefinitions are. So does a primitive, since its expansion may have been what missed.
- */
-static bool is_worth_guessing(const compiler *c, const expected_callee *found) {
+ * person's redefinitions are. So does a procedure in C, since its expansion may have been what
+ * missed. */
+bool is_worth_guessing(const compiler *c, const expected_callee *found) {
     if (found->variable != NULL && c->owner->native.had_lasted && c->version < LAST_VERSION / 2) {
         return true;
     }
-    const bool has_second_chance =
-        found->variable != NULL || is_kind(found->sample, KIND_PRIMITIVE);
+    const bool has_second_chance = found->variable != NULL ||
+                                   is_kind(found->sample, KIND_PRIMITIVE) ||
+                                   is_kind(found->sample, KIND_NATIVE);
     return may_guess(c) && (c->seen & (has_second_chance ? SEEN_SECOND_MISS : SEEN_MISS)) == 0;
+}
+
+static value sampled_callee(const compiler *c, const operation *call) {
+    const value seen = call_sample_at(c->frame->body, call->return_address);
+    return is_procedure(seen) ? sample_of(c, seen) : NULL;
 }
 
 expected_callee find_callee(compiler *c, const operation *call) {
@@ -31,7 +38,7 @@ expected_callee find_callee(compiler *c, const operation *call) {
     if (op == OP_CALL || op == OP_TAIL_CALL) {
         found.slot = slot_of(c, pc[1]);
         const slot_state *slot = slot_at(c, found.slot);
-        found.sample = slot->sample;
+        found.sample = slot->sample != NULL ? slot->sample : sampled_callee(c, call);
         found.body = slot->known.type == TYPE_CLOSURE && slot->known.shape != NULL
                          ? as_code(slot->known.shape)
                          : NULL;

@@ -14,6 +14,9 @@ typedef struct {
 /* Decides what to take the current call's callee for. */
 expected_callee find_callee(compiler *c, const operation *call);
 
+/* Whether to guess at the current call, given how often guesses there have missed. */
+bool is_worth_guessing(const compiler *c, const expected_callee *found);
+
 /* Whether check_callee may be used for a closure. The check keeps what it compares with alive after
  * a redefinition, so that must not lead to much data. */
 bool can_check(const compiler *c, const expected_callee *target);

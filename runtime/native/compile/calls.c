@@ -1,6 +1,7 @@
 /* Chooses whether to expand, inline or make a call, and makes it. */
 #include "runtime/native/compile/calls.h"
 
+#include "runtime/native/compile/c-compiler.h"
 #include "runtime/native/compile/convention.h"
 #include "runtime/native/compile/data.h"
 #include "runtime/native/compile/loops.h"
@@ -140,7 +141,12 @@ void compile_call(compiler *c, operation *call, clause_compiler *compile_clause)
     const bool is_primitive = primitive_accepts(target.sample, call->count);
     if (target.body != NULL) {
         call_closure(c, call, &target, compile_clause);
-    } else if (is_primitive && !is_controlling(target.sample)) {
+        return;
+    }
+    if (c->cx->world->c_compiler->compile_call(c, call, &target)) {
+        return;
+    }
+    if (is_primitive && !is_controlling(target.sample)) {
         check_callee(c, &target);
         call->primitive = target.sample;
         compile_primitive_call(c, call);

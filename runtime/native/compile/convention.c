@@ -2,6 +2,7 @@
 #include "runtime/native/compile/convention.h"
 
 #include "runtime/bytecode/junction.h"
+#include "runtime/native/compile/c-compiler.h"
 #include "runtime/native/compile/loops.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/conform.h"
@@ -40,14 +41,26 @@ static void publish_way_in(compiler *c, const clause *which, machine_label label
     }
 }
 
+static void begin_way_in(compiler *c, machine_operation kind, machine_label label) {
+    begin_fragment(&c->out);
+    place_fragment(&c->out, c->out.current, SECTION_HOT);
+    emit_at_label(&c->out, kind, label);
+    restore_state(c, &(const frame_state){0});
+    c->is_reachable = true;
+    c->is_cold = false;
+}
+
+static void finish_way_in(compiler *c, value sample) {
+    learn(c, SLOT_PROCEDURE, of_shape(TYPE_CLOSURE, object_value(c->owner)));
+    slot_at(c, SLOT_PROCEDURE)->sample = sample;
+    drop_dead_slots(c, c->site);
+}
+
 void compile_way_in(compiler *c, const clause *which, value sample) {
     const machine_label label = c->ways_in[which - c->owner->clauses];
     const slot_index count = (slot_index)window_size(which->required + which->has_rest);
-    begin_fragment(&c->out);
-    place_fragment(&c->out, c->out.current, SECTION_HOT);
-    emit_at_label(&c->out, MACHINE_WAY_IN, label);
+    begin_way_in(c, MACHINE_WAY_IN, label);
     publish_way_in(c, which, label);
-    restore_state(c, &(const frame_state){0});
     for (slot_index i = 0; i < count; i++) {
         if (i <= REGISTER_ARGUMENTS) {
             define_general(c, i, (machine_register)i, of_type(TYPE_UNKNOWN));
@@ -55,15 +68,26 @@ void compile_way_in(compiler *c, const clause *which, value sample) {
             define_stored(c, i);
         }
     }
-    learn(c, SLOT_PROCEDURE, of_shape(TYPE_CLOSURE, object_value(c->owner)));
-    slot_at(c, SLOT_PROCEDURE)->sample = sample;
-    drop_dead_slots(c, c->site);
-    c->is_reachable = true;
-    c->is_cold = false;
+    finish_way_in(c, sample);
     if (c->owner->frame_size > LARGEST_SMALL_FRAME) {
         const exit_record request = {.handler = leave_for_room, .size = count};
         branch_if_no_room(c, detour_label(c, &request, c->leave));
     }
+}
+
+void compile_way_in_from_c(compiler *c, const struct c_type *function, value sample) {
+    listing *out = &c->out;
+    const machine_label label = new_label(out);
+    const machine_label declined = new_label(out);
+    begin_labelled(out, SECTION_COLD, declined);
+    emit_move(out, 0, immediate_word(DECLINING));
+    emit_jump(out, c->leave);
+
+    begin_way_in(c, MACHINE_LABEL, label);
+    publish(c, (const void **)&c->owner->native.way_in_from_c, label);
+    define_stored(c, SLOT_PROCEDURE);
+    c->cx->world->c_compiler->receive_arguments(c, function, declined);
+    finish_way_in(c, sample);
 }
 
 /* ---- The caller ---- */
@@ -203,9 +227,31 @@ static void drop_scratch_but(compiler *c, slot_index first, call_target target) 
     }
 }
 
+/* A callee returns to just one place for each site. So the second copy of a clause jumps to the
+ * first one's call, or the return would not come back to the CALL that predicts it. Gives the label
+ * that follows the return. */
+static machine_label emit_call_ending(compiler *c, const operation *call, call_target target) {
+    listing *out = &c->out;
+    call_ending *ending = &c->call_endings[c->site - c->owner->sites];
+    if (ending->is_emitted && ending->target.is_label == target.is_label &&
+        ending->target.where == target.where) {
+        emit_jump(out, ending->start);
+        return ending->restored;
+    }
+    *ending = (call_ending){true, target, new_label(out), new_label(out)};
+    emit_label(out, ending->start);
+    emit_store(out, home_of_slot(call->window + SLOT_RETURN_ADDRESS),
+               immediate_word(call->return_address));
+    emit_binary(out, MACHINE_ADD, FRAME_REGISTER, FRAME_REGISTER,
+                immediate(home_of_slot(call->window).offset));
+    emit_transfer(c, MACHINE_CALL, target);
+    emit_return_point(c, call, ending->restored);
+    return ending->restored;
+}
+
 void emit_call(compiler *c, const operation *call, uint32_t count, call_target target,
                const path *slow, slot_index callee) {
-    const machine_label restored = new_label(&c->out);
+    machine_label restored = 0;
     c->is_between_frames = true;
     drop_scratch_but(c, argument_slot(call, count), target);
     if (call->is_tail) {
@@ -219,12 +265,7 @@ void emit_call(compiler *c, const operation *call, uint32_t count, call_target t
             drop_slots(c, i, is_live_after(c, call, i) ? i : i + 1);
         }
         pass_arguments(c, call->window, count, target);
-        emit_store(&c->out, home_of_slot(call->window + SLOT_RETURN_ADDRESS),
-                   immediate_word(call->return_address));
-        emit_binary(&c->out, MACHINE_ADD, FRAME_REGISTER, FRAME_REGISTER,
-                    immediate(home_of_slot(call->window).offset));
-        emit_transfer(c, MACHINE_CALL, target);
-        emit_return_point(c, call, restored);
+        restored = emit_call_ending(c, call, target);
     }
     c->is_reachable = c->is_between_frames = false;
     if (slow != NULL) {

@@ -16,6 +16,12 @@
  * current one. `sample` is a closure of it, or NULL. */
 void compile_way_in(compiler *c, const clause *which, value sample);
 
+/* Likewise for the first clause's *way in from C*, for a callback of that function type. It leads
+ * to a second copy of the clause, which has C's arguments unboxed. C code runs it with
+ * machine_enter, on an empty stack that has room for the frame, with the closure in the frame's
+ * first slot. */
+void compile_way_in_from_c(compiler *c, const struct c_type *function, value sample);
+
 /* Emits the code at the labels that lead out of the procedure: `leave`, `onward` and their kin. */
 void emit_ways_out(compiler *c);
 
@@ -25,12 +31,6 @@ slot_index slot_limit_of(const code *body);
 /* Does all that may exit before a call: boxes flonums, polls, and checks the stack. False in
  * an inlined procedure, which cannot make a call; its inlining has then failed. */
 bool prepare_call(compiler *c, const operation *call);
-
-/* Where a call goes: to the address in a slot, or else to a label. */
-typedef struct {
-    bool is_label;
-    uint32_t where;
-} call_target;
 
 /* Emits a prepared call, whose callee and `count` arguments are in the window. The window's first
  * slot may be dead if the callee has no use for it. `slow` is NULL, or the path on which the slot

@@ -3,6 +3,7 @@
 
 #include "runtime/bytecode/feedback.h"
 #include "runtime/bytecode/junction.h"
+#include "runtime/native/state/boxing.h"
 #include "runtime/native/state/conform.h"
 #include "runtime/native/state/samples.h"
 #include "runtime/native/state/slots.h"
@@ -12,6 +13,7 @@
 typedef struct {
     /* In any pass. These only ever weaken, and so the passes end. */
     bool varies;
+    bool needs_box;        /* it is an unboxed pointer on the way in, but not at some jump */
     bool passes_unchecked; /* some jump leaves it unchanged, and knows nothing of it */
     bool has_knowledge;    /* some other jump has been seen */
     knowledge known;       /* at all those others */
@@ -132,13 +134,32 @@ static bool is_fixed(const compiler *c, slot_index slot) {
            (slot == c->frame->base && !is_live(c->frame->body, c->site->live, SLOT_PROCEDURE));
 }
 
-/* No two slots are taken to be equal, since the interpreter could not vouch for that. */
+static bool may_be_entered(const compiler *c) {
+    return c->frame->depth == 0 && !c->frame->is_second_copy;
+}
+
+/* Leaves a pointer unboxed only if it can stay so throughout the loop. */
+static void box_pointers(compiler *c, const loop_notes *notes) {
+    const bool boxes_all = may_be_entered(c) || c->assumes_nothing_in_loops;
+    for (slot_index i = 0; i < c->state->size; i++) {
+        if (is_unboxed_pointer(slot_at(c, i)) &&
+            (boxes_all || (notes != NULL && notes->slots[i].needs_box))) {
+            ensure_tagged(c, i);
+        }
+    }
+}
+
+/* No two tagged slots are taken to be equal, since the interpreter could not vouch for that. */
 static frame_state *plan_header(compiler *c, const loop_notes *notes) {
     frame_state *planned = copy_state(c);
     for (slot_index i = 0; i < planned->size; i++) {
         slot_state *slot = &planned->slots[i];
         const slot_notes *noted = notes != NULL ? &notes->slots[i] : NULL;
         if (slot->identity == 0) {
+            continue;
+        }
+        if (is_unboxed_pointer(slot)) {
+            slot->floating = ANY_MACHINE_REGISTER;
             continue;
         }
         if (has_earlier_alias(planned, i) || (noted != NULL && noted->varies)) {
@@ -156,6 +177,7 @@ static frame_state *plan_header(compiler *c, const loop_notes *notes) {
     assign_registers(c, planned, c->state);
     if (notes != NULL || c->frame->depth == 0) {
         planned->work = planned->room = planned->checked_count = 0;
+        planned->in_bounds = (checked_element){0};
         planned->is_polled = false;
         planned->is_floating = notes != NULL ? notes->is_floating : planned->is_floating;
     }
@@ -175,12 +197,13 @@ static void compile_entrance(compiler *c, const loop_header *header) {
 void compile_junction(compiler *c) {
     const loop_notes *notes = find_notes(c, c->site);
     loop_header *header = take_memory(c, sizeof(loop_header));
+    box_pointers(c, notes);
     *header = (loop_header){new_label(&c->out), plan_header(c, notes), false};
     c->frame->headers[c->site - c->frame->body->sites] = header;
     conform(c, header->state);
     emit(&c->out, (machine_instruction){
                       .operation = MACHINE_LABEL, .label = header->label, .number = notes != NULL});
-    if (c->frame->depth == 0) {
+    if (may_be_entered(c)) {
         compile_entrance(c, header);
     }
     /* Even if a check on the way in can never pass, the interpreter may enter the loop. */
@@ -233,13 +256,18 @@ void jump_back(compiler *c, const site *junction) {
     notes->is_floating = (notes->is_floating && !is_first) || c->state->is_floating;
     for (slot_index i = 0; i < header->state->size; i++) {
         const slot_state *assumed = &header->state->slots[i];
+        if (is_unboxed_pointer(assumed) && !is_same_unboxed_pointer(header->state, c->state, i)) {
+            notes->slots[i].needs_box = c->needs_another_pass = true;
+        }
         if (assumed->identity != 0) {
             const bool changed = note_knowledge(&notes->slots[i], assumed, slot_at(c, i));
             c->needs_another_pass = c->needs_another_pass || changed;
             note_place(&notes->slots[i], slot_at(c, i), is_first);
         }
     }
-    conform(c, header->state);
+    if (!c->needs_another_pass) {
+        conform(c, header->state);
+    }
     emit_jump(&c->out, header->label);
     c->is_reachable = false;
     c->site = from;

@@ -2,6 +2,7 @@
 #include "runtime/native/compile/numbers.h"
 
 #include "runtime/bytecode/feedback.h"
+#include "runtime/native/state/boxing.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/paths.h"
 #include "runtime/native/state/samples.h"
@@ -113,6 +114,15 @@ static machine_register as_double(compiler *c, slot_index slot, unsigned kinds, 
     return kinds == MAY_BE_FLONUM   ? unbox_flonum(c, slot)
            : kinds == MAY_BE_FIXNUM ? convert_fixnum(c, slot, exactly)
                                     : convert_either(c, slot, exactly);
+}
+
+machine_register real_in(compiler *c, slot_index slot) {
+    const known_type type = type_at(c, slot);
+    return as_double(c, slot,
+                     type == TYPE_FLONUM   ? MAY_BE_FLONUM
+                     : type == TYPE_FIXNUM ? MAY_BE_FIXNUM
+                                           : MAY_BE_EITHER,
+                     false);
 }
 
 /* Both operands' kinds are settled first, as they were for the plan. Checking one may change what

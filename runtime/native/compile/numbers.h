@@ -21,6 +21,9 @@ typedef struct {
  * registers that have them as doubles. With `exactly`, a fixnum that would be rounded is a miss. */
 doubles double_operands(compiler *c, const operation *op, bool exactly);
 
+/* Checks that the slot has a flonum or a fixnum, and gives a register that has it as a double. */
+machine_register real_in(compiler *c, slot_index slot);
+
 typedef enum {
     ARITHMETIC_ADD,
     ARITHMETIC_SUBTRACT,

@@ -1,22 +1,21 @@
 /* Inline allocation from the thread's batches, and the inline write barrier. */
 #include "runtime/native/compile/objects.h"
 
+#include "runtime/native/state/boxing.h"
 #include "runtime/native/state/exits.h"
 #include "runtime/native/state/slots.h"
 #include "runtime/value/pair.h"
 
 machine_register emit_allocation(compiler *c, size_t size) {
     listing *out = &c->out;
-    const size_t granules = (size + FOSTER_GRANULE - 1) / FOSTER_GRANULE;
     const machine_register object = fresh_general(c);
     const exit_record request = {
         .handler = allocate_in_detour, .size = (uint32_t)size, .result = object};
-    if (granules >= FOSTER_BATCH_CLASSES) {
+    if (size > (size_t)(FOSTER_BATCH_CLASSES - 1) * FOSTER_GRANULE) {
         emit_detour(c, &request);
         return object;
     }
-    const machine_place batch = word_at(
-        THREAD_REGISTER, (ptrdiff_t)(offsetof(foster_thread, scanned) + granules * sizeof(void *)));
+    const machine_place batch = batch_for(size);
     const machine_label done = new_label(out);
     emit_load(out, object, batch);
     emit_branch(out, object, IS_EQUAL, immediate(0), detour_label(c, &request, done));
@@ -58,9 +57,7 @@ void emit_slot_set(compiler *c, machine_place place, machine_register contents) 
     listing *out = &c->out;
     const machine_label marking = new_label(out);
     const machine_label logged = new_label(out);
-    emit_move(out, TEMPORARY, immediate_word(&heap_barrier));
-    emit_branch_on_field(out, MEMBER_AT(TEMPORARY, 0, foster_barrier, phase), IS_UNEQUAL,
-                         immediate(0), marking);
+    branch_if_marking(out, marking);
     emit_label(out, logged);
     emit_access(out, MACHINE_STORE_RELEASE, contents, place);
 

@@ -141,7 +141,7 @@ void conclude_by_type(compiler *c, const operation *test, knowledge wanted) {
 
 /* ---- Calls of C ---- */
 
-void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc) {
+void save_position(compiler *c, const unit *saved_pc) {
     listing *out = &c->out;
     machine_register fp = FRAME_REGISTER;
     c->inlining_failed = c->inlining_failed || c->frame->hides_owner;
@@ -152,6 +152,17 @@ void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc) {
     }
     emit_store(out, IN_ACTIVATION(run.saved.fp), in_register(fp));
     emit_store(out, IN_ACTIVATION(run.saved.pc), immediate_word(saved_pc));
+}
+
+void note_call_of_c(compiler *c) {
+    forget_registers(c);
+    c->state->checked_count = 0;
+    c->state->work += WORK_OF_C_CALL;
+}
+
+void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc) {
+    listing *out = &c->out;
+    save_position(c, saved_pc);
     emit_load(out, 1, IN_ACTIVATION(entry));
     emit_move(out, 0, immediate_word(function));
     emit_at_label(out, MACHINE_CALL_C, 0);
@@ -159,9 +170,7 @@ void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc) {
     /* On a fiber, a foreign call may return on another thread. */
     emit_load(out, TEMPORARY, IN_ACTIVATION(entry));
     emit_load(out, THREAD_REGISTER, MEMBER_AT(TEMPORARY, 0, vm_entry, cx.thread));
-    forget_registers(c);
-    c->state->checked_count = 0;
-    c->state->work += WORK_OF_C_CALL;
+    note_call_of_c(c);
 }
 
 /* The VM's slow paths look for the callee in the window. */
@@ -177,8 +186,7 @@ static machine_label failure_label(compiler *c, const operation *call) {
 /* A primitive in tail position is the last that its frame does, so the profiler's ticks are due. */
 static void sample_before_return(compiler *c) {
     const machine_label back = new_label(&c->out);
-    emit_branch_on_field(&c->out, MEMBER_AT(THREAD_REGISTER, 0, foster_thread, request),
-                         IS_NOT_BELOW, immediate(FOSTER_REQUEST_USER),
+    emit_branch_on_field(&c->out, IN_THREAD(request), IS_NOT_BELOW, immediate(FOSTER_REQUEST_USER),
                          shared_detour_label(c, c->sample_data, back));
     emit_label(&c->out, back);
 }

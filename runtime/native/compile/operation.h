@@ -52,6 +52,11 @@ void call_primitive_in_c(compiler *c, const operation *op);
  * is in register 0. */
 void emit_call_of_c(compiler *c, const void *function, const unit *saved_pc);
 
+/* The two ends of any call of C. The first emits stores of the frame's place, through TEMPORARY.
+ * The second forgets all that C may have changed. */
+void save_position(compiler *c, const unit *saved_pc);
+void note_call_of_c(compiler *c);
+
 /* Ends the path by returning the slot's value from the current frame. */
 void compile_return(compiler *c, slot_index slot);
 

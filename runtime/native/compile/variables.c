@@ -23,14 +23,47 @@ value sample_of_variable(const compiler *c, value variable) {
     return sample_of(c, cell_value(variable));
 }
 
-/* The value that the variable is known to have on this path, or ABSENT. */
-static value known_contents(const compiler *c, value variable) {
+/* NULL if nothing is known of the variable on this path. */
+static checked_variable *find_checked(const compiler *c, value variable) {
     for (uint32_t i = 0; i < c->state->checked_count; i++) {
         if (c->state->checked[i].cell == resolve_cell(variable)) {
-            return c->state->checked[i].contents;
+            return &c->state->checked[i];
         }
     }
-    return as_cell(variable)->sealed ? cell_value(variable) : ABSENT;
+    return NULL;
+}
+
+static void note_checked(const compiler *c, value variable, value contents, uint32_t identity) {
+    frame_state *state = c->state;
+    checked_variable *entry = find_checked(c, variable);
+    if (entry == NULL && state->checked_count < MOST_CHECKED_VARIABLES) {
+        entry = &state->checked[state->checked_count++];
+    }
+    if (entry != NULL) {
+        *entry = (checked_variable){resolve_cell(variable), contents, identity};
+    }
+}
+
+/* The value that the variable is known to have on this path, or ABSENT. */
+static value known_contents(const compiler *c, value variable) {
+    if (as_cell(variable)->sealed) {
+        return cell_value(variable);
+    }
+    const checked_variable *checked = find_checked(c, variable);
+    return checked != NULL ? checked->contents : ABSENT;
+}
+
+/* Copies a slot that still has what was loaded from the variable, if there is one. What has been
+ * checked of that value then need not be checked again. */
+static bool reuse_loaded(compiler *c, slot_index result, value variable) {
+    const checked_variable *checked = find_checked(c, variable);
+    for (slot_index i = 0; checked != NULL && checked->identity != 0 && i < c->state->size; i++) {
+        if (slot_at(c, i)->identity == checked->identity) {
+            copy_slot(c, result, i);
+            return true;
+        }
+    }
+    return false;
 }
 
 void load_variable_contents(compiler *c, slot_index slot, value variable) {
@@ -45,28 +78,28 @@ void load_variable_contents(compiler *c, slot_index slot, value variable) {
 }
 
 void require_variable(compiler *c, slot_index slot, value variable, value contents) {
-    frame_state *state = c->state;
     if (known_contents(c, variable) != contents) {
         emit_move(&c->out, TEMPORARY, immediate_word(contents_of_variable(variable)));
         emit_branch_on_field(&c->out, word_at(TEMPORARY, 0), IS_UNEQUAL, immediate_word(contents),
                              exit_label(c, EXIT_MISS));
         keep_with_code(c, contents);
-        if (state->checked_count < MOST_CHECKED_VARIABLES) {
-            state->checked[state->checked_count++] =
-                (checked_variable){resolve_cell(variable), contents};
-        }
+        note_checked(c, variable, contents, 0);
     }
     define_constant(c, slot, contents);
 }
 
 void compile_global(compiler *c, const operation *op, value variable) {
     const slot_index loaded = scratch_slot(c);
+    if (reuse_loaded(c, op->result, variable)) {
+        return;
+    }
     load_variable_contents(c, loaded, variable);
     if (!slot_at(c, loaded)->is_constant) {
         const machine_register contents = slot_at(c, loaded)->general;
         drop_slots(c, loaded, loaded + 1);
         emit_branch(&c->out, contents, IS_EQUAL, immediate_word(ABSENT), exit_label(c, EXIT_MISS));
         define_general(c, op->result, contents, of_type(TYPE_UNKNOWN));
+        note_checked(c, variable, ABSENT, slot_at(c, op->result)->identity);
     } else {
         copy_slot(c, op->result, loaded);
     }

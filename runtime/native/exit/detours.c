@@ -4,24 +4,19 @@
 #include "runtime/bytecode/feedback.h"
 #include "runtime/bytecode/junction.h"
 #include "runtime/native/exit/versions.h"
+#include "runtime/value/c-pointer.h"
 #include "runtime/value/flonum.h"
 #include "runtime/vm/inspect/sample.h"
 #include "runtime/vm/stack/stack.h"
 
-static activation *activation_in(const machine_registers *registers) {
-    return (activation *)registers->general[ACTIVATION_REGISTER];
+static void *unboxed_address(const machine_registers *registers, const unstored_slot *slot) {
+    void *address;
+    memcpy((void *)&address, &registers->floating[slot->floating], sizeof address);
+    return address;
 }
 
-static context *context_in(const machine_registers *registers) {
-    return &activation_in(registers)->entry->cx;
-}
-
-static bool leave_with(machine_registers *registers, value outcome) {
-    registers->general[0] = bits_of(outcome);
-    return false;
-}
-
-/* A flonum that needs a box gives a placeholder, since the frame is not yet fit for a safepoint. */
+/* A value that needs a box gives #f for now, since the frame is not yet fit for a safepoint. An
+ * address is logged before any safepoint, for the reason that make_c_pointer gives. */
 static value unstored_value(const machine_registers *registers, const unstored_slot *slot) {
     if (slot->general != NO_MACHINE_REGISTER) {
         return (value)registers->general[slot->general];
@@ -29,12 +24,23 @@ static value unstored_value(const machine_registers *registers, const unstored_s
     if (slot->floating == NO_MACHINE_REGISTER) {
         return slot->constant;
     }
+    if (slot->pointer_type != NULL) {
+        log_pointer(unboxed_address(registers, slot));
+        return FALSE_VALUE;
+    }
     const value encoded = encode_flonum(registers->floating[slot->floating]);
     return is_immediate_flonum(encoded) ? encoded : FALSE_VALUE;
 }
 
-/* Writes the frames, and saves their place. False if a flonum could not be boxed. A safepoint. */
-static bool complete_frames(const machine_registers *registers, const exit_record *exit) {
+static value boxed_value(const machine_registers *registers, const unstored_slot *slot) {
+    context *cx = context_in(registers);
+    return slot->pointer_type != NULL
+               ? make_c_pointer(cx, slot->pointer_type, unboxed_address(registers, slot),
+                                UNKNOWN_EXTENT)
+               : make_flonum(cx, registers->floating[slot->floating]);
+}
+
+bool complete_frames(const machine_registers *registers, const exit_record *exit) {
     value *fp = (value *)registers->general[FRAME_REGISTER];
     const unstored_slot *const end = exit->slots + exit->count;
     for (const unstored_slot *each = exit->slots; each < end; each++) {
@@ -44,13 +50,15 @@ static bool complete_frames(const machine_registers *registers, const exit_recor
     saved->fp = fp + exit->base;
     saved->pc = exit->instruction + 1;
     for (const unstored_slot *each = exit->slots; each < end; each++) {
-        if (each->floating != NO_MACHINE_REGISTER && fp[each->slot] == FALSE_VALUE) {
-            const value boxed =
-                make_flonum(context_in(registers), registers->floating[each->floating]);
-            if (boxed == FAILED) {
-                return false;
-            }
-            fp[each->slot] = boxed;
+        if (each->floating == NO_MACHINE_REGISTER || fp[each->slot] != FALSE_VALUE) {
+            continue;
+        }
+        const value boxed = boxed_value(registers, each);
+        if (boxed == FAILED) {
+            return false;
+        }
+        for (const unstored_slot *alias = each; alias < end; alias++) {
+            fp[alias->slot] = alias->floating == each->floating ? boxed : fp[alias->slot];
         }
     }
     return true;
@@ -122,6 +130,21 @@ bool box_in_detour(machine_registers *registers, const void *data) {
     const value made = !may_stop || complete_frames(registers, exit)
                            ? make_flonum(cx, registers->floating[exit->number])
                            : FAILED;
+    keep_until_here(owner);
+    registers->general[exit->result] = bits_of(made);
+    return made != FAILED || leave_with(registers, FAILING);
+}
+
+/* Completing the frames boxes the pointer. A collection may then have cleared its slot, if the
+ * instruction does not need that, so this makes the object that the machine code goes on with. */
+bool box_pointer_in_detour(machine_registers *registers, const void *data) {
+    const exit_record *exit = data;
+    const code *owner = exit->owner;
+    const unstored_slot *slot = exit->slots;
+    while (slot->floating != exit->number) {
+        slot++;
+    }
+    const value made = complete_frames(registers, exit) ? boxed_value(registers, slot) : FAILED;
     keep_until_here(owner);
     registers->general[exit->result] = bits_of(made);
     return made != FAILED || leave_with(registers, FAILING);

@@ -47,6 +47,7 @@ static void discard(const code *body) {
         state->ways_in[i] = NULL;
     }
     state->way_in_with_rest = NULL;
+    state->way_in_from_c = NULL;
     for (const site *each = body->sites; each < body->sites + body->site_count; each++) {
         if (is_junction(body->units + each->offset)) {
             set_junction_address(body->units + each->offset, NULL);

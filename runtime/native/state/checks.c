@@ -2,6 +2,7 @@
 #include "runtime/native/state/checks.h"
 
 #include "runtime/native/state/slots.h"
+#include "runtime/value/c-pointer.h"
 #include "runtime/value/flonum.h"
 
 enum { NOTICEABLE_WORK = 16, CHARACTER_MASK = UINT8_MAX };
@@ -35,8 +36,8 @@ static void test_tag(listing *out, machine_register subject, known_type type,
 }
 
 /* Every back end is little-endian, so a header's kind is its first byte. */
-static void test_first_word(listing *out, machine_register subject, knowledge wanted,
-                            machine_label otherwise) {
+static void test_contents(listing *out, machine_register subject, knowledge wanted,
+                          machine_label otherwise) {
     if (wanted.type == TYPE_CLOSURE && wanted.shape != NULL) {
         emit_branch_on_field(out, word_at(subject, -TAG_CLOSURE), IS_UNEQUAL,
                              immediate_word(as_code(wanted.shape)), otherwise);
@@ -47,6 +48,10 @@ static void test_first_word(listing *out, machine_register subject, knowledge wa
         const size_t width = wanted.is_mutable ? sizeof(object_header) : 1;
         emit_branch_on_field(out, field_at(subject, -TAG_OBJECT, width), IS_UNEQUAL,
                              immediate((int64_t)header_for(kind_of_type(wanted.type))), otherwise);
+    }
+    if (wanted.type == TYPE_C_POINTER && wanted.shape != NULL) {
+        emit_branch_on_field(out, MEMBER_AT(subject, TAG_OBJECT, c_pointer, type), IS_UNEQUAL,
+                             immediate_word(object_of(wanted.shape)), otherwise);
     }
 }
 
@@ -60,7 +65,7 @@ void emit_type_test(compiler *c, slot_index slot, knowledge wanted, machine_labe
     } else if (subject->known.type == TYPE_UNKNOWN) {
         test_tag(&c->out, subject->general, wanted.type, otherwise);
     }
-    test_first_word(&c->out, subject->general, wanted, otherwise);
+    test_contents(&c->out, subject->general, wanted, otherwise);
     learn(c, slot, wanted);
 }
 
@@ -110,9 +115,8 @@ void require_floating(compiler *c) {
 }
 
 void emit_poll(compiler *c) {
-    emit_branch_on_field(&c->out, MEMBER_AT(THREAD_REGISTER, 0, foster_thread, request),
-                         IS_NOT_BELOW, immediate(FOSTER_REQUEST_POLLED),
-                         exit_label(c, EXIT_PLANNED));
+    emit_branch_on_field(&c->out, IN_THREAD(request), IS_NOT_BELOW,
+                         immediate(FOSTER_REQUEST_POLLED), exit_label(c, EXIT_PLANNED));
     c->state->is_polled = true;
     c->state->work = 0;
 }

@@ -1,6 +1,7 @@
 /* The state of the compiler to machine code. It walks a procedure's bytecode in order, and tracks
  * for each slot of the frame what is known of its value and where that value is. A value stays in a
- * register, and a flonum stays unboxed, until something needs it in the frame.
+ * register, and a flonum or a C pointer stays unboxed (see boxing.h), until something needs it in
+ * the frame.
  *
  * An inlined procedure's slots lie where its frame would, above the caller's. So a slot is named by
  * its distance from the frame register, which points to the outermost frame. */
@@ -19,20 +20,37 @@ typedef uint32_t slot_index;
 typedef struct {
     uint32_t identity;         /* slots with the same identity have the same value; 0 if dead */
     machine_register general;  /* has the tagged value, unless NO_MACHINE_REGISTER */
-    machine_register floating; /* has the double, likewise */
+    machine_register floating; /* has the unboxed value, likewise */
     bool is_stored;            /* the frame has the tagged value */
     bool is_constant;
     value sample; /* the constant; or else what the value was while compiling, or NULL */
     knowledge known;
 } slot_state;
 
-/* A top-level variable that has been checked to have the value that it had while compiling. */
+static inline bool is_unboxed_pointer(const slot_state *slot) {
+    return slot->identity != 0 && slot->known.type == TYPE_C_POINTER &&
+           slot->floating != NO_MACHINE_REGISTER;
+}
+
+/* A top-level variable that has been checked to have the value that it had while compiling; or else
+ * one that has been loaded, whose `contents` are then ABSENT. */
 typedef struct {
     const void *cell;
     value contents;
+    uint32_t identity; /* of the value that was loaded */
 } checked_variable;
 
-enum { MOST_CHECKED_VARIABLES = 12 };
+/* An element of C memory that has been checked to lie within its pointer's bounds, named by the
+ * identities of the pointer and of the index. Zero stands for none. */
+typedef struct {
+    uint32_t pointer, index;
+} checked_element;
+
+static inline bool is_same_element(checked_element a, checked_element b) {
+    return a.pointer == b.pointer && a.index == b.index;
+}
+
+enum { MOST_CHECKED_VARIABLES = 16 };
 
 /* What holds at one point of the machine code. */
 typedef struct {
@@ -42,6 +60,7 @@ typedef struct {
     uint32_t room;    /* this many slots are known to lie below the stack's limit */
     uint32_t checked_count;
     checked_variable checked[MOST_CHECKED_VARIABLES];
+    checked_element in_bounds;
     uint32_t size; /* the slots from here up are dead */
     slot_state slots[];
 } frame_state;
@@ -71,6 +90,7 @@ typedef struct {
     slot_index base;
     unsigned depth;           /* of inlining; 0 for the procedure itself */
     bool hides_owner;         /* it, or a caller, has replaced the frame of the procedure itself */
+    bool is_second_copy;      /* it serves calls from C, and the interpreter never enters it */
     uint64_t key;             /* tells one inlining of the code from another */
     inlined_returns *returns; /* NULL if its returns leave the machine code */
     uint32_t received_count;  /* how many values its caller takes apart, or 0 */
@@ -84,6 +104,20 @@ typedef struct publication {
     machine_label label;
     struct publication *next;
 } publication;
+
+/* Where a call goes: to the address in a slot, or else to a label. */
+typedef struct {
+    bool is_label;
+    uint32_t where;
+} call_target;
+
+/* The end of a call that is not a tail call, from where its arguments are in place. */
+typedef struct {
+    bool is_emitted;
+    call_target target;
+    machine_label start;
+    machine_label restored; /* where it goes on once the frame register has been restored */
+} call_ending;
 
 enum { MOST_SAMPLES = 128 };
 
@@ -117,6 +151,7 @@ typedef struct {
     listing out;
     publication *publications;
     kept_value *kept;
+    call_ending *call_endings; /* by site */
     bool needs_another_pass;
 
     /* Where the pass is. */
@@ -177,6 +212,7 @@ static inline machine_place return_address_place(void) {
 }
 
 #define IN_ACTIVATION(member) MEMBER_AT(ACTIVATION_REGISTER, 0, activation, member)
+#define IN_THREAD(member) MEMBER_AT(THREAD_REGISTER, 0, foster_thread, member)
 
 /* Zeroed memory that lasts for this pass. */
 static inline void *take_memory(const compiler *c, size_t size) {

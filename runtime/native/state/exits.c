@@ -37,7 +37,11 @@ static exit_record *make_record(const compiler *c, const exit_record *request) {
             entry->slot = i;
             entry->general = slot->is_constant ? NO_MACHINE_REGISTER : slot->general;
             entry->floating = slot->is_constant ? NO_MACHINE_REGISTER : slot->floating;
-            entry->constant = slot->is_constant ? slot->sample : NULL;
+            if (slot->is_constant) {
+                entry->constant = slot->sample;
+            } else if (is_unboxed_pointer(slot)) {
+                entry->pointer_type = object_of(slot->known.shape);
+            }
         }
     }
     return made;
@@ -82,6 +86,12 @@ machine_label detour_label(compiler *c, const exit_record *request, machine_labe
     emit_jump(&c->out, back);
     c->out.current = before;
     return label;
+}
+
+machine_label emit_handler(listing *out, detour_handler *handler) {
+    detour_handler **word = arena_take(out->memory, sizeof handler);
+    *word = handler;
+    return emit_data(out, (const void *)word, sizeof handler);
 }
 
 machine_label shared_detour_label(compiler *c, machine_label data, machine_label back) {

@@ -24,7 +24,10 @@ void emit_detour(compiler *c, const exit_record *request);
 /* Emits that detour in the cold section, and gives its label. It comes back to `back`. */
 machine_label detour_label(compiler *c, const exit_record *request, machine_label back);
 
-/* Likewise for a detour that needs no exit, and whose data has that label. */
+/* Emits the data of a detour that needs no exit, only its handler, and gives its label. */
+machine_label emit_handler(listing *out, detour_handler *handler);
+
+/* Like detour_label, for a detour whose data has that label. */
 machine_label shared_detour_label(compiler *c, machine_label data, machine_label back);
 
 #endif

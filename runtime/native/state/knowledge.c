@@ -7,11 +7,10 @@
 #include "runtime/value/record.h"
 
 object_kind kind_of_type(known_type type) {
-    static const object_kind kinds[TYPE_COUNT] = {[TYPE_VECTOR] = KIND_VECTOR,
-                                                  [TYPE_STRING] = KIND_STRING,
-                                                  [TYPE_BYTEVECTOR] = KIND_BYTEVECTOR,
-                                                  [TYPE_SYMBOL] = KIND_SYMBOL,
-                                                  [TYPE_VALUES] = KIND_VALUES};
+    static const object_kind kinds[TYPE_COUNT] = {
+        [TYPE_VECTOR] = KIND_VECTOR,         [TYPE_STRING] = KIND_STRING,
+        [TYPE_BYTEVECTOR] = KIND_BYTEVECTOR, [TYPE_SYMBOL] = KIND_SYMBOL,
+        [TYPE_VALUES] = KIND_VALUES,         [TYPE_C_POINTER] = KIND_C_DATA};
     return kinds[type];
 }
 

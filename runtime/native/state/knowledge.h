@@ -19,6 +19,7 @@ typedef enum {
     TYPE_BYTEVECTOR,
     TYPE_SYMBOL,
     TYPE_VALUES,
+    TYPE_C_POINTER,
     TYPE_COUNT
 } known_type;
 
@@ -26,7 +27,7 @@ typedef enum {
 typedef struct {
     known_type type;
     bool is_mutable; /* it is known not to be a literal constant */
-    value shape;     /* a record's type; a closure's code object, or NULL */
+    value shape;     /* a record's type; a closure's code object or a pointer's C type, or NULL */
 } knowledge;
 
 static inline knowledge of_type(known_type type) {

@@ -1,6 +1,7 @@
 /* Forks, threads and joins paths. */
 #include "runtime/native/state/paths.h"
 
+#include "runtime/native/state/boxing.h"
 #include "runtime/native/state/conform.h"
 #include "runtime/native/state/slots.h"
 
@@ -77,10 +78,11 @@ static const path *leader_of(const path *paths) {
 static void plan_slot(compiler *c, const path *paths, slot_index index, slot_state *slot) {
     const bool all_cold = leader_of(paths)->is_cold;
     const bool leader_has_general = slot->general != NO_MACHINE_REGISTER;
-    bool is_same = true, all_general = true, any_floating = false;
+    bool is_same = true, all_general = true, any_floating = false, keeps_pointer = true;
     for (const path *each = paths; each != NULL; each = each->next) {
         const slot_state *other = &each->state->slots[index];
         is_same = is_same && other->identity == slot->identity;
+        keeps_pointer = keeps_pointer && is_same_unboxed_pointer(paths->state, each->state, index);
         slot->is_constant =
             slot->is_constant && other->is_constant && other->sample == slot->sample;
         slot->sample = other->sample == slot->sample ? slot->sample : NULL;
@@ -91,7 +93,8 @@ static void plan_slot(compiler *c, const path *paths, slot_index index, slot_sta
             any_floating = any_floating || other->floating != NO_MACHINE_REGISTER;
         }
     }
-    const bool unboxed = !slot->is_constant && any_floating && slot->known.type == TYPE_FLONUM;
+    const bool unboxed =
+        keeps_pointer || (!slot->is_constant && any_floating && slot->known.type == TYPE_FLONUM);
     const bool tagged =
         !slot->is_constant && (unboxed ? all_general : leader_has_general || !slot->is_stored);
     slot->identity = is_same ? slot->identity : ++c->latest_identity;
@@ -102,7 +105,8 @@ static void plan_slot(compiler *c, const path *paths, slot_index index, slot_sta
 static bool has_checked(const frame_state *state, checked_variable variable) {
     for (uint32_t i = 0; i < state->checked_count; i++) {
         if (state->checked[i].cell == variable.cell &&
-            state->checked[i].contents == variable.contents) {
+            state->checked[i].contents == variable.contents &&
+            state->checked[i].identity == variable.identity) {
             return true;
         }
     }
@@ -113,6 +117,9 @@ static void weaken_to(frame_state *joined, const frame_state *other) {
     joined->is_floating = joined->is_floating && other->is_floating;
     joined->is_polled = joined->is_polled && other->is_polled;
     joined->room = other->room < joined->room ? other->room : joined->room;
+    if (!is_same_element(joined->in_bounds, other->in_bounds)) {
+        joined->in_bounds = (checked_element){0};
+    }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < joined->checked_count; i++) {
         if (has_checked(other, joined->checked[i])) {

@@ -13,7 +13,7 @@ bool may_guess(const compiler *c) {
 
 value sample_of(const compiler *c, value seen) {
     sample_roots *roots = c->samples;
-    if (!is_procedure(seen) && !is_pair(seen)) {
+    if (!is_procedure(seen) && !is_pair(seen) && !is_kind(seen, KIND_C_TYPE)) {
         return NULL;
     }
     for (size_t i = 0; i < roots->count; i++) {

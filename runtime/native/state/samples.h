@@ -8,8 +8,8 @@
 /* Whether this version may guess at all. */
 bool may_guess(const compiler *c);
 
-/* Keeps a procedure or a box alive while compiling, and gives it back. Gives NULL for any other
- * value, or if there are too many. */
+/* Keeps a procedure, a box or a C type alive while compiling, and gives it back. Gives NULL for any
+ * other value, or if there are too many. */
 value sample_of(const compiler *c, value seen);
 
 /* Whether a procedure's source is small, with all its constants, so that keeping it costs little.

@@ -1,11 +1,10 @@
 /* The register allocator. When no register is free it spills the least recently used. */
 #include "runtime/native/state/slots.h"
 
-#include "runtime/native/state/exits.h"
+#include "runtime/native/state/boxing.h"
+#include "runtime/native/state/samples.h"
 #include "runtime/value/flonum.h"
 #include "runtime/vm/stack/frame.h"
-
-enum { FLONUM_ROTATION = 4 }; /* see encode_flonum */
 
 typedef enum { GENERAL, FLOATING } register_class;
 
@@ -35,46 +34,20 @@ static machine_register pin(compiler *c, register_class class, machine_register 
     return which;
 }
 
-/* ---- Boxing ---- */
-
-static void emit_boxing(compiler *c, machine_register to, machine_register from) {
-    listing *out = &c->out;
-    const machine_label done = new_label(out);
-    emit_unary(out, MACHINE_FLOAT_TO_BITS, to, from);
-    emit_binary(out, MACHINE_ADD, to, to, immediate((int64_t)FLONUM_BIAS));
-    emit_binary(out, MACHINE_ROTATE_LEFT, to, to, immediate(FLONUM_ROTATION));
-    const exit_record request = {.handler = box_in_detour, .result = to, .number = from};
-    emit_branch_on_tag(out, to, NUMBER_TAG_MASK, IS_UNEQUAL, TAG_FLONUM,
-                       detour_label(c, &request, done));
-    emit_label(out, done);
-}
-
-void emit_unboxing(compiler *c, machine_register to, machine_register from,
-                   const machine_label *otherwise) {
-    listing *out = &c->out;
-    const machine_label boxed = new_label(out);
-    const machine_label has_bits = new_label(out);
-    emit_branch_on_tag(out, from, NUMBER_TAG_MASK, IS_UNEQUAL, TAG_FLONUM, boxed);
-    emit_binary(out, MACHINE_ROTATE_LEFT, TEMPORARY, from, immediate(64 - FLONUM_ROTATION));
-    emit_binary(out, MACHINE_SUBTRACT, TEMPORARY, TEMPORARY, immediate((int64_t)FLONUM_BIAS));
-    emit_label(out, has_bits);
-    emit_unary(out, MACHINE_FLOAT_FROM_BITS, to, TEMPORARY);
-
-    fragment *before = begin_labelled(out, SECTION_COLD, boxed);
-    if (otherwise != NULL) {
-        emit_branch_on_tag(out, from, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, *otherwise);
-        emit_branch_on_field(out, field_at(from, -TAG_OBJECT, 1), IS_UNEQUAL,
-                             immediate((int64_t)header_for(KIND_FLONUM)), *otherwise);
-    }
-    emit_load(out, TEMPORARY, MEMBER_AT(from, TAG_OBJECT, boxed_flonum, number));
-    emit_jump(out, has_bits);
-    out->current = before;
-}
-
 /* ---- Storing ---- */
 
 static bool is_tagged(const slot_state *slot) {
     return slot->is_constant || slot->is_stored || slot->general != NO_MACHINE_REGISTER;
+}
+
+static void store_unboxed_pointer(compiler *c, slot_index slot) {
+    emit_boxing(c, TEMPORARY, slot_at(c, slot));
+    for (slot_state *alias = NULL; (alias = next_alias(c, slot, alias)) != NULL;) {
+        emit_store(&c->out, home_of_slot((slot_index)(alias - c->state->slots)),
+                   in_register(TEMPORARY));
+        alias->floating = NO_MACHINE_REGISTER;
+        alias->is_stored = true;
+    }
 }
 
 void copy_slot_to(compiler *c, slot_index slot, machine_place place) {
@@ -86,8 +59,10 @@ void copy_slot_to(compiler *c, slot_index slot, machine_place place) {
         source = immediate_word(from->sample);
     } else if (from->is_stored) {
         emit_load(&c->out, TEMPORARY, home_of_slot(slot));
+    } else if (is_unboxed_pointer(from)) {
+        store_unboxed_pointer(c, slot);
     } else {
-        emit_boxing(c, TEMPORARY, from->floating);
+        emit_boxing(c, TEMPORARY, from);
     }
     emit_store(&c->out, place, source);
 }
@@ -203,10 +178,11 @@ machine_register general_of(compiler *c, slot_index slot) {
     } else if (from->is_stored) {
         emit_load(&c->out, general, home_of_slot(slot));
     } else {
-        emit_boxing(c, general, from->floating);
+        emit_boxing(c, general, from);
     }
     for (slot_state *alias = NULL; (alias = next_alias(c, slot, alias)) != NULL;) {
         alias->general = general;
+        alias->floating = is_unboxed_pointer(alias) ? NO_MACHINE_REGISTER : alias->floating;
     }
     return general;
 }
@@ -271,6 +247,12 @@ void define_general(compiler *c, slot_index slot, machine_register general, know
 void define_floating(compiler *c, slot_index slot, machine_register floating) {
     define(c, slot)->floating = floating;
     slot_at(c, slot)->known = of_type(TYPE_FLONUM);
+}
+
+void define_unboxed_pointer(compiler *c, slot_index slot, machine_register floating, value type) {
+    define(c, slot)->floating = floating;
+    slot_at(c, slot)->known = of_shape(TYPE_C_POINTER, type);
+    keep_with_code(c, type);
 }
 
 void define_address(compiler *c, slot_index slot, const void *address) {

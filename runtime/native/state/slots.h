@@ -2,7 +2,7 @@
  *
  * A register that one of these functions gives is *pinned*: it is not taken for anything else until
  * unpin_registers. Any function that gives a register may emit code, to spill another value, and so
- * changes what an exit would have to say. Boxing a flonum may stop for a collection. */
+ * changes what an exit would have to say. Boxing may stop for a collection. */
 #ifndef RUNTIME_NATIVE_STATE_SLOTS_H
 #define RUNTIME_NATIVE_STATE_SLOTS_H
 
@@ -16,7 +16,7 @@ static inline void unpin_registers(compiler *c) {
 
 machine_register general_of(compiler *c, slot_index slot);
 
-/* The slot must be known to have a flonum. */
+/* The slot must be known to have a flonum, or must have an unboxed pointer. */
 machine_register floating_of(compiler *c, slot_index slot);
 
 /* A constant as an immediate, and anything else in a register. */
@@ -32,11 +32,6 @@ void copy_slot_to(compiler *c, slot_index slot, machine_place place);
 /* Brings the frame up to date, for one slot or for all that are live. */
 void store_slot(compiler *c, slot_index slot);
 void store_all_slots(compiler *c);
-
-/* Emits code that unboxes `from`. It branches to `*otherwise` if that is no flonum; `otherwise` is
- * NULL if it is known to be one. */
-void emit_unboxing(compiler *c, machine_register to, machine_register from,
-                   const machine_label *otherwise);
 
 /* Records that `floating` has the slot's flonum. */
 void note_unboxed(compiler *c, slot_index slot, machine_register floating);
@@ -56,6 +51,7 @@ machine_register result_floating(compiler *c, slot_index slot);
 
 void define_general(compiler *c, slot_index slot, machine_register general, knowledge known);
 void define_floating(compiler *c, slot_index slot, machine_register floating);
+void define_unboxed_pointer(compiler *c, slot_index slot, machine_register floating, value type);
 void define_constant(compiler *c, slot_index slot, value constant);
 
 /* For a word that is no value, such as a return address. */

@@ -33,7 +33,7 @@
 #define PUSH(r) "push %" #r "\n .seh_pushreg %" #r "\n"
 #define EACH_KEPT_XMM(X) X(6, 64) X(7, 80) X(8, 96) X(9, 112) X(10, 128)
 #define KEEP_XMM(n, at) "movaps %xmm" #n ", " #at "(%rsp)\n .seh_savexmm %xmm" #n ", " #at "\n"
-#define RESTORE_XMM(n, at) "movaps " #at "(%rsp), %xmm" #n "\n"
+#define RESTORE_XMM(n, at) "movaps " #at " - 96(%rbp), %xmm" #n "\n"
 #define PROLOGUE \
     PUSH(rbp) PUSH(rbx) PUSH(r12) PUSH(r13) PUSH(r14) PUSH(r15) PUSH(rsi) PUSH(rdi) \
     "sub $152, %rsp\n .seh_stackalloc 152\n" \

@@ -6,10 +6,13 @@
 #include "runtime/vm/run/interpret.h"
 
 #include "common/os/wipe-stack.h"
+#include "runtime/bytecode/call-samples.h"
 #include "runtime/bytecode/feedback.h"
 #include "runtime/bytecode/intrinsic.h"
 #include "runtime/bytecode/junction.h"
+#include "runtime/native/exit/versions.h"
 #include "runtime/native/tier-up.h"
+#include "runtime/value/c-pointer.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/flonum.h"
 #include "runtime/value/pair.h"
@@ -173,6 +176,22 @@ static inline void note_arguments(const unit *instruction, value *fp) {
     }
 }
 
+/* For the call whose return address is `pc`, unless no machine code will ever use the sample. */
+__attribute__((noinline)) static void sample_call(context *cx, const value *fp, const unit *pc,
+                                                  value seen) {
+    const code *body = code_of_frame(fp);
+    if (cx->world->settings.native != NATIVE_NEVER && stage_of(body) != NATIVE_REFUSED) {
+        note_call_sample(cx, body, pc, seen);
+    }
+}
+
+static inline void sample_pointer_argument(context *cx, value *fp, const unit *pc) {
+    const value *args = arguments_of(call_window_of(fp, pc));
+    if (call_argument_count(pc) > 0 && UNLIKELY(is_c_pointer(args[0]))) {
+        sample_call(cx, fp, pc, object_value(as_c_pointer(args[0])->type));
+    }
+}
+
 static inline intptr_t truncate_quotient(intptr_t dividend, intptr_t divisor) {
     return dividend / divisor;
 }
@@ -332,6 +351,7 @@ OP(VALUE)
     self->run.saved.fp = fp;                                                                \
     self->run.saved.pc = pc;                                                                \
     need_floating(self);                                                                    \
+    sample_pointer_argument(cx, fp, pc);                                                    \
     result = as_primitive(callee)->function(cx, arguments_of(call_window_of(fp, pc)),       \
                                             call_argument_count(pc));                       \
     polled = cx->thread;                                                                    \
@@ -561,6 +581,7 @@ call_slowly:
     } else if (is_kind(callee, KIND_NATIVE)) {
         need_floating(self);
         open_window(self, callee, tail);
+        sample_call(cx, fp, pc, callee);
         result = call_native(cx, object_of(callee), arguments_of(call_window_of(fp, pc)),
                              call_argument_count(pc));
         polled = cx->thread;

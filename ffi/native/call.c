@@ -1,0 +1,264 @@
+/* First every argument is checked, while the interpreter can still take over. Then they are
+ * converted into C's registers, and the call is made. */
+#include "ffi/native/call.h"
+
+#include "ffi/call/foreign-function.h"
+#include "ffi/data/convert.h"
+#include "ffi/native/crossing.h"
+#include "ffi/native/scalars.h"
+#include "runtime/native/state/checks.h"
+#include "runtime/native/state/conform.h"
+#include "runtime/native/state/samples.h"
+#include "runtime/native/state/slots.h"
+#include "runtime/value/string.h"
+#include "runtime/value/vector.h"
+
+enum { MOST_COMPILED_PARAMETERS = 32, STACK_ALIGNMENT = 16 };
+
+typedef struct {
+    const foreign_function *function;
+    const c_type *const *parameters;
+    argument_location locations[MOST_COMPILED_PARAMETERS];
+    int32_t stack_size; /* of the arguments on the C stack, and the room below them */
+    uint32_t kept;      /* how many of the leading arguments it takes to include every pointer */
+} call_plan;
+
+/* A function pointer is most likely given as a callback, which the general path must keep. */
+static bool plan_call(const compiler *c, const operation *call, const foreign_function *function,
+                      call_plan *plan) {
+    const c_type *type = function->head.type;
+    if (type->variadic || function->event_loop || call->count != type->length ||
+        call->count > MOST_COMPILED_PARAMETERS ||
+        !(is_compiled_scalar(type->target) || type->target->form == C_VOID)) {
+        return false;
+    }
+    *plan = (call_plan){.function = function, .parameters = type->parameters};
+    argument_cursor used = {.convention = c->machine->convention};
+    for (uint32_t i = 0; i < call->count; i++) {
+        const c_type *parameter = type->parameters[i];
+        if (!is_compiled_scalar(parameter) || c_is_function_pointer(parameter)) {
+            return false;
+        }
+        plan->locations[i] = next_argument(&used, is_real_type(parameter));
+        plan->kept = parameter->form == C_POINTER ? i + 1 : plan->kept;
+    }
+    plan->stack_size = (int32_t)align_up(
+        used.convention->shadow_size + used.stack_words * sizeof(uint64_t), STACK_ALIGNMENT);
+    return are_locations_known(&used);
+}
+
+/* ---- Checking the arguments ---- */
+
+/* Gives the string back if it has no quick copy, and the check that follows is then a miss. */
+static bool copy_string_in_detour(machine_registers *registers, const void *data) {
+    const exit_record *exit = data;
+    const code *owner = exit->owner;
+    const value given = (value)registers->general[exit->number];
+    const value copy =
+        complete_frames(registers, exit) ? c_text_argument(context_in(registers), given) : FAILED;
+    keep_until_here(owner);
+    registers->general[exit->result] = bits_of(copy);
+    return copy != FAILED || leave_with(registers, FAILING);
+}
+
+/* Replaces a string with its copy as a bytevector, which would do as well for the general path. */
+static void copy_if_string(compiler *c, slot_index slot) {
+    listing *out = &c->out;
+    if (is_ruled_out(c, slot, of_type(TYPE_STRING))) {
+        return;
+    }
+    const machine_register given = general_of(c, slot);
+    const machine_register passed = fresh_general(c);
+    const machine_label done = new_label(out);
+    const exit_record request = {
+        .handler = copy_string_in_detour, .result = passed, .number = given};
+    emit_move(out, passed, in_register(given));
+    emit_branch_on_tag(out, given, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, done);
+    emit_branch_on_field(out, field_at(given, -TAG_OBJECT, 1), IS_EQUAL,
+                         immediate((int64_t)header_for(KIND_STRING)),
+                         detour_label(c, &request, done));
+    emit_label(out, done);
+    define_general(c, slot, passed, of_type(TYPE_UNKNOWN));
+}
+
+static void check_arguments(compiler *c, const operation *call, const call_plan *plan) {
+    for (uint32_t i = 0; i < call->count; i++) {
+        const c_type *parameter = plan->parameters[i];
+        const c_type *other = other_pointer_type(plan->function, i);
+        unpin_registers(c);
+        if (parameter->form == C_POINTER && c_takes_string(parameter)) {
+            copy_if_string(c, argument_slot(call, i));
+        }
+        require_convertible(c, argument_slot(call, i), parameter, other);
+    }
+    unpin_registers(c);
+}
+
+/* A fiber's entry must give up its bindings of GC-inhibit for the call. The interpreter does that.
+ */
+static void check_inhibitions(compiler *c) {
+    emit_load(&c->out, TEMPORARY, IN_ACTIVATION(entry));
+    emit_branch_on_field(&c->out, MEMBER_AT(TEMPORARY, 0, vm_entry, inhibitions), IS_UNEQUAL,
+                         immediate(0), exit_label(c, EXIT_PLANNED));
+}
+
+/* ---- Passing them ---- */
+
+static void pass_on_stack(compiler *c, const operation *call, const call_plan *plan) {
+    for (uint32_t i = 0; i < call->count; i++) {
+        const c_type *parameter = plan->parameters[i];
+        const size_t width = is_real_type(parameter) ? parameter->size : sizeof(uint64_t);
+        if (plan->locations[i].holder == NO_MACHINE_REGISTER) {
+            unpin_registers(c);
+            emit_scalar_store(c, argument_slot(call, i), parameter,
+                              field_at(STACK_REGISTER, plan->locations[i].offset, width));
+        }
+    }
+}
+
+/* The caller's slots are stored, and so are the pointers, which must stay alive. The other
+ * arguments are only in their registers. */
+static const frame_state *plan_state(const compiler *c, const operation *call,
+                                     const call_plan *plan) {
+    frame_state *wanted = copy_state(c);
+    for (slot_index i = 0; i < wanted->size; i++) {
+        slot_state *slot = &wanted->slots[i];
+        slot->general = slot->floating = NO_MACHINE_REGISTER;
+        slot->is_stored = i < call->window;
+    }
+    for (uint32_t i = 0; i < call->count; i++) {
+        slot_state *slot = &wanted->slots[argument_slot(call, i)];
+        const argument_location where = plan->locations[i];
+        *(where.is_floating ? &slot->floating : &slot->general) = where.holder;
+        slot->is_stored = plan->parameters[i]->form == C_POINTER;
+    }
+    return wanted;
+}
+
+static void pass_in_registers(compiler *c, const operation *call, const call_plan *plan) {
+    conform(c, plan_state(c, call, plan));
+    for (uint32_t i = 0; i < call->count; i++) {
+        const c_type *parameter = plan->parameters[i];
+        const machine_register holder = plan->locations[i].holder;
+        if (holder != NO_MACHINE_REGISTER && parameter->form == C_FLOAT) {
+            emit_unary(&c->out, MACHINE_FLOAT_NARROW, holder, holder);
+        } else if (holder != NO_MACHINE_REGISTER && parameter->form != C_DOUBLE) {
+            emit_untagging(&c->out, parameter, slot_at(c, argument_slot(call, i))->known, holder,
+                           holder);
+        }
+    }
+}
+
+/* As open_window, but with only the arguments that are to be kept alive. */
+static void save_window(compiler *c, const operation *call, const call_plan *plan) {
+    listing *out = &c->out;
+    save_position(c, call->return_address);
+    emit_store(out, home_of_slot(call->window), immediate_word(object_value(plan->function)));
+    for (uint32_t i = 0; i < plan->kept; i++) {
+        if (plan->parameters[i]->form != C_POINTER) {
+            emit_store(out, home_of_slot(argument_slot(call, i)), immediate_word(FALSE_VALUE));
+        }
+    }
+    emit_binary(out, MACHINE_ADD, TEMPORARY, FRAME_REGISTER,
+                immediate(home_of_slot(call->window).offset));
+    emit_store(out, IN_ACTIVATION(run.saved.window), in_register(TEMPORARY));
+    emit_store(out, IN_ACTIVATION(run.saved.count), immediate(plan->kept));
+    emit_store(out, IN_ACTIVATION(run.saved.tail), immediate(call->is_tail));
+}
+
+/* The window's slots count as live until the instruction ends, so an exit must have values for
+ * them. */
+static void close_window(compiler *c, const operation *call) {
+    emit_store(&c->out, IN_ACTIVATION(run.saved.window), immediate(0));
+    for (slot_index i = call->window; i < argument_slot(call, call->count); i++) {
+        define_constant(c, i, FALSE_VALUE);
+    }
+}
+
+/* ---- The result ---- */
+
+typedef struct {
+    detour_handler *handler;
+    const c_type *type;
+} result_record;
+
+static bool convert_result_in_detour(machine_registers *registers, const void *data) {
+    const value result = foreign_word_result(
+        context_in(registers), ((const result_record *)data)->type, registers->general[0]);
+    registers->general[0] = bits_of(result);
+    return result != FAILED || leave_with(registers, FAILING);
+}
+
+/* The data of a detour that converts register 0 in place. The window must still be open. */
+static machine_label emit_conversion(compiler *c, const c_type *type) {
+    result_record *record = take_memory(c, sizeof *record);
+    *record = (result_record){convert_result_in_detour, type};
+    return emit_data(&c->out, record, sizeof *record);
+}
+
+/* Leaves the value in register 0, and gives what is known of it. */
+static knowledge tag_integral_result(compiler *c, const c_type *type) {
+    listing *out = &c->out;
+    const machine_operand spare_bits = immediate((int64_t)(64 - 8 * type->size));
+    const machine_label done = new_label(out);
+    emit_binary(out, MACHINE_SHIFT_LEFT, TEMPORARY, 0, spare_bits);
+    emit_binary(out, type->is_signed ? MACHINE_SHIFT_SIGNED : MACHINE_SHIFT_RIGHT, TEMPORARY,
+                TEMPORARY, spare_bits);
+    emit_tagging(out, type, 1, TEMPORARY, shared_detour_label(c, emit_conversion(c, type), done));
+    emit_move(out, 0, in_register(1));
+    emit_label(out, done);
+    return spare_bits.number != 0 ? knowledge_of_integral(type) : of_type(TYPE_UNKNOWN);
+}
+
+static void receive_result(compiler *c, const operation *call, const c_type *type) {
+    knowledge known = of_type(TYPE_UNKNOWN);
+    if (c_is_text(type)) {
+        emit_at_label(&c->out, MACHINE_DETOUR, emit_conversion(c, type));
+    } else if (c_is_integral(type)) {
+        known = tag_integral_result(c, type);
+    }
+    close_window(c, call);
+    if (type->form == C_VOID) {
+        define_constant(c, call->result, UNSPECIFIED);
+    } else if (is_real_type(type)) {
+        define_real(c, call->result, type, 0);
+    } else if (type->form == C_POINTER && !c_is_text(type)) {
+        conclude_with_address(c, call, type, 0);
+    } else {
+        define_general(c, call->result, 0, known);
+    }
+}
+
+/* ---- The whole ---- */
+
+static void move_stack(compiler *c, int32_t distance) {
+    emit_binary(&c->out, MACHINE_ADD, STACK_REGISTER, STACK_REGISTER, immediate(distance));
+}
+
+/* A function from an image has no address until its first call, so until then this is a miss. */
+bool compile_foreign_call(compiler *c, const operation *call, const expected_callee *target) {
+    const void *address = (const void *)foreign_address(target->sample);
+    call_plan plan;
+    if (!is_worth_guessing(c, target) || !plan_call(c, call, object_of(target->sample), &plan)) {
+        return false;
+    }
+    if (address == NULL) {
+        emit_exit(c, EXIT_MISS);
+        return true;
+    }
+    emit_poll(c);
+    check_callee(c, target);
+    keep_with_code(c, target->sample);
+    check_inhibitions(c);
+    require_floating(c);
+    check_arguments(c, call, &plan);
+
+    move_stack(c, -(plan.stack_size + CROSSING_SIZE));
+    pass_on_stack(c, call, &plan);
+    pass_in_registers(c, call, &plan);
+    save_window(c, call, &plan);
+    emit_crossing(c, address, plan.stack_size);
+    move_stack(c, plan.stack_size + CROSSING_SIZE);
+    receive_result(c, call, plan.function->head.type->target);
+    return true;
+}

@@ -1,0 +1,176 @@
+/* Resolves a path against a C type, and emits the address arithmetic and the checks. */
+#include "ffi/native/route.h"
+
+#include "ffi/types/layout.h"
+#include "runtime/native/state/checks.h"
+#include "runtime/native/state/samples.h"
+#include "runtime/native/state/slots.h"
+#include "runtime/value/symbol.h"
+
+/* ---- Planning ---- */
+
+/* The offsets of a whole route then fit an instruction. */
+static bool has_small_size(const c_type *type) {
+    return c_size(type) != 0 && c_size(type) <= INT32_MAX / (LONGEST_ROUTE + 1);
+}
+
+static void plan_to_follow(route *way, route_step *step) {
+    step->follows = way->is_followed = true;
+    way->is_in_array = false;
+    way->is_const = way->type->to_const;
+    way->type = c_pointee(way->type);
+}
+
+static bool plan_member(route *way, route_step *step, value name) {
+    c_member member;
+    if (way->type->form == C_POINTER) {
+        plan_to_follow(way, step);
+    }
+    if (!has_small_size(way->type) || !c_has_member(way->type, name, &member)) {
+        return false;
+    }
+    step->offset = member.offset;
+    way->type = member.type;
+    return true;
+}
+
+/* An index just after the pointer indexes that pointer. */
+static bool plan_element(route *way, route_step *step, slot_index index) {
+    const bool is_first = step == way->steps;
+    step->index = index;
+    step->length = C_OPEN_LENGTH;
+    if (!is_first && way->type->form == C_POINTER) {
+        plan_to_follow(way, step);
+    } else if (!is_first) {
+        if (way->type->form != C_ARRAY || (c_is_open_array(way->type) && way->is_in_array)) {
+            return false;
+        }
+        step->length = way->type->length;
+        way->is_in_array = way->is_in_array || !c_is_open_array(way->type);
+        way->type = way->type->target;
+    }
+    step->stride = c_size(way->type);
+    return has_small_size(way->type);
+}
+
+/* A step that is not a constant symbol is taken for an index. */
+bool plan_route(const compiler *c, const operation *call, uint32_t length,
+                const c_type *pointer_type, route *out) {
+    *out = (route){.pointer = argument_slot(call, 0),
+                   .pointer_type = pointer_type,
+                   .count = length - 1,
+                   .type = c_pointee(pointer_type),
+                   .is_const = pointer_type->to_const};
+    bool is_valid = out->count <= LONGEST_ROUTE && has_small_size(out->type);
+    for (uint32_t i = 0; is_valid && i < out->count; i++) {
+        const slot_index slot = argument_slot(call, i + 1);
+        const slot_state *given = slot_at(c, slot);
+        is_valid = given->is_constant && is_symbol(given->sample)
+                       ? plan_member(out, &out->steps[i], given->sample)
+                       : plan_element(out, &out->steps[i], slot);
+    }
+    return is_valid;
+}
+
+/* ---- Emitting ---- */
+
+typedef struct {
+    machine_register address;
+    int32_t offset;           /* that is yet to be added to it */
+    machine_register bounded; /* has the pointer whose bounds apply, unless NO_MACHINE_REGISTER */
+} cursor;
+
+static void add_offset(listing *out, cursor *at) {
+    emit_binary(out, MACHINE_ADD, at->address, at->address, immediate(at->offset));
+    at->offset = 0;
+}
+
+/* Checks a whole element, so that no member of it needs a check of its own. The size is taken from
+ * the high end, since adding it to a wild address might wrap around. */
+static void check_bounds(compiler *c, cursor *at, size_t size) {
+    listing *out = &c->out;
+    if (at->bounded == NO_MACHINE_REGISTER) {
+        return;
+    }
+    const machine_label miss = exit_label(c, EXIT_MISS);
+    add_offset(out, at);
+    emit_branch_on_field(out, MEMBER_AT(at->bounded, TAG_OBJECT, c_pointer, extent.low), IS_ABOVE,
+                         in_register(at->address), miss);
+    emit_load(out, TEMPORARY, MEMBER_AT(at->bounded, TAG_OBJECT, c_pointer, extent.high));
+    emit_binary(out, MACHINE_SUBTRACT, TEMPORARY, TEMPORARY, immediate((int64_t)size));
+    emit_branch(out, at->address, IS_ABOVE, in_register(TEMPORARY), miss);
+}
+
+/* A tagged index is already a multiple of the fixnum's unit. */
+static void add_index(compiler *c, const cursor *at, const route_step *step, bool may_overflow) {
+    const size_t unit_size = bits_of(make_fixnum(1));
+    listing *out = &c->out;
+    machine_register distance = require_general(c, step->index, of_type(TYPE_FIXNUM), EXIT_MISS);
+    const machine_label miss = exit_label(c, EXIT_MISS);
+    if (step->length != C_OPEN_LENGTH) {
+        emit_branch(out, distance, IS_NOT_BELOW,
+                    immediate_word(make_fixnum((intptr_t)step->length)), miss);
+    }
+    size_t factor = step->stride;
+    if (factor % unit_size == 0) {
+        factor /= unit_size;
+    } else {
+        emit_binary(out, MACHINE_SHIFT_SIGNED, TEMPORARY, distance, immediate(FIXNUM_SHIFT));
+        distance = TEMPORARY;
+    }
+    if (factor != 1) {
+        emit_checked(out, may_overflow ? MACHINE_CHECKED_MULTIPLY : MACHINE_MULTIPLY, TEMPORARY,
+                     distance, immediate((int64_t)factor), miss);
+        distance = TEMPORARY;
+    }
+    emit_binary(out, MACHINE_ADD, at->address, at->address, in_register(distance));
+}
+
+static void emit_step(compiler *c, cursor *at, const route_step *step) {
+    if (step->follows) {
+        emit_load(&c->out, at->address, word_at(at->address, at->offset));
+        emit_branch(&c->out, at->address, IS_EQUAL, immediate(0), exit_label(c, EXIT_MISS));
+        *at = (cursor){at->address, 0, NO_MACHINE_REGISTER};
+    }
+    at->offset += (int32_t)step->offset;
+    if (step->stride != 0) {
+        add_index(c, at, step, step->length == C_OPEN_LENGTH);
+    }
+    if (step->stride != 0 && step->length == C_OPEN_LENGTH) {
+        check_bounds(c, at, step->stride);
+    }
+}
+
+static cursor load_address(compiler *c, const route *way) {
+    keep_with_code(c, object_value(way->pointer_type));
+    require(c, way->pointer, of_shape(TYPE_C_POINTER, object_value(way->pointer_type)), EXIT_MISS);
+    cursor at = {fresh_general(c), 0, NO_MACHINE_REGISTER};
+    if (is_unboxed_pointer(slot_at(c, way->pointer))) {
+        emit_unary(&c->out, MACHINE_FLOAT_TO_BITS, at.address, floating_of(c, way->pointer));
+    } else {
+        at.bounded = general_of(c, way->pointer);
+        emit_load(&c->out, at.address, MEMBER_AT(at.bounded, TAG_OBJECT, c_pointer, address));
+    }
+    return at;
+}
+
+/* The first element is often reached several times in a row, but is checked only once. */
+machine_place emit_route(compiler *c, const route *way) {
+    const route_step *step = way->steps;
+    const route_step *indexing = way->count > 0 && step->stride != 0 ? step++ : NULL;
+    cursor at = load_address(c, way);
+    const checked_element first = {slot_at(c, way->pointer)->identity,
+                                   indexing != NULL ? slot_at(c, indexing->index)->identity : 0};
+    const bool is_checked = is_same_element(c->state->in_bounds, first);
+    if (indexing != NULL) {
+        add_index(c, &at, indexing, !is_checked);
+    }
+    if (!is_checked) {
+        check_bounds(c, &at, c_size(c_pointee(way->pointer_type)));
+        c->state->in_bounds = first;
+    }
+    for (; step < way->steps + way->count; step++) {
+        emit_step(c, &at, step);
+    }
+    return field_at(at.address, at.offset, c_is_aggregate(way->type) ? 0 : way->type->size);
+}

@@ -1,0 +1,253 @@
+/* Integers, bools, reals and pointers, in each direction. */
+#include "ffi/native/scalars.h"
+
+#include "ffi/data/convert.h"
+#include "runtime/native/compile/numbers.h"
+#include "runtime/native/state/checks.h"
+#include "runtime/native/state/paths.h"
+#include "runtime/native/state/samples.h"
+#include "runtime/native/state/slots.h"
+#include "runtime/value/vector.h"
+
+/* ---- From C ---- */
+
+void emit_word_load(listing *out, const c_type *type, machine_register to, machine_place place) {
+    emit_access(out, type->is_signed ? MACHINE_LOAD_SIGNED : MACHINE_LOAD, to, place);
+}
+
+void emit_tagging(listing *out, const c_type *type, machine_register to, machine_register from,
+                  machine_label too_large) {
+    const bool is_wide = type->size == sizeof(uint64_t);
+    if (type->form == C_BOOL) {
+        const machine_label done = new_label(out);
+        emit_move(out, to, immediate_word(FALSE_VALUE));
+        emit_branch(out, from, IS_EQUAL, immediate(0), done);
+        emit_move(out, to, immediate_word(TRUE_VALUE));
+        emit_label(out, done);
+    } else if (is_wide && type->is_signed) {
+        emit_checked(out, MACHINE_CHECKED_MULTIPLY, to, from, immediate_word(make_fixnum(1)),
+                     too_large);
+    } else {
+        if (is_wide) {
+            emit_branch(out, from, IS_ABOVE, immediate(FIXNUM_MAX), too_large);
+        }
+        emit_binary(out, MACHINE_SHIFT_LEFT, to, from, immediate(FIXNUM_SHIFT));
+    }
+}
+
+/* In the host's floating-point environment, widening might flush a tiny float to zero. */
+void define_real(compiler *c, slot_index slot, const c_type *type, machine_register floating) {
+    if (type->form == C_FLOAT) {
+        require_floating(c);
+        emit_unary(&c->out, MACHINE_FLOAT_WIDEN, floating, floating);
+    }
+    define_floating(c, slot, floating);
+}
+
+void define_pointer(compiler *c, slot_index slot, const c_type *type, machine_register address) {
+    const machine_register unboxed = fresh_floating(c);
+    emit_unary(&c->out, MACHINE_FLOAT_FROM_BITS, unboxed, address);
+    define_unboxed_pointer(c, slot, unboxed, object_value(type));
+}
+
+void conclude_with_address(compiler *c, const operation *op, const c_type *type,
+                           machine_register address) {
+    const bool was_reachable = c->is_reachable;
+    const path *null = fork_path(c, false);
+    emit_branch(&c->out, address, IS_EQUAL, immediate(0), null->label);
+    define_pointer(c, op->result, type, address);
+    finish_operation(c, op);
+    if (was_reachable) {
+        resume_path(c, null);
+        define_constant(c, op->result, FALSE_VALUE);
+    }
+}
+
+/* ---- Checks on the way to C ---- */
+
+/* One comparison without sign checks both ends of the range. */
+static void require_integer(compiler *c, slot_index slot, const c_type *type) {
+    const intptr_t least = type->minimum > FIXNUM_MIN ? (intptr_t)type->minimum : FIXNUM_MIN;
+    const intptr_t greatest = type->maximum < FIXNUM_MAX ? (intptr_t)type->maximum : FIXNUM_MAX;
+    require(c, slot, of_type(TYPE_FIXNUM), EXIT_MISS);
+    if (least == FIXNUM_MIN && greatest == FIXNUM_MAX) {
+        return;
+    }
+    machine_register number = general_of(c, slot);
+    if (least != 0) {
+        emit_binary(&c->out, MACHINE_SUBTRACT, TEMPORARY, number,
+                    immediate_word(make_fixnum(least)));
+        number = TEMPORARY;
+    }
+    emit_branch(&c->out, number, IS_ABOVE, immediate_word(make_fixnum(greatest - least)),
+                exit_label(c, EXIT_MISS));
+}
+
+/* The two booleans differ in one bit. */
+static int64_t truth_bit(void) {
+    return (int64_t)(bits_of(TRUE_VALUE) ^ bits_of(FALSE_VALUE));
+}
+
+static void require_boolean(compiler *c, slot_index slot) {
+    emit_binary(&c->out, MACHINE_OR, TEMPORARY, general_of(c, slot), immediate(truth_bit()));
+    emit_branch(&c->out, TEMPORARY, IS_UNEQUAL, immediate_word(TRUE_VALUE),
+                exit_label(c, EXIT_MISS));
+}
+
+/* A finite number that is too large for a float is an error. It narrows to an infinity, and so only
+ * a float with the greatest exponent needs a closer look. */
+static void require_float_range(compiler *c, machine_register number) {
+    enum { FLOAT_EXPONENT = 0x7f800000 };
+    listing *out = &c->out;
+    const machine_label fits = new_label(out);
+    const machine_label special = new_label(out);
+    const machine_label miss = exit_label(c, EXIT_MISS);
+    require_floating(c);
+    emit_unary(out, MACHINE_FLOAT_NARROW, TEMPORARY, number);
+    emit_unary(out, MACHINE_FLOAT_TO_BITS, TEMPORARY, TEMPORARY);
+    emit_binary(out, MACHINE_AND, TEMPORARY, TEMPORARY, immediate(FLOAT_EXPONENT));
+    emit_branch(out, TEMPORARY, IS_EQUAL, immediate(FLOAT_EXPONENT), special);
+    emit_label(out, fits);
+
+    /* Only a finite number less itself is zero, which alone is equal to itself. */
+    fragment *before = begin_labelled(out, SECTION_COLD, special);
+    emit_binary(out, MACHINE_FLOAT_SUBTRACT, TEMPORARY, number, in_register(number));
+    emit_comparison(out, MACHINE_FLOAT_BRANCH_IF, TEMPORARY, IS_EQUAL, in_register(TEMPORARY),
+                    miss);
+    emit_jump(out, fits);
+    out->current = before;
+}
+
+static void require_real(compiler *c, slot_index slot, const c_type *type) {
+    if (type_at(c, slot) != TYPE_FLONUM) {
+        require_floating(c);
+        define_floating(c, slot, real_in(c, slot));
+    }
+    if (type->form == C_FLOAT) {
+        require_float_range(c, floating_of(c, slot));
+    }
+}
+
+static machine_place kind_in(machine_register object) {
+    return field_at(object, -TAG_OBJECT, 1);
+}
+
+static machine_operand kind_operand(object_kind kind) {
+    return immediate((int64_t)header_for(kind));
+}
+
+/* Ends a fragment with a jump to `suits` for a bytevector that may stand for such a pointer. */
+static void test_bytevector(listing *out, machine_register object, const c_type *type,
+                            machine_label suits, machine_label miss) {
+    const c_type *target = c_pointee(type);
+    const bool may_suit = target->form == C_VOID || c_size(target) != 0;
+    emit_branch_on_field(out, type->to_const ? kind_in(object) : word_at(object, -TAG_OBJECT),
+                         IS_UNEQUAL, kind_operand(KIND_BYTEVECTOR), miss);
+    if (!c_is_byte(target)) {
+        emit_branch_on_field(out, MEMBER_AT(object, TAG_OBJECT, bytevector, length), IS_BELOW,
+                             immediate((int64_t)c_size(target)), miss);
+    }
+    emit_jump(out, may_suit ? suits : miss);
+}
+
+/* Falls through for a pointer whose type is none of those that are known to suit. */
+static void test_pointer_type(compiler *c, machine_register pointer, const c_type *type,
+                              const c_type *also, machine_label suits) {
+    const c_type *const candidates[] = {also, c_known_pointer_to(type->target, false),
+                                        c_known_pointer_to(type->target, true)};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        if (candidates[i] != NULL) {
+            keep_with_code(c, object_value(candidates[i]));
+            emit_branch_on_field(&c->out, MEMBER_AT(pointer, TAG_OBJECT, c_pointer, type), IS_EQUAL,
+                                 immediate_word(candidates[i]), suits);
+        }
+    }
+}
+
+static void require_address(compiler *c, slot_index slot, const c_type *type, const c_type *also) {
+    listing *out = &c->out;
+    const machine_register given = general_of(c, slot);
+    const knowledge known = slot_at(c, slot)->known;
+    if (known.type == TYPE_C_POINTER && known.shape != NULL &&
+        c_points_alike(c_pointee(type), c_pointee(object_of(known.shape)))) {
+        return;
+    }
+    const machine_label miss = exit_label(c, EXIT_MISS);
+    const machine_label suits = new_label(out);
+    const machine_label no_object = new_label(out);
+    const machine_label no_pointer = new_label(out);
+    emit_branch_on_tag(out, given, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, no_object);
+    emit_branch_on_field(out, kind_in(given), IS_UNEQUAL, kind_operand(KIND_C_DATA), no_pointer);
+    if (type->target->form != C_VOID) {
+        test_pointer_type(c, given, type, also, suits);
+        emit_jump(out, miss);
+    }
+    emit_label(out, suits);
+
+    fragment *before = begin_labelled(out, SECTION_COLD, no_object);
+    emit_branch(out, given, IS_EQUAL, immediate_word(FALSE_VALUE), suits);
+    emit_jump(out, miss);
+    emit_label(out, no_pointer);
+    test_bytevector(out, given, type, suits, miss);
+    out->current = before;
+}
+
+void require_convertible(compiler *c, slot_index slot, const c_type *type, const c_type *also) {
+    if (type->form == C_POINTER) {
+        require_address(c, slot, type, also);
+    } else if (type->form == C_BOOL) {
+        require_boolean(c, slot);
+    } else if (is_real_type(type)) {
+        require_real(c, slot, type);
+    } else {
+        require_integer(c, slot, type);
+    }
+}
+
+/* ---- To C ---- */
+
+static void emit_address(listing *out, knowledge known, machine_register to,
+                         machine_register from) {
+    const machine_label done = new_label(out);
+    const machine_label null = new_label(out);
+    const machine_label bytes = new_label(out);
+    if (known.type != TYPE_C_POINTER) {
+        emit_branch(out, from, IS_EQUAL, immediate_word(FALSE_VALUE), null);
+        emit_branch_on_field(out, kind_in(from), IS_UNEQUAL, kind_operand(KIND_C_DATA), bytes);
+    }
+    emit_load(out, to, MEMBER_AT(from, TAG_OBJECT, c_pointer, address));
+    emit_label(out, done);
+
+    fragment *before = begin_labelled(out, SECTION_COLD, null);
+    emit_move(out, to, immediate(0));
+    emit_jump(out, done);
+    emit_label(out, bytes);
+    emit_binary(out, MACHINE_ADD, to, from, immediate(offsetof(bytevector, bytes) - TAG_OBJECT));
+    emit_jump(out, done);
+    out->current = before;
+}
+
+void emit_untagging(listing *out, const c_type *type, knowledge known, machine_register to,
+                    machine_register from) {
+    if (type->form == C_POINTER) {
+        emit_address(out, known, to, from);
+    } else if (type->form == C_BOOL) {
+        emit_binary(out, MACHINE_SHIFT_RIGHT, to, from,
+                    immediate(__builtin_ctzll((uint64_t)truth_bit())));
+    } else {
+        emit_binary(out, MACHINE_SHIFT_SIGNED, to, from, immediate(FIXNUM_SHIFT));
+    }
+}
+
+void emit_scalar_store(compiler *c, slot_index slot, const c_type *type, machine_place place) {
+    listing *out = &c->out;
+    if (type->form == C_DOUBLE) {
+        emit_access(out, MACHINE_FLOAT_STORE, floating_of(c, slot), place);
+    } else if (type->form == C_FLOAT) {
+        emit_unary(out, MACHINE_FLOAT_NARROW, TEMPORARY, floating_of(c, slot));
+        emit_access(out, MACHINE_FLOAT_STORE, TEMPORARY, place);
+    } else {
+        emit_untagging(out, type, slot_at(c, slot)->known, TEMPORARY, general_of(c, slot));
+        emit_store(out, place, in_register(TEMPORARY));
+    }
+}
