@@ -15,18 +15,26 @@
   (let loop ((i 0))
     (or (= i 2500) (and (holds? (and (> i 500) (odd? i))) (loop (+ i 1))))))
 
-;; Claims that the body is true, where `p` is `target` as it comes from each source in turn.
+(define sources '(argument loaded returned loaded-and-tested returned-and-tested))
+
+;; Claims that the body is true, where `p` is `target` as it comes from each source in turn. A test for
+;; NULL lets a pointer stay unboxed, where otherwise it would share its variable with #f.
 (define-syntax test-pointer
   (syntax-rules ()
     ((_ claim target (p rare?) body ...)
-     (test claim '(argument loaded returned)
+     (test claim sources
            (let ((f (c-callback "bool(int *, int *, bool)" (lambda (p other rare?) body ...))))
              (filter-map
               (lambda (source holds?) (and (always-holds? holds?) source))
-              '(argument loaded returned)
+              sources
               (list (lambda (rare?) (call_with_pointers f target #f rare?))
                     (lambda (rare?) (c-set! holder target) (let ((p (c-ref holder))) body ...))
-                    (lambda (rare?) (let ((p (echo target))) body ...)))))))))
+                    (lambda (rare?) (let ((p (echo target))) body ...))
+                    (lambda (rare?)
+                      (c-set! holder target)
+                      (let ((p (c-ref holder))) (if p (let () body ...) (let () body ...))))
+                    (lambda (rare?)
+                      (let ((p (echo target))) (if p (let () body ...) (let () body ...)))))))))))
 
 (define kept (make-vector 2 #f))
 (define (keep! i p) (vector-set! kept i p))
@@ -183,6 +191,17 @@
                                (c-set! holder #f)
                                (when (= i 1000) (churn))
                                (c-ref p 1)))))
+          ((> i 1000) result)))
+
+(define (read-after-allocating p count)
+  (do ((i 0 (+ i 1)) (junk #f (vector -1 -1 -1))) ((= i count) (and junk (c-ref p 1)))))
+
+(test "so it does while only machine code allocates" 20
+      (do ((i 0 (+ i 1))
+           (result #f (begin (replace-held!)
+                             (let ((p (c-ref holder)))
+                               (c-set! holder #f)
+                               (and p (read-after-allocating p (if (= i 1000) 2000000 1)))))))
           ((> i 1000) result)))
 
 (test "a pointer that a hot c-set! stores keeps its memory alive" 20
