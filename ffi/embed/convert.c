@@ -1,6 +1,7 @@
 /* Makes Scheme values from the host's data, and reads them back. */
 #include "ffi/embed/pointer.h"
 #include "ffi/embed/request.h"
+#include "ffi/embed/shortcut.h"
 #include "runtime/number/number.h"
 #include "runtime/text/print.h"
 #include "runtime/value/c-text.h"
@@ -16,9 +17,9 @@ typedef struct {
     size_t count;
 } host_array;
 
-static value from_boolean(context *cx __attribute__((unused)),
-                          request *self __attribute__((unused)), void *data) {
-    return make_boolean(*(const int *)data != 0);
+static value from_immediate(context *cx __attribute__((unused)),
+                            request *self __attribute__((unused)), void *data) {
+    return *(const value *)data;
 }
 
 static value from_integer(context *cx, request *self __attribute__((unused)), void *data) {
@@ -63,16 +64,53 @@ static value from_list(context *cx, request *self, void *data) {
     return items != FAILED ? list_from_vector(cx, items, 0, vector_length(items)) : FAILED;
 }
 
+__attribute__((noinline)) static foster_status
+make_immediate_by_request(value immediate, foster_ref *out, const char *function) {
+    request self = {.function = function, .task = from_immediate, .data = (void *)&immediate};
+    return request_make(&self, out);
+}
+
+/* Gives the host a reference to a value that is not in the heap. */
+__attribute__((always_inline)) static inline foster_status
+make_immediate(value immediate, foster_ref *out, const char *function) {
+    shortcut quick;
+    if (LIKELY(out != NULL) && begin_shortcut(&quick)) {
+        const foster_ref made = reference_try_make(quick.tables, quick.thread, immediate);
+        if (LIKELY(made != FOSTER_NONE)) {
+            *out = made;
+            return finish_shortcut(quick);
+        }
+        give_up_shortcut(quick);
+    }
+    return make_immediate_by_request(immediate, out, function);
+}
+
 foster_status foster_from_boolean(int truth, foster_ref *out) {
-    return request_make(REQUEST(from_boolean, &truth), out);
+    return make_immediate(make_boolean(truth != 0), out, __func__);
+}
+
+__attribute__((noinline)) static foster_status make_bignum(int64_t number, foster_ref *out,
+                                                           const char *function) {
+    return request_make(&(request){.function = function, .task = from_integer, .data = &number},
+                        out);
 }
 
 foster_status foster_from_integer(int64_t number, foster_ref *out) {
-    return request_make(REQUEST(from_integer, &number), out);
+    return LIKELY(fits_fixnum(number))
+               ? make_immediate(make_fixnum((intptr_t)number), out, __func__)
+               : make_bignum(number, out, __func__);
+}
+
+__attribute__((noinline)) static foster_status make_boxed_flonum(double number, foster_ref *out,
+                                                                 const char *function) {
+    return request_make(&(request){.function = function, .task = from_double, .data = &number},
+                        out);
 }
 
 foster_status foster_from_double(double number, foster_ref *out) {
-    return request_make(REQUEST(from_double, &number), out);
+    const value encoded = encode_flonum(number);
+    return LIKELY(is_immediate_flonum(encoded)) ? make_immediate(encoded, out, __func__)
+                                                : make_boxed_flonum(number, out, __func__);
 }
 
 foster_status foster_from_string(const char *text, foster_ref *out) {
@@ -119,16 +157,19 @@ static value read_reference(context *cx, request *self, void *data) {
     return v != FAILED ? order->reader(cx, self, v, order->out, order->count) : FAILED;
 }
 
-static foster_status read_value(const char *function, reading order, size_t out_size) {
-    if (order.count != NULL) {
-        *order.count = 0;
+__attribute__((noinline)) static foster_status read_value(foster_ref ref, void *out, size_t *count,
+                                                          size_t out_size, value_reader *reader,
+                                                          const char *function) {
+    if (count != NULL) {
+        *count = 0;
     }
+    reading order = {reader, ref, out, count};
     request self = {.function = function, .task = read_reference, .data = &order};
-    return request_fill(&self, order.out, out_size);
+    return request_fill(&self, out, out_size);
 }
 
 #define READ(reader, ref, out, count) \
-    read_value(__func__, (reading){reader, ref, (void *)(out), count}, sizeof *(out))
+    read_value(ref, (void *)(out), count, sizeof *(out), reader, __func__)
 
 /* Not every reader needs every parameter. */
 #define READER(name)                                                                              \
@@ -264,16 +305,48 @@ foster_status foster_to_text(foster_ref object, char **out) {
     return READ(to_text, object, out, NULL);
 }
 
+/* Begins a shortcut, and gives the reference's value, if that passes `test`. Otherwise ABSENT, with
+ * the thread outside. */
+__attribute__((always_inline)) static inline value
+begin_reading(shortcut *quick, foster_ref object, bool (*test)(value), const void *out) {
+    if (LIKELY(out != NULL) && begin_shortcut(quick)) {
+        const value found = handle_get(&quick->tables->references, object);
+        if (LIKELY(test(found))) {
+            return found;
+        }
+        give_up_shortcut(*quick);
+    }
+    return ABSENT;
+}
+
 foster_status foster_to_boolean(foster_ref object, int *out) {
-    return READ(to_boolean, object, out, NULL);
+    shortcut quick;
+    const value found = begin_reading(&quick, object, is_boolean, out);
+    if (found == ABSENT) {
+        return READ(to_boolean, object, out, NULL);
+    }
+    *out = is_true(found);
+    return finish_shortcut(quick);
 }
 
 foster_status foster_to_integer(foster_ref object, int64_t *out) {
-    return READ(to_integer, object, out, NULL);
+    shortcut quick;
+    const value found = begin_reading(&quick, object, is_fixnum, out);
+    if (found == ABSENT) {
+        return READ(to_integer, object, out, NULL);
+    }
+    *out = fixnum_of(found);
+    return finish_shortcut(quick);
 }
 
 foster_status foster_to_double(foster_ref object, double *out) {
-    return READ(to_double, object, out, NULL);
+    shortcut quick;
+    const value found = begin_reading(&quick, object, is_immediate_flonum, out);
+    if (found == ABSENT) {
+        return READ(to_double, object, out, NULL);
+    }
+    *out = immediate_flonum_of(found);
+    return finish_shortcut(quick);
 }
 
 foster_status foster_to_string(foster_ref object, char **out) {

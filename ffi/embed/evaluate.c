@@ -1,4 +1,4 @@
-/* The calls that run Scheme: evaluating, loading, calling and interrupting; and environments. */
+/* The calls that run Scheme: evaluating, loading and interrupting; and environments. */
 #include "ffi/embed/evaluate.h"
 
 #include "ffi/embed/library-path.h"
@@ -8,7 +8,6 @@
 #include "runtime/value/cell.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
-#include "runtime/value/vector.h"
 #include "runtime/vm/deadline/interrupt.h"
 #include "runtime/vm/state/entry.h"
 
@@ -145,28 +144,6 @@ static value define(context *cx, request *self, void *data) {
 foster_status foster_define(foster_ref environment, const char *name, foster_ref object) {
     named_variable fresh = {environment, name, object};
     return request_run(REQUEST(define, &fresh), NULL);
-}
-
-typedef struct {
-    foster_ref procedure;
-    const foster_ref *args;
-    size_t count;
-} application;
-
-static value apply(context *cx, request *self, void *data) {
-    const application *call = data;
-    const value procedure =
-        given_value_that(cx, self, call->procedure, "procedure", is_procedure, "a procedure");
-    const value args =
-        procedure != FAILED ? given_values(cx, self, call->args, call->count, "args") : FAILED;
-    return args != FAILED ? run_procedure(cx, procedure, as_vector(args)->items, call->count)
-                          : FAILED;
-}
-
-foster_status foster_call(foster_ref procedure, const foster_ref *args, size_t count,
-                          foster_ref *result) {
-    application call = {procedure, args, count};
-    return request_run(REQUEST(apply, &call), result);
 }
 
 static value identify(context *cx, request *self __attribute__((unused)), void *data) {

@@ -1,156 +1,126 @@
-/* The table of handles. A handle's low 32 bits say which slot it names, and its high 32 bits are
- * the stamp that the slot had when the handle was made. */
+/* Grows a table of handles, and moves free slots between it and the threads' caches. */
 #include "ffi/embed/handle-table.h"
 
 #include "runtime/value/condition.h"
 #include "runtime/value/mix.h"
-#include "runtime/vm/deadline/interrupt.h"
 
-enum {
-    STRIPES = 64,
-    PAGE_SLOTS = 128,
-    MOST_PAGES = UINT32_MAX / STRIPES / PAGE_SLOTS,
-    CACHE_LINE = 64
-};
+#include <inttypes.h>
 
-typedef struct {
-    _Atomic uint32_t stamp; /* odd while in use; it steps at each add and each remove */
-    uint32_t next_free;     /* guarded by the stripe's lock */
-    value contents;
-} handle_slot;
+/* Ends the table's two lists of free slots. No slot has this index. */
+#define NO_SLOT UINT32_MAX
 
-/* A stripe's pages of slots. Slots never move, so a reader may go on using a directory that has
- * been replaced. */
-typedef struct {
-    size_t capacity;
-    _Atomic(handle_slot *) pages[];
-} directory;
+enum { MOST_PAGES = UINT32_MAX / HANDLE_PAGE_SLOTS, SLOTS_IN_REFILL = MOST_CACHED_SLOTS / 2 };
 
-typedef struct {
-    _Atomic(directory *) directory;
-    foster_lock lock; /* guards the rest, and changes to the directory */
-    uint32_t page_count;
-    uint32_t first_free; /* a slot's position plus one, or zero for none */
-    char apart[CACHE_LINE];
-} stripe;
-
-struct handle_table {
-    uint32_t first_stamp;
-    stripe stripes[STRIPES];
-};
-
-handle_table *make_handle_table(context *cx, uint32_t serial) {
-    handle_table *table = allocate(cx, sizeof *table);
-    if (table != NULL) {
-        table->first_stamp = (uint32_t)((serial * MIX_MULTIPLIER) >> 32) & ~1U;
-    }
-    return table;
+void handle_table_start(handle_table *table, uint32_t serial) {
+    table->serial = serial;
+    table->first_free = NO_SLOT;
+    atomic_init(&table->first_returned, NO_SLOT);
 }
 
-/* NULL if the stripe has no such slot. */
-static handle_slot *slot_at(const stripe *home, uint32_t place) {
-    const directory *index = atomic_load_explicit(&home->directory, memory_order_acquire);
-    if (index == NULL || place / PAGE_SLOTS >= index->capacity) {
-        return NULL;
-    }
-    handle_slot *page =
-        atomic_load_explicit(&index->pages[place / PAGE_SLOTS], memory_order_acquire);
-    return page != NULL ? &page[place % PAGE_SLOTS] : NULL;
+/* The array of pages has room for one less than a power of two. */
+static bool is_array_full(uint32_t page_count) {
+    return (page_count & (page_count + 1)) == 0;
 }
 
-static directory *directory_with_room(context *cx, stripe *home) {
-    directory *old = atomic_load(&home->directory);
-    if (old != NULL && home->page_count < old->capacity) {
-        return old;
+/* Makes `page` the table's last, and frees its slots. `larger` replaces the array of pages, unless
+ * it is NULL. The caller has the lock. */
+static void install_page(handle_table *table, handle_slot *page, handle_slot **larger) {
+    const uint32_t first_stamp = (uint32_t)((table->serial * MIX_MULTIPLIER) >> 32) & ~1U;
+    const uint32_t first_index = atomic_load(&table->slot_count);
+    const uint32_t page_count = first_index / HANDLE_PAGE_SLOTS;
+    for (uint32_t i = HANDLE_PAGE_SLOTS; i > 0; i--) {
+        atomic_init(&page[i - 1].stamp, first_stamp);
+        page[i - 1].next_free = table->first_free;
+        table->first_free = first_index + i - 1;
     }
-    const size_t capacity = (size_t)home->page_count * 2 + 1;
-    directory *fresh = allocate(cx, array_size(sizeof *fresh, capacity, sizeof fresh->pages[0]));
-    if (fresh != NULL) {
-        fresh->capacity = capacity;
-        for (size_t i = 0; old != NULL && i < old->capacity; i++) {
-            atomic_init(&fresh->pages[i], atomic_load(&old->pages[i]));
+    handle_slot **pages = atomic_load(&table->pages);
+    if (larger != NULL) {
+        for (uint32_t i = 0; i < page_count; i++) {
+            larger[i] = pages[i];
         }
-        atomic_store(&home->directory, fresh);
+        pages = larger;
     }
-    return fresh;
+    pages[page_count] = page;
+    atomic_store(&table->pages, pages);
+    atomic_store(&table->slot_count, first_index + HANDLE_PAGE_SLOTS);
 }
 
-static bool add_page(context *cx, stripe *home, uint32_t first_stamp) {
-    if (home->page_count == MOST_PAGES) {
-        fail(cx, ERROR_LIMIT, NIL, "too many references: %d are not yet released",
-             MOST_PAGES * PAGE_SLOTS);
+/* Adds a page, unless another thread does so first. It allocates before it takes the lock, so that
+ * a thread that waits for memory holds up no other. */
+static bool grow(context *cx, handle_table *table) {
+    const uint32_t slot_count = atomic_load(&table->slot_count);
+    const uint32_t page_count = slot_count / HANDLE_PAGE_SLOTS;
+    if (page_count == MOST_PAGES) {
+        fail(cx, ERROR_LIMIT, NIL, "too many references: %" PRIu32 " are not yet released",
+             slot_count);
         return false;
     }
-    directory *index = directory_with_room(cx, home);
-    handle_slot *page = index != NULL ? allocate(cx, PAGE_SLOTS * sizeof *page) : NULL;
+    handle_slot **larger = NULL;
+    if (is_array_full(page_count)) {
+        const size_t capacity = (size_t)page_count * 2 + 1;
+        larger = (handle_slot **)allocate(cx, array_size(0, capacity, sizeof(handle_slot *)));
+        if (larger == NULL) {
+            return false;
+        }
+    }
+    handle_slot *page = allocate(cx, HANDLE_PAGE_SLOTS * sizeof *page);
     if (page == NULL) {
         return false;
     }
-    for (uint32_t i = PAGE_SLOTS; i > 0; i--) {
-        atomic_init(&page[i - 1].stamp, first_stamp);
-        page[i - 1].next_free = home->first_free;
-        home->first_free = home->page_count * PAGE_SLOTS + i;
+    foster_lock_acquire(cx->thread, &table->lock);
+    if (atomic_load(&table->slot_count) == slot_count) {
+        install_page(table, page, larger);
     }
-    atomic_store(&index->pages[home->page_count++], page);
+    foster_lock_release(&table->lock);
     return true;
 }
 
-uint64_t handle_add(context *cx, handle_table *table, value contents) {
-    const uint32_t which = (uint32_t)(thread_of(cx)->id % STRIPES);
-    stripe *home = &table->stripes[which];
-    uint64_t handle = 0;
-    foster_lock_acquire(cx->thread, &home->lock);
-    if (home->first_free != 0 || add_page(cx, home, table->first_stamp)) {
-        const uint32_t place = home->first_free - 1;
-        handle_slot *slot = slot_at(home, place);
-        const uint32_t stamp = atomic_load_explicit(&slot->stamp, memory_order_relaxed) + 1;
-        home->first_free = slot->next_free;
-        slot_set(&slot->contents, contents);
-        atomic_store_explicit(&slot->stamp, stamp, memory_order_release);
-        handle = (uint64_t)stamp << 32 | (place * STRIPES + which);
+/* Moves some of the table's free slots, if it has any, to a cache that has none of them. */
+static void take_free_slots(const context *cx, handle_table *table, slot_cache *cache) {
+    foster_lock_acquire(cx->thread, &table->lock);
+    if (table->first_free == NO_SLOT) {
+        table->first_free = atomic_exchange(&table->first_returned, NO_SLOT);
     }
-    foster_lock_release(&home->lock);
-    return handle;
-}
-
-static uint32_t stamp_of(uint64_t handle) {
-    return (uint32_t)(handle >> 32);
-}
-
-static uint32_t place_of(uint64_t handle) {
-    return (uint32_t)handle / STRIPES;
-}
-
-static handle_slot *slot_of(const handle_table *table, uint64_t handle) {
-    return stamp_of(handle) % 2 != 0 ? slot_at(&table->stripes[handle % STRIPES], place_of(handle))
-                                     : NULL;
-}
-
-value handle_get(const handle_table *table, uint64_t handle) {
-    const handle_slot *slot = slot_of(table, handle);
-    if (slot == NULL || atomic_load(&slot->stamp) != stamp_of(handle)) {
-        return ABSENT;
+    *cache = (slot_cache){.serial = table->serial, .first = table->first_free};
+    for (; cache->count < SLOTS_IN_REFILL && table->first_free != NO_SLOT; cache->count++) {
+        table->first_free = handle_slot_at(table, table->first_free)->next_free;
     }
-    /* handle_remove changes the stamp before it touches the contents. So if the stamp is unchanged
-     * after this load, the contents are this handle's. */
-    const value contents = __atomic_load_n(&slot->contents, __ATOMIC_ACQUIRE);
-    return atomic_load(&slot->stamp) == stamp_of(handle) ? contents : ABSENT;
+    foster_lock_release(&table->lock);
 }
 
-bool handle_remove(context *cx, handle_table *table, uint64_t handle) {
-    handle_slot *slot = slot_of(table, handle);
-    uint32_t stamp = stamp_of(handle);
-    if (slot == NULL || !atomic_compare_exchange_strong(&slot->stamp, &stamp, stamp + 1)) {
+bool slot_cache_refill(context *cx, handle_table *table, slot_cache *cache) {
+    while (!slot_cache_has_slot(table, cache)) {
+        take_free_slots(cx, table, cache);
+        if (cache->count == 0 && !grow(cx, table)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The returned list is only ever pushed onto or taken whole, so the push has no ABA problem. */
+void slot_cache_flush(handle_table *table, slot_cache *cache) {
+    if (slot_cache_has_slot(table, cache)) {
+        handle_slot *last = handle_slot_at(table, cache->first);
+        for (uint32_t i = 1; i < cache->count; i++) {
+            last = handle_slot_at(table, last->next_free);
+        }
+        uint32_t rest = atomic_load(&table->first_returned);
+        do {
+            last->next_free = rest;
+        } while (!atomic_compare_exchange_weak(&table->first_returned, &rest, cache->first));
+    }
+    *cache = (slot_cache){.serial = table->serial};
+}
+
+bool handle_remove(handle_table *table, slot_cache *cache, uint64_t handle) {
+    if (!is_plausible_handle(table, handle)) {
         return false;
     }
-    slot_set(&slot->contents, FALSE_VALUE);
-
-    /* The slot goes back to the stripe that made it. Otherwise free slots would pile up with a
-     * thread that only releases. */
-    stripe *home = &table->stripes[handle % STRIPES];
-    foster_lock_acquire(cx->thread, &home->lock);
-    slot->next_free = home->first_free;
-    home->first_free = place_of(handle) + 1;
-    foster_lock_release(&home->lock);
-    return true;
+    if (!slot_cache_has_room(table, cache)) {
+        slot_cache_flush(table, cache);
+    }
+    handle_slot *slot = handle_slot_at(table, (uint32_t)handle);
+    log_slots(&slot->contents, 1);
+    return free_handle_slot(slot, cache, handle);
 }

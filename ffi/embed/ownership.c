@@ -1,5 +1,6 @@
 /* The calls that end or extend what the host owns: references, scopes and copies. */
 #include "ffi/embed/request.h"
+#include "ffi/embed/shortcut.h"
 
 #include <stdlib.h>
 
@@ -8,8 +9,20 @@ static value release(context *cx, request *self, void *data) {
     return reference_release(cx, ref) ? UNSPECIFIED : refuse_reference(cx, self, ref, "object");
 }
 
+__attribute__((noinline)) static foster_status release_by_request(foster_ref object) {
+    request self = {.function = "foster_release", .task = release, .data = &object};
+    return object != FOSTER_NONE ? request_run(&self, NULL) : status_succeed();
+}
+
 foster_status foster_release(foster_ref object) {
-    return object != FOSTER_NONE ? request_run(REQUEST(release, &object), NULL) : status_succeed();
+    shortcut quick;
+    if (begin_shortcut(&quick)) {
+        if (handle_try_remove(&quick.tables->references, &quick.thread->reference_slots, object)) {
+            return finish_shortcut(quick);
+        }
+        give_up_shortcut(quick);
+    }
+    return release_by_request(object);
 }
 
 typedef struct {
@@ -28,17 +41,17 @@ foster_status foster_retain(foster_ref object, foster_ref *out) {
     return request_fill(REQUEST(retain, &order), out, sizeof *out);
 }
 
-static value open_scope(context *cx, request *self __attribute__((unused)), void *data) {
+static value begin_scope(context *cx, request *self __attribute__((unused)), void *data) {
     foster_scope *out = data;
     *out = scope_open(cx, SCOPE_OF_HOST);
     return done_if(*out != 0);
 }
 
 foster_status foster_scope_open(foster_scope *out) {
-    return request_fill(REQUEST(open_scope, out), out, sizeof *out);
+    return request_fill(REQUEST(begin_scope, out), out, sizeof *out);
 }
 
-static value close_scope(context *cx, request *self, void *data) {
+static value end_scope(context *cx, request *self, void *data) {
     if (scope_close(cx, *(const foster_scope *)data, SCOPE_OF_HOST)) {
         return UNSPECIFIED;
     }
@@ -47,7 +60,7 @@ static value close_scope(context *cx, request *self, void *data) {
 }
 
 foster_status foster_scope_close(foster_scope scope) {
-    return request_run(REQUEST(close_scope, &scope), NULL);
+    return request_run(REQUEST(end_scope, &scope), NULL);
 }
 
 void foster_free(void *memory) {

@@ -2,25 +2,16 @@
  * out of a scope, or outlives the world, leaves nothing dangling. */
 #include "ffi/embed/reference.h"
 
-#include "ffi/embed/handle-table.h"
-#include "runtime/vm/state/vm-thread.h"
+#include "ffi/embed/reference-tables.h"
 
-/* The contents of ROOT_REFERENCES. This struct and `scope` are aligned, so as values their
- * addresses look like fixnums. */
-typedef struct {
-    handle_table *references, *scopes;
-} handle_tables;
+static handle_tables *tables(const context *cx) {
+    return handle_tables_of(cx->world);
+}
 
-typedef struct scope {
-    struct scope *outer;
-    foster_scope handle;
-    scope_kind kind;
-    foster_ref *owned; /* some may have been released already */
-    size_t count, capacity;
-} scope;
-
-static const handle_tables *tables(const context *cx) {
-    return untag_pointer(root_get(cx, ROOT_REFERENCES), TAG_FIXNUM);
+static void return_cached_slots(const world *home, foster_thread *record) {
+    vm_thread *thread = record->object;
+    slot_cache_flush(&handle_tables_of(home)->references, &thread->reference_slots);
+    slot_cache_flush(&handle_tables_of(home)->scopes, &thread->scope_slots);
 }
 
 bool references_start(context *cx) {
@@ -28,15 +19,15 @@ bool references_start(context *cx) {
     if (both == NULL) {
         return false;
     }
-    both->references = make_handle_table(cx, cx->world->generation * 2);
-    both->scopes = make_handle_table(cx, cx->world->generation * 2 + 1);
+    handle_table_start(&both->references, cx->world->generation * 2);
+    handle_table_start(&both->scopes, cx->world->generation * 2 + 1);
     root_set(cx, ROOT_REFERENCES, tag_pointer(both, TAG_FIXNUM));
-    return both->references != NULL && both->scopes != NULL;
+    cx->world->release_thread = return_cached_slots;
+    return true;
 }
 
-static scope *scope_of(const context *cx, foster_scope handle) {
-    const value found = handle_get(tables(cx)->scopes, handle);
-    return found != ABSENT ? untag_pointer(found, TAG_FIXNUM) : NULL;
+static open_scope *scope_of(const context *cx, foster_scope handle) {
+    return find_scope(tables(cx), handle);
 }
 
 /* The variable that names the innermost scope, for opening or closing one. A foreign call on a
@@ -48,7 +39,7 @@ static foster_scope *innermost_scope_place(const context *cx, scope_kind kind) {
 
 /* The scope that is to own a new reference, or NULL. A call that has moved to another thread does
  * not use that thread's scopes. */
-static scope *owning_scope(const context *cx) {
+static open_scope *owning_scope(const context *cx) {
     bool moved = false;
     for (const vm_entry *entry = entry_of(cx); entry != NULL && entry->on_fiber;
          entry = outer_entry(entry)) {
@@ -62,11 +53,12 @@ static scope *owning_scope(const context *cx) {
 
 value reference_get(const context *cx, foster_ref ref) {
     return ref == FOSTER_GLOBAL ? root_get(cx, ROOT_INTERACTION_ENVIRONMENT)
-                                : handle_get(tables(cx)->references, ref);
+                                : handle_get(&tables(cx)->references, ref);
 }
 
 bool reference_release(context *cx, foster_ref ref) {
-    return ref == FOSTER_GLOBAL || handle_remove(cx, tables(cx)->references, ref);
+    return ref == FOSTER_GLOBAL ||
+           handle_remove(&tables(cx)->references, &thread_of(cx)->reference_slots, ref);
 }
 
 void references_release(context *cx, const foster_ref *refs, size_t count) {
@@ -77,7 +69,7 @@ void references_release(context *cx, const foster_ref *refs, size_t count) {
 }
 
 /* Forgets the released references first, so that a long-lived scope grows only with live ones. */
-static bool make_room(context *cx, scope *owner) {
+static bool make_room(context *cx, open_scope *owner) {
     size_t live = 0;
     for (size_t i = 0; i < owner->count; i++) {
         if (reference_get(cx, owner->owned[i]) != ABSENT) {
@@ -103,11 +95,13 @@ static bool make_room(context *cx, scope *owner) {
 }
 
 foster_ref reference_make_unscoped(context *cx, value contents) {
-    return contents != FAILED ? handle_add(cx, tables(cx)->references, contents) : FOSTER_NONE;
+    return contents != FAILED
+               ? handle_add(cx, &tables(cx)->references, &thread_of(cx)->reference_slots, contents)
+               : FOSTER_NONE;
 }
 
 foster_ref reference_make(context *cx, value contents) {
-    scope *owner = owning_scope(cx);
+    open_scope *owner = owning_scope(cx);
     if (contents == FAILED ||
         (owner != NULL && owner->count == owner->capacity && !make_room(cx, owner))) {
         return FOSTER_NONE;
@@ -120,42 +114,43 @@ foster_ref reference_make(context *cx, value contents) {
 }
 
 foster_scope scope_open(context *cx, scope_kind kind) {
-    scope *fresh = allocate(cx, sizeof *fresh);
+    open_scope *fresh = allocate(cx, sizeof *fresh);
     if (fresh == NULL) {
         return 0;
     }
     foster_scope *place = innermost_scope_place(cx, kind);
     fresh->outer = scope_of(cx, *place);
-    fresh->kind = kind;
-    fresh->handle = handle_add(cx, tables(cx)->scopes, tag_pointer(fresh, TAG_FIXNUM));
+    fresh->is_of_procedure = kind == SCOPE_OF_PROCEDURE;
+    fresh->handle = handle_add(cx, &tables(cx)->scopes, &thread_of(cx)->scope_slots,
+                               tag_pointer(fresh, TAG_FIXNUM));
     if (fresh->handle != 0) {
         *place = fresh->handle;
     }
     return fresh->handle;
 }
 
-static void release_scope(context *cx, const scope *closed) {
+static void release_scope(context *cx, const open_scope *closed) {
     references_release(cx, closed->owned, closed->count);
-    handle_remove(cx, tables(cx)->scopes, closed->handle);
+    handle_remove(&tables(cx)->scopes, &thread_of(cx)->scope_slots, closed->handle);
 }
 
 bool scope_close(context *cx, foster_scope handle, scope_kind kind) {
     /* A host procedure whose scope lies inside this one has not returned: it may be waiting on
      * another fiber. It keeps its scope, and those that it opened. */
     foster_scope *place = innermost_scope_place(cx, kind);
-    scope *innermost = scope_of(cx, *place);
-    scope *survivor = NULL;
-    scope *target = innermost;
+    open_scope *innermost = scope_of(cx, *place);
+    open_scope *survivor = NULL;
+    open_scope *target = innermost;
     for (; target != NULL && target->handle != handle; target = target->outer) {
-        if (target->kind == SCOPE_OF_PROCEDURE) {
+        if (target->is_of_procedure) {
             survivor = target;
         }
     }
-    if (target == NULL || target->kind != kind) {
+    if (target == NULL || target->is_of_procedure != (kind == SCOPE_OF_PROCEDURE)) {
         return false;
     }
 
-    const scope *closed = survivor != NULL ? survivor->outer : innermost;
+    const open_scope *closed = survivor != NULL ? survivor->outer : innermost;
     for (; closed != target->outer; closed = closed->outer) {
         release_scope(cx, closed);
     }

@@ -34,10 +34,7 @@ static foster_status record_failure(context *cx, const request *self) {
     return self->refusal;
 }
 
-/* Not inlined, so that its locals lie in the span that the collector scans. */
-static __attribute__((noinline)) foster_status run_managed(context *cx, request *self,
-                                                           foster_ref *result) {
-    const value outcome = self->task(cx, self, self->data);
+foster_status request_finish(context *cx, const request *self, value outcome, foster_ref *result) {
     if (outcome == FAILED) {
         return record_failure(cx, self);
     }
@@ -48,6 +45,12 @@ static __attribute__((noinline)) foster_status run_managed(context *cx, request 
         }
     }
     return status_succeed();
+}
+
+/* Not inlined, so that its locals lie in the span that the collector scans. */
+static __attribute__((noinline)) foster_status run_managed(context *cx, request *self,
+                                                           foster_ref *result) {
+    return request_finish(cx, self, self->task(cx, self, self->data), result);
 }
 
 foster_status request_run(request *self, foster_ref *result) {

@@ -42,6 +42,10 @@ foster_status request_make(request *self, foster_ref *out);
  * zeroed first, and a NULL `out` is an error. */
 foster_status request_fill(request *self, void *out, size_t size);
 
+/* The last managed step of request_run, for a caller that opens its own entry. Records the status
+ * of a task that gave `outcome`, and makes the reference unless `result` is NULL. */
+foster_status request_finish(context *cx, const request *self, value outcome, foster_ref *result);
+
 /* A task's result, when it has no value to give. */
 static inline value done_if(bool succeeded) {
     return succeeded ? UNSPECIFIED : FAILED;

@@ -10,7 +10,7 @@
 static inline foster_status status_succeed_on(vm_thread *thread) {
     if (UNLIKELY(thread->may_have_failed)) {
         thread->may_have_failed = false;
-        status_succeed();
+        return status_succeed();
     }
     return FOSTER_OK;
 }

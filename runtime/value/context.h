@@ -76,6 +76,8 @@ typedef struct world {
     /* From ffi/. Releases what a foreign call kept, once it is known that the call will never
      * return. */
     void (*release_kept)(context *cx, value kept);
+    /* From ffi/. Takes back what an exiting thread has cached. It must not allocate or wait. */
+    void (*release_thread)(const struct world *home, foster_thread *thread);
     /* From ffi/. Lets the debugger stop at a failure that is about to end activations, while
      * their frames are still intact. */
     void (*break_at_failure)(context *cx, struct transfer *what);

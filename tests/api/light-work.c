@@ -109,6 +109,22 @@ static void text_results(void) {
     does_not_wait(return_same_text, 12, "returning a string again as a const char *");
 }
 
+static foster_ref add;
+
+static bool add_by_foster_call(int number) {
+    foster_ref args[2];
+    foster_ref result;
+    int64_t sum;
+    MUST(foster_from_integer(number, &args[0]));
+    MUST(foster_from_integer(1, &args[1]));
+    MUST(foster_call(add, args, 2, &result));
+    MUST(foster_to_integer(result, &sum));
+    MUST(foster_release(result));
+    MUST(foster_release(args[1]));
+    MUST(foster_release(args[0]));
+    return sum == number + 1;
+}
+
 static void *release_soon(void *unused) {
     for (int i = 0; i < NAPS_TO_REACH_WAIT; i++) {
         nap();
@@ -180,6 +196,8 @@ static void *run_tests(void *unused) {
     scheme_work("light-work");
     kinds_of_callback();
     text_results();
+    add = value_of("(lambda (x y) (+ x y))");
+    does_not_wait(add_by_foster_call, 2, "foster_call, with small integers in and out");
     other_work();
     work_during_clearing();
     return unused;

@@ -32,6 +32,46 @@ static void releasing(void) {
     tap_int(taken, 0, "numbers that never were references are refused");
 }
 
+/* A reference's low half is the index of its slot, so the greatest of them shows how far the table
+ * has grown. These tests come before any that makes it large. */
+enum { SMALL_TABLE = 512, HANDED_OVER = 100, ROUNDS = 40 };
+static uint32_t greatest_slot;
+
+static foster_ref watched_integer(int64_t number) {
+    const foster_ref made = integer(number);
+    greatest_slot = (uint32_t)made > greatest_slot ? (uint32_t)made : greatest_slot;
+    return made;
+}
+
+static void *make_and_release(void *unused) {
+    MUST(foster_release(watched_integer(1)));
+    return unused;
+}
+
+static void *make_many(void *refs) {
+    for (int i = 0; i < HANDED_OVER; i++) {
+        ((foster_ref *)refs)[i] = watched_integer(i);
+    }
+    return NULL;
+}
+
+static void reusing(void) {
+    for (int round = 0; round < ROUNDS; round++) {
+        on_new_thread(make_and_release, NULL);
+    }
+    tap_ok(greatest_slot < SMALL_TABLE, "a thread that exits gives its free slots back");
+
+    greatest_slot = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        foster_ref refs[HANDED_OVER];
+        on_new_thread(make_many, refs);
+        for (int i = 0; i < HANDED_OVER; i++) {
+            MUST(foster_release(refs[i]));
+        }
+    }
+    tap_ok(greatest_slot < SMALL_TABLE, "and so does one that only releases");
+}
+
 static void keeping(void) {
     static foster_ref refs[MANY];
     char text[32];
@@ -132,13 +172,52 @@ static void sharing(void) {
     tap_int(faults, 0, "a read that races a release gives the right value, or FOSTER_STALE");
 }
 
+static foster_ref contested[MANY];
+static atomic_int releases;
+
+static void *release_all(void *unused) {
+    for (int i = 0; i < MANY; i++) {
+        releases += foster_release(contested[i]) == FOSTER_OK;
+    }
+    return unused;
+}
+
+static void racing_releases(void) {
+    for (int i = 0; i < MANY; i++) {
+        contested[i] = integer(i);
+    }
+    const pthread_t rival = start_thread(release_all, NULL);
+    release_all(NULL);
+    pthread_join(rival, NULL);
+    tap_int(releases, MANY, "of two threads that release a reference, one succeeds");
+}
+
+static void restarting(void) {
+    const foster_ref old = integer(1);
+    MUST(foster_release(integer(2)));
+    MUST(foster_shutdown(-1));
+    foster_ref refs[HANDED_OVER];
+    has_status(foster_from_integer(1, refs), FOSTER_NOT_RUNNING, "a number needs a running Foster");
+    MUST(foster_init(NULL));
+    make_many(refs);
+    int wrong = 0;
+    for (int i = 0; i < HANDED_OVER; i++) {
+        int64_t number;
+        wrong += foster_to_integer(refs[i], &number) != FOSTER_OK || number != i;
+    }
+    tap_ok(wrong == 0 && !is_live(old), "after a restart, a thread uses none of its old slots");
+}
+
 int main(void) {
     const foster_options options = {.size = sizeof options, .max_heap_size = 32 << 20};
     MUST(foster_init(&options));
     releasing();
+    reusing();
     keeping();
     scopes();
     filling();
     sharing();
+    racing_releases();
+    restarting();
     return tap_done();
 }

@@ -7,6 +7,7 @@
 #include "runtime/os/errors.h"
 #include "runtime/os/vector-registers.h"
 #include "runtime/vm/state/entry.h"
+#include "runtime/vm/state/slot-cache.h"
 
 /* The VM's bits in a thread's request word, beside REQUEST_ALARM. */
 enum {
@@ -56,6 +57,8 @@ struct vm_thread {
     value thunks;          /* a list from interrupt_thread_with, oldest first */
     _Atomic int64_t alarm; /* when the timer is to give the thread REQUEST_ALARM */
     uint64_t traces_seen;  /* see was_stressed, in deadline/cleanup-allowance.c */
+
+    slot_cache reference_slots, scope_slots;
 
     /* The thread's SRFI 18 object. NULL until first asked for; it may be from an earlier world. */
     struct scheme_thread *identity;

@@ -44,6 +44,10 @@ static void destroy_thread(foster_thread *record) {
         end_thread(thread->identity,
                    thread->identity->adopted ? THREAD_RETURNED : THREAD_TERMINATED);
     }
+    const world *running = running_world;
+    if (running != NULL && running->release_thread != NULL) {
+        running->release_thread(running, record);
+    }
     keep_counts_of(thread);
     destroy_entries(thread->open);
     destroy_entries(thread->dormant);

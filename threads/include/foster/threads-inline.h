@@ -169,6 +169,24 @@ static inline void foster_thread_leave(foster_thread *thread) {
     atomic_store_explicit(&thread->managed, 0, memory_order_release);
 }
 
+/* Like foster_thread_enter_as for light code, but it never waits, and calls nothing. False, with
+ * the thread still outside, if the thread has a request that a poll would see. */
+static inline bool foster_thread_try_enter_light(foster_thread *thread, const void *span_base) {
+    atomic_store_explicit(&thread->managed, FOSTER_MANAGED_LIGHT, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst); /* as in foster_thread_enter_as */
+    const uint32_t requests = atomic_load_explicit(&thread->request, memory_order_acquire);
+    if ((requests & ~(uint32_t)FOSTER_REQUEST_ONLY_LIGHT) != 0) {
+        /* The request may be only FOSTER_REQUEST_FENCE, for which this store is the fence. */
+        atomic_store(&thread->managed, FOSTER_MANAGED_LIGHT);
+        if (atomic_load(&thread->request) >= FOSTER_REQUEST_POLLED) {
+            foster_thread_leave(thread);
+            return false;
+        }
+    }
+    thread->span_base = span_base;
+    return true;
+}
+
 /* The poll: whether any request is pending. When it is true, call foster_thread_safepoint. */
 static inline bool foster_thread_requested(const foster_thread *thread) {
     return atomic_load_explicit(&thread->request, memory_order_relaxed) >= FOSTER_REQUEST_POLLED;
