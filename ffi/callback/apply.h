@@ -37,11 +37,12 @@ __attribute__((always_inline)) static inline bool
 apply_callback(context *cx, const c_callback *self, const incoming_call *call) {
     const c_type *type = self->head.type;
     value *args = ON_STACK(value, type->length + 1);
+    argument_reader reader = {.call = call};
     if (self->converts_floats) {
         need_floating(current_activation(cx));
     }
     for (size_t i = 0; i < type->length; i++) {
-        args[i] = c_load(cx, type->parameters[i], argument_address(call, i));
+        args[i] = read_argument(cx, &reader, type->parameters[i]);
         if (UNLIKELY(args[i] == FAILED)) {
             c_explain(cx, "argument %zu of callback %s", i + 1, type->spelling);
             return false;

@@ -21,18 +21,17 @@ typedef struct {
     value condition; /* what was raised; for an exit or an escape, a condition that says so */
 } callback_failure;
 
-/* Once a callback has started, only `head.released` and `last_failure` change. */
+/* Once a callback has started, only `head.released`, `entered_code` and `last_failure` change. */
 typedef struct {
     callback_head head;
     value target;           /* a procedure, or the cell of a variable that has one */
-    const value *procedure; /* points to `target`, or to that cell's contents; for the fast path */
+    const value *procedure; /* points to `target`, or to that cell's contents */
     callback_lifetime lifetime;
-    bool converts_floats;  /* a parameter or the result may contain a floating-point number */
-    bool allows_fast_path; /* it is not for one use, and has no time limit */
-    /* An argument word below this limit converts directly to a fixnum, whichever parameter it is
-     * for. */
-    uintptr_t small_words;
+    bool converts_floats; /* a parameter may contain a floating-point number */
     int64_t time_limit;
+
+    /* A code object whose way in from C suits this callback, or #f; see way-in.h. */
+    value entered_code;
 
     /* NULL means that C gets zero. The trampoline has a copy of the fallback, but a running call
      * uses this field: once the callback is released, the trampoline may be reused and its copy

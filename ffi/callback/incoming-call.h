@@ -10,13 +10,23 @@
 typedef struct {
     const trampoline *trampoline;
     void *result;
-    void *const *arguments; /* from libffi; NULL if the arguments are in `words` */
-    uintptr_t words[DIRECT_WORDS];
+
+    /* Which of these it has depends on whether the trampoline has a receiver. */
+    union {
+        const received_arguments *received;
+        void *const *addresses; /* from libffi */
+    };
 } incoming_call;
 
-static inline const void *argument_address(const incoming_call *call, size_t index) {
-    return call->arguments != NULL ? call->arguments[index] : &call->words[index];
-}
+/* Reads a call's arguments in order. To start, set `call` and zero the rest. */
+typedef struct {
+    const incoming_call *call;
+    size_t index;
+    argument_cursor used;
+} argument_reader;
+
+/* The Scheme value of the next argument, which has that type; or FAILED. */
+value read_argument(context *cx, argument_reader *reader, const c_type *type);
 
 /* The activation in which the callback's procedure runs: the first of its entry. */
 static inline activation *callback_activation(const context *cx) {

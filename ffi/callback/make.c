@@ -50,31 +50,12 @@ static bool check_parts(context *cx, const c_type *type, value target,
     return false;
 }
 
-static bool may_contain_floats(const c_type *type) {
-    return !c_is_integral(type) && type->form != C_POINTER && type->form != C_VOID;
-}
-
-static bool may_convert_floats(const c_type *function) {
-    bool found = may_contain_floats(function->target);
+static bool takes_floats(const c_type *function) {
+    bool found = false;
     for (size_t i = 0; i < function->length; i++) {
-        found = found || may_contain_floats(function->parameters[i]);
+        found = found || c_contains_floats(function->parameters[i]);
     }
     return found;
-}
-
-/* Computes the callback's `small_words`: every parameter's type can represent each number below the
- * result, and each such number is a fixnum. The result is 0 if any parameter is a bool, or is not
- * an integer. */
-static uintptr_t count_small_words(const c_type *function) {
-    uint64_t greatest = FIXNUM_MAX;
-    for (size_t i = 0; i < function->length; i++) {
-        const c_type *parameter = function->parameters[i];
-        if (!c_is_integral(parameter) || parameter->form == C_BOOL) {
-            return 0;
-        }
-        greatest = parameter->maximum < greatest ? parameter->maximum : greatest;
-    }
-    return (uintptr_t)greatest + 1;
 }
 
 /* Gives the callback its trampoline and any queue, and makes it a root. The final store, to the
@@ -125,9 +106,8 @@ value start_callback(context *cx, value idle, value target, const callback_optio
         .target = target,
         .procedure = is_kind(target, KIND_CELL) ? &as_cell(target)->contents : &self->target,
         .lifetime = options->lifetime,
-        .converts_floats = may_convert_floats(function),
-        .allows_fast_path = options->lifetime != CALLBACK_FOR_ONE_USE && options->time_limit == 0,
-        .small_words = count_small_words(function),
+        .converts_floats = takes_floats(function),
+        .entered_code = FALSE_VALUE,
         .time_limit = options->time_limit,
         .declared_fallback = options->fallback,
         .queue_length = options->queue_length,

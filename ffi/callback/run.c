@@ -11,10 +11,10 @@
 #include "ffi/callback/apply.h"
 #include "ffi/callback/recover.h"
 #include "ffi/callback/release.h"
+#include "ffi/callback/way-in.h"
 #include "ffi/status/status-inline.h"
 #include "runtime/vm/boundary/host-to-scheme-inline.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
-#include "runtime/vm/run/run-procedure-inline.h"
 
 /* Returns the trampoline's callback, which the activation then keeps alive; or NULL if the callback
  * has been released, or belongs to an earlier world. A racing release is harmless, because no
@@ -50,6 +50,9 @@ __attribute__((noinline)) static bool run_general(context *cx, const incoming_ca
         skip_call_after_abort(cx, self, call);
         return false;
     }
+    if (call->trampoline->receiver.routine != NULL) {
+        prepare_way_in(callback_activation(cx), self);
+    }
     if (UNLIKELY(!apply_callback(cx, self, call))) {
         return recover_from_failure(cx, call);
     }
@@ -57,32 +60,22 @@ __attribute__((noinline)) static bool run_general(context *cx, const incoming_ca
     return false;
 }
 
-/* The fast path, for a Scheme closure whose arguments came as words. It leaves every other case to
- * run_general, and its result means the same as that function's. Like run_general, it is not
- * inlined, so that the collector scans its locals. */
-__attribute__((noinline)) static bool run_words(context *cx, const incoming_call *call) {
+/* The compiled path. It leaves every other case to run_general, and its result means the same as
+ * that function's. The collector need not scan its locals: the activation keeps what it uses. */
+__attribute__((always_inline)) static inline bool run_compiled(vm_entry *entry,
+                                                               const incoming_call *call) {
+    context *cx = &entry->cx;
     const c_callback *self = take_callback(cx, call->trampoline);
-    const value procedure =
-        LIKELY(self != NULL && self->allows_fast_path) ? slot_get(self->procedure) : ABSENT;
-    if (UNLIKELY(!is_closure(procedure) || follows_abort(cx))) {
+    const value result = LIKELY(self != NULL) && LIKELY(!follows_abort(cx))
+                             ? run_by_way_in(entry, self, call->received)
+                             : DECLINING;
+    if (UNLIKELY(result == DECLINING)) {
         return run_general(cx, call);
     }
-    const c_type *type = self->head.type;
-    value args[DIRECT_WORDS];
-    for (size_t i = 0; i < type->length; i++) {
-        const uintptr_t word = call->words[i];
-        if (LIKELY(word < self->small_words)) {
-            args[i] = make_fixnum((intptr_t)word);
-        } else if ((args[i] = c_word_value(cx, type->parameters[i], word)) == FAILED) {
-            return run_general(cx, call);
-        }
-    }
-    const value result =
-        run_procedure_inline(cx, callback_activation(cx), procedure, args, type->length);
-    if (UNLIKELY(!return_to_c(cx, type, result, call->result))) {
+    if (UNLIKELY(!return_to_c(cx, self->head.type, result, call->result))) {
         return recover_from_failure(cx, call);
     }
-    status_succeed_on(thread_of(cx));
+    status_succeed_on(entry->thread);
     return false;
 }
 
@@ -95,7 +88,7 @@ __attribute__((cold, noinline)) static void report_failure(sys_errors host_error
 
 /* `call` lies in the outermost of the runtime's C frames, so its address is the span's base. */
 __attribute__((always_inline)) static inline void enter_and_run(const incoming_call *call,
-                                                                bool in_words) {
+                                                                bool is_compiled) {
     vm_entry *entry = NULL;
     const foster_status status = host_enter_inline(&entry, call, ENTRY_CALLBACK);
     if (UNLIKELY(status != FOSTER_OK)) {
@@ -106,7 +99,7 @@ __attribute__((always_inline)) static inline void enter_and_run(const incoming_c
     }
     const sys_errors host_errors = os_errors_read(entry->thread->errors);
     entry->base.run.origin.c_caller = call;
-    const bool report = in_words ? run_words(&entry->cx, call) : run_general(&entry->cx, call);
+    const bool report = is_compiled ? run_compiled(entry, call) : run_general(&entry->cx, call);
     const vm_thread *thread = host_leave_inline(entry);
     if (UNLIKELY(report)) {
         report_failure(host_errors);
@@ -117,14 +110,13 @@ __attribute__((always_inline)) static inline void enter_and_run(const incoming_c
 
 static void handle_libffi_call(ffi_cif *cif, void *result, void **arguments, void *from) {
     (void)cif;
-    enter_and_run(&(incoming_call){from, result, arguments, {0}}, false);
+    enter_and_run(&(incoming_call){from, result, .addresses = arguments}, false);
 }
 
-static uintptr_t handle_direct_call(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e,
-                                    void *from) {
-    ffi_arg result = 0;
-    enter_and_run(&(incoming_call){from, &result, NULL, {a, b, c, d, e}}, true);
-    return (uintptr_t)result;
+static uint64_t handle_compiled_call(const received_arguments *arguments, const c_receiver *from) {
+    uint64_t result = 0;
+    enter_and_run(&(incoming_call){(const trampoline *)from, &result, .received = arguments}, true);
+    return result;
 }
 
-const trampoline_handlers callback_handlers = {handle_libffi_call, handle_direct_call};
+const trampoline_handlers callback_handlers = {handle_libffi_call, handle_compiled_call};

@@ -8,6 +8,7 @@
 #include "runtime/value/c-text.h"
 #include "runtime/value/vector.h"
 #include "runtime/value/work.h"
+#include "runtime/vm/state/entry.h"
 
 #include <stdlib.h>
 
@@ -104,6 +105,9 @@ bool store_result_slowly(context *cx, const c_type *type, value v, void *result)
         return text != NULL &&
                (type->to_const ? store_const_text(cx, v, text, size, (const char **)result)
                                : store_owned_text(cx, text, size, (char **)result));
+    }
+    if (c_contains_floats(type)) {
+        need_floating(current_activation(cx));
     }
     if (c_has_members(type)) {
         return store_struct(cx, type, v, result);

@@ -22,6 +22,10 @@ static inline bool store_result(context *cx, const c_type *type, value v, void *
         *(ffi_arg *)result = (ffi_arg)bits;
         return true;
     }
+    if (type->form == C_DOUBLE && LIKELY(is_flonum(v))) {
+        memcpy(result, &(double){flonum_of(v)}, sizeof(double));
+        return true;
+    }
     return type->form == C_VOID || store_result_slowly(cx, type, v, result);
 }
 

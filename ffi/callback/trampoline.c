@@ -4,6 +4,7 @@
  * structs. */
 #include "ffi/callback/trampoline.h"
 
+#include "ffi/callback/entry-stock.h"
 #include "ffi/os/closure.h"
 
 #include <stdlib.h>
@@ -34,20 +35,22 @@ void *make_permanent_closure(context *cx, ffi_cif *cif, closure_handler *handler
     return code;
 }
 
-/* A short-lived callback always gets a libffi closure. The precompiled functions of os/direct.h are
- * few, and such callbacks would soon take them all. */
-static void *make_code(trampoline *self, ffi_cif *cif, bool short_lived,
-                       const trampoline_handlers *handlers) {
-    void *code = short_lived ? NULL : direct_closure(cif, handlers->direct, self);
-    return code != NULL ? code : make_closure_code(cif, handlers->general, self);
+static trampoline *make_with_closure(signature *shape, closure_handler *handler) {
+    trampoline *self = calloc(1, sizeof(trampoline));
+    if (self == NULL || (self->code = make_closure_code(&shape->cif, handler, self)) == NULL) {
+        free(self);
+        return NULL;
+    }
+    return self;
 }
 
-static trampoline *make_trampoline(signature *shape, bool short_lived,
+/* The lock is given up meanwhile. */
+static trampoline *make_trampoline(context *cx, signature *shape, bool short_lived,
                                    const trampoline_handlers *handlers) {
-    trampoline *self = calloc(1, sizeof(trampoline));
-    if (self == NULL ||
-        (self->code = make_code(self, &shape->cif, short_lived, handlers)) == NULL) {
-        free(self);
+    foster_lock_release(&lock);
+    trampoline *self = take_with_entry(cx, &shape->cif, handlers->compiled);
+    foster_lock_acquire(cx->thread, &lock);
+    if (self == NULL && (self = make_with_closure(shape, handlers->general)) == NULL) {
         return NULL;
     }
     self->signature = shape;
@@ -120,7 +123,7 @@ trampoline *trampoline_take(context *cx, signature *shape, bool short_lived,
     trampoline *self = reuse_trampoline(&shape->released[short_lived],
                                         short_lived ? SHORT_LIVED_REUSE_DELAY : REUSE_DELAY);
     if (self == NULL) {
-        self = make_trampoline(shape, short_lived, handlers);
+        self = make_trampoline(cx, shape, short_lived, handlers);
     }
     if (self != NULL) {
         self->is_taken = true;

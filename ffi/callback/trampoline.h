@@ -5,7 +5,7 @@
 #define FFI_CALLBACK_TRAMPOLINE_H
 
 #include "ffi/callback/fallback.h"
-#include "ffi/os/direct.h"
+#include "runtime/native/machine/c-calls.h"
 
 /* A released trampoline is reused only after this many other trampolines with the same signature
  * have been released. A trampoline is *short-lived* if its callback was made for one call or one
@@ -13,6 +13,10 @@
 enum { REUSE_DELAY = 65536, SHORT_LIVED_REUSE_DELAY = 4096 };
 
 typedef struct trampoline {
+    /* If its code is an entry of machine code; all NULL if that is a libffi closure. It comes
+     * first, so that its address is the trampoline's. */
+    c_receiver receiver;
+
     /* NULL once released. It is not a root. make.c stores it with release order, which publishes
      * the other fields to the acquire load in run.c. */
     void *callback;
@@ -22,7 +26,7 @@ typedef struct trampoline {
     signature *signature;
     struct call_queue *queue; /* left by its latest queued callback, for the next to reuse */
     bool short_lived, is_taken;
-    struct trampoline *next;        /* in its signature's list, once released */
+    struct trampoline *next; /* in its signature's list, once released; or among the unused */
     struct trampoline *made_before; /* in the list of all trampolines */
 } trampoline;
 
@@ -32,11 +36,11 @@ typedef void closure_handler(ffi_cif *cif, void *result, void **arguments, void 
  * NULL. */
 void *make_permanent_closure(context *cx, ffi_cif *cif, closure_handler *handler, void *data);
 
-/* What a trampoline's code calls: `general` if the code is a libffi closure, and `direct` if it is
- * a precompiled function (os/direct.h). The last argument of each is the trampoline. */
+/* What a trampoline's code calls: `general` if the code is a libffi closure, and `compiled` if it
+ * is an entry of machine code. The last argument of each is the trampoline. */
 typedef struct {
     closure_handler *general;
-    direct_handler *direct;
+    c_handler *compiled;
 } trampoline_handlers;
 
 /* Makes or reuses a trampoline, which has no callback yet, and gives it its own copy of `declared`.

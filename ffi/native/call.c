@@ -39,7 +39,7 @@ static bool plan_call(const compiler *c, const operation *call, const foreign_fu
         if (!is_compiled_scalar(parameter) || c_is_function_pointer(parameter)) {
             return false;
         }
-        plan->locations[i] = next_argument(&used, is_real_type(parameter));
+        plan->locations[i] = next_argument(&used, c_is_real(parameter));
         plan->kept = parameter->form == C_POINTER ? i + 1 : plan->kept;
     }
     plan->stack_size = (int32_t)align_up(
@@ -107,7 +107,7 @@ static void check_inhibitions(compiler *c) {
 static void pass_on_stack(compiler *c, const operation *call, const call_plan *plan) {
     for (uint32_t i = 0; i < call->count; i++) {
         const c_type *parameter = plan->parameters[i];
-        const size_t width = is_real_type(parameter) ? parameter->size : sizeof(uint64_t);
+        const size_t width = c_is_real(parameter) ? parameter->size : sizeof(uint64_t);
         if (plan->locations[i].holder == NO_MACHINE_REGISTER) {
             unpin_registers(c);
             emit_scalar_store(c, argument_slot(call, i), parameter,
@@ -220,7 +220,7 @@ static void receive_result(compiler *c, const operation *call, const c_type *typ
     close_window(c, call);
     if (type->form == C_VOID) {
         define_constant(c, call->result, UNSPECIFIED);
-    } else if (is_real_type(type)) {
+    } else if (c_is_real(type)) {
         define_real(c, call->result, type, 0);
     } else if (type->form == C_POINTER && !c_is_text(type)) {
         conclude_with_address(c, call, type, 0);

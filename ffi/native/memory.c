@@ -57,7 +57,7 @@ static void compile_load(compiler *c, const operation *call, const route *way) {
     listing *out = &c->out;
     const c_type *type = way->type;
     const machine_place place = emit_route(c, way);
-    if (is_real_type(type)) {
+    if (c_is_real(type)) {
         const machine_register number = fresh_floating(c);
         emit_access(out, MACHINE_FLOAT_LOAD, number, place);
         define_real(c, call->result, type, number);
@@ -108,7 +108,7 @@ static void emit_barrier(compiler *c, const route *way, machine_place place) {
 static void compile_store(compiler *c, const operation *call, const route *way) {
     const slot_index contents = argument_slot(call, call->count - 1);
     require_convertible(c, contents, way->type, NULL);
-    (is_real_type(way->type) ? floating_of : general_of)(c, contents);
+    (c_is_real(way->type) ? floating_of : general_of)(c, contents);
     const machine_place place = emit_route(c, way);
     emit_barrier(c, way, place);
     emit_scalar_store(c, contents, way->type, place);

@@ -12,7 +12,7 @@ enum { ARGUMENTS_REGISTER = 0 };
 static void receive_argument(compiler *c, slot_index slot, const c_type *type, machine_place place,
                              machine_label declined) {
     listing *out = &c->out;
-    if (is_real_type(type)) {
+    if (c_is_real(type)) {
         const machine_register number = fresh_floating(c);
         emit_access(out, MACHINE_FLOAT_LOAD, number, place);
         define_real(c, slot, type, number);
@@ -42,7 +42,7 @@ void receive_arguments(compiler *c, const c_type *function, machine_label declin
     for (slot_index i = 0; i < function->length; i++) {
         const c_type *type = function->parameters[i];
         const size_t offset =
-            received_offset(used.convention, next_argument(&used, is_real_type(type)));
+            received_offset(used.convention, next_argument(&used, c_is_real(type)));
         if (is_live(c->owner, c->site->live, SLOT_FIRST_ARGUMENT + i)) {
             unpin_registers(c);
             c->pinned_general = UINT32_C(1) << ARGUMENTS_REGISTER;

@@ -197,7 +197,7 @@ void require_convertible(compiler *c, slot_index slot, const c_type *type, const
         require_address(c, slot, type, also);
     } else if (type->form == C_BOOL) {
         require_boolean(c, slot);
-    } else if (is_real_type(type)) {
+    } else if (c_is_real(type)) {
         require_real(c, slot, type);
     } else {
         require_integer(c, slot, type);

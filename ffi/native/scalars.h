@@ -11,10 +11,6 @@ static inline bool is_compiled_scalar(const c_type *type) {
     return type->form < C_LONG_DOUBLE;
 }
 
-static inline bool is_real_type(const c_type *type) {
-    return type->form == C_FLOAT || type->form == C_DOUBLE;
-}
-
 /* ---- From C ---- */
 
 /* Loads an integer, a bool or a pointer, and extends it to a word. */

@@ -34,6 +34,10 @@ signature *signature_of(context *cx, const c_type *function);
 /* libffi's description of a type that is not a struct, a union or an array. */
 ffi_type *scalar_ffi_type(const c_type *type);
 
+static inline bool is_floating_ffi_type(const ffi_type *type) {
+    return type->type == FFI_TYPE_FLOAT || type->type == FFI_TYPE_DOUBLE;
+}
+
 /* The bytes that libffi reads or writes for a result: an integer is widened to an ffi_arg. */
 static inline size_t result_size(const ffi_cif *cif) {
     if (cif->rtype->type == FFI_TYPE_VOID) {

@@ -85,6 +85,11 @@ static inline bool c_is_integral(const c_type *type) {
     return type->form == C_INTEGER || type->form == C_BOOL;
 }
 
+/* Whether it is a float or a double. */
+static inline bool c_is_real(const c_type *type) {
+    return type->form == C_FLOAT || type->form == C_DOUBLE;
+}
+
 static inline bool c_is_byte(const c_type *type) {
     return type->form == C_INTEGER && type->size == 1;
 }

@@ -67,6 +67,7 @@ typedef struct {
      * once, and the way in that takes C's arguments for that type. */
     const struct c_type *_Atomic c_caller_type;
     const void *_Atomic way_in_from_c;
+    _Atomic bool wants_floating; /* that way in is likely to call need_floating */
 
     struct call_sample *_Atomic call_samples; /* see call-samples.h */
 

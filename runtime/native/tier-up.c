@@ -55,6 +55,7 @@ static void begin_clause(compiler *c, const clause *which, bool is_second_copy) 
     *c->frame = (compiled_frame){
         .body = c->owner, .clause = which, .is_second_copy = is_second_copy, .key = is_second_copy};
     c->site = first_site_of(c->owner, which);
+    c->wants_floating = false;
 }
 
 static void make_pass(compiler *c, value sample) {
@@ -110,6 +111,7 @@ static native_stage install(const compiler *c) {
     }
     const uint8_t *start = install_machine_code(c->cx, c->owner, encoded.bytes, encoded.size, kept);
     native_state_of(c->owner)->required_before_rest = c->owner->clauses[0].required;
+    native_state_of(c->owner)->wants_floating = c->wants_floating;
     for (const publication *each = c->publications; start != NULL && each != NULL;
          each = each->next) {
         __atomic_store_n(each->word, start + encoded.label_offsets[each->label], __ATOMIC_RELEASE);

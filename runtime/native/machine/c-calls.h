@@ -16,12 +16,15 @@ typedef struct {
     uint64_t general[MOST_ARGUMENT_REGISTERS], floating[MOST_ARGUMENT_REGISTERS];
 } received_arguments;
 
+struct c_receiver;
+typedef uint64_t c_handler(const received_arguments *arguments, const struct c_receiver *receiver);
+
 /* A C_ENTRY has no frame, and so all that it may do is put the address of one of these in
  * TEMPORARY, and jump through register 0 to its `routine`. That calls the handler, and gives C the
  * handler's result in both kinds of register. */
 typedef struct c_receiver {
     void (*routine)(void);
-    uint64_t (*handler)(const received_arguments *arguments, const struct c_receiver *self);
+    c_handler *handler;
 } c_receiver;
 
 typedef struct {

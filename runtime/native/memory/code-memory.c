@@ -62,6 +62,20 @@ static executable_status copy_to_pages(installation *self, const uint8_t *bytes,
     return EXECUTABLE_OK;
 }
 
+/* False after a failure. */
+static bool try_copying(installation *self, const uint8_t *bytes, size_t size) {
+    const executable_status status = copy_to_pages(self, bytes, size);
+    if (status == EXECUTABLE_REFUSED) {
+        atomic_store_explicit(&was_refused, true, memory_order_relaxed);
+    }
+    return status == EXECUTABLE_OK;
+}
+
+const uint8_t *install_for_good(const uint8_t *bytes, size_t size) {
+    installation made;
+    return try_copying(&made, bytes, size) ? made.start : NULL;
+}
+
 typedef struct {
     const uint8_t *bytes;
     size_t size;
@@ -72,15 +86,10 @@ static void copy_outside(void *data) {
     copy_request *request = data;
     const sys_errors errors = sys_errors_read();
     installation *made = malloc(sizeof *made);
-    const executable_status status =
-        made != NULL ? copy_to_pages(made, request->bytes, request->size) : EXECUTABLE_NO_MEMORY;
-    if (status == EXECUTABLE_OK) {
+    if (made != NULL && try_copying(made, request->bytes, request->size)) {
         request->made = made;
     } else {
         free(made);
-    }
-    if (status == EXECUTABLE_REFUSED) {
-        atomic_store_explicit(&was_refused, true, memory_order_relaxed);
     }
     sys_errors_write(errors);
 }

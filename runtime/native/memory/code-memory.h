@@ -15,6 +15,10 @@
 const uint8_t *install_machine_code(context *cx, const code *owner, const uint8_t *bytes,
                                     size_t size, value kept);
 
+/* Likewise for machine code that has no owner, is never freed, and is not counted. Unlike the other
+ * functions it is called outside, and may change errno. */
+const uint8_t *install_for_good(const uint8_t *bytes, size_t size);
+
 /* The value `kept` of the latest installation for an owner that has had one. */
 value latest_kept(const code *owner);
 

@@ -112,6 +112,7 @@ void require_floating(compiler *c) {
                          shared_detour_label(c, c->floating_data, done));
     emit_label(out, done);
     c->state->is_floating = true;
+    c->wants_floating = c->wants_floating || !c->is_cold;
 }
 
 void emit_poll(compiler *c) {

@@ -153,6 +153,8 @@ typedef struct {
     kept_value *kept;
     call_ending *call_endings; /* by site */
     bool needs_another_pass;
+    bool wants_floating; /* the latest clause has a path that is not cold, and needs floating point
+                          */
 
     /* Where the pass is. */
     compiled_frame *frame;

@@ -12,6 +12,17 @@ value run_procedure_slowly(vm_entry *entry, value procedure, const value *args, 
 /* Runs the current activation to its end, from where machine code has left with that outcome. */
 value interpret_after_machine_code(vm_entry *entry, value outcome);
 
+/* Runs the activation to its end, from where its first machine code has left with that outcome. */
+__attribute__((always_inline)) static inline value finish_run(context *cx, activation *self,
+                                                              value outcome) {
+    if (UNLIKELY(!is_returned_value(outcome) || entry_of(cx)->current != self ||
+                 !is_lowest_frame(self->run.saved.fp) || !is_last_return(self))) {
+        return interpret_after_machine_code(entry_of(cx), outcome);
+    }
+    self->run.saved.fp = NULL;
+    return outcome;
+}
+
 /* As run_procedure. `self` must be the current activation, and the caller must be light. */
 static inline value run_procedure_inline(context *cx, activation *self, value procedure,
                                          const value *args, size_t count) {
@@ -25,13 +36,7 @@ static inline value run_procedure_inline(context *cx, activation *self, value pr
     if (address == NULL || foster_thread_requested(cx->thread)) {
         return interpret_to_end(entry_of(cx), fp, body->units);
     }
-    const value outcome = run_machine_code(self, cx->thread, fp, address, NULL);
-    if (UNLIKELY(!is_returned_value(outcome) || entry_of(cx)->current != self ||
-                 !is_lowest_frame(self->run.saved.fp) || !is_last_return(self))) {
-        return interpret_after_machine_code(entry_of(cx), outcome);
-    }
-    self->run.saved.fp = NULL;
-    return outcome;
+    return finish_run(cx, self, run_machine_code(self, cx->thread, fp, address, NULL));
 }
 
 #endif

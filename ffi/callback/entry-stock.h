@@ -1,0 +1,12 @@
+/* The stock of unused trampolines whose code is an entry of machine code, and not a libffi closure.
+ */
+#ifndef FFI_CALLBACK_ENTRY_STOCK_H
+#define FFI_CALLBACK_ENTRY_STOCK_H
+
+#include "ffi/callback/trampoline.h"
+
+/* A trampoline that has only its `code` and its `receiver`. NULL, with no condition stored, if the
+ * signature is not of scalars alone, or if there can be no machine code. A safepoint. */
+trampoline *take_with_entry(context *cx, const ffi_cif *cif, c_handler *handler);
+
+#endif
