@@ -195,26 +195,6 @@ static bool string_address(context *cx, const c_type *type, value text, copy_kee
     return *address != NULL;
 }
 
-value c_text_argument(context *cx, value text) {
-    const string *source = as_string(text);
-    const size_t size = sizeof(bytevector) + source->length + 1;
-    if (size > FOSTER_LARGEST_LIGHT_OBJECT) {
-        return text;
-    }
-    bytevector *copy = allocate_byte_object(cx, KIND_BYTEVECTOR, size);
-    if (copy == NULL) {
-        return FAILED;
-    }
-    uint32_t outside = 0; /* gets a bit above ASCII's from any other character, and from a NUL */
-    for (size_t i = 0; i < source->length; i++) {
-        const uint32_t character = source->characters[i];
-        outside |= character | (character - 1);
-        copy->bytes[i] = (uint8_t)character;
-    }
-    copy->bytes[copy->length = source->length] = 0;
-    return outside <= 0x7f ? object_value(copy) : text;
-}
-
 static bool bytevector_address(context *cx, const c_type *type, value bytes, void **address) {
     const c_type *target = c_pointee(type);
     if (target->form == C_FUNCTION) {

@@ -102,10 +102,6 @@ static inline bool c_takes_string(const c_type *type) {
 /* Whether a pointer to `given` may stand for a pointer to `wanted`. */
 bool c_points_alike(const c_type *wanted, const c_type *given);
 
-/* A bytevector that C may be given in place of a string, if that is short and has only ASCII, with
- * no NUL. Otherwise the string itself, or FAILED. */
-value c_text_argument(context *cx, value text);
-
 /* Converts to a pointer of that type. */
 bool c_address(context *cx, const c_type *type, value v, copy_keeper keeper, void **address);
 

@@ -28,8 +28,7 @@ static value reuse_or_replace(context *cx, value latest, value fresh) {
 }
 
 char *cached_c_text(context *cx, value source) {
-    const char *text = string_to_c(cx, source);
-    const value fresh = text != NULL ? make_bytevector(cx, text, strlen(text)) : FAILED;
+    const value fresh = string_to_c_bytevector(cx, source);
     const value table = fresh != FAILED ? root_weak_table(cx, ROOT_C_TEXTS, WEAK_KEYS) : FAILED;
     const value latest =
         table != FAILED ? table_add(cx, table, source, cons(cx, fresh, NIL)) : FAILED;

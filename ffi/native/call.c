@@ -10,8 +10,9 @@
 #include "runtime/native/state/conform.h"
 #include "runtime/native/state/samples.h"
 #include "runtime/native/state/slots.h"
-#include "runtime/value/string.h"
-#include "runtime/value/vector.h"
+#include "runtime/value/c-text.h"
+
+#include <inttypes.h>
 
 enum { MOST_COMPILED_PARAMETERS = 32, STACK_ALIGNMENT = 16 };
 
@@ -49,49 +50,24 @@ static bool plan_call(const compiler *c, const operation *call, const foreign_fu
 
 /* ---- Checking the arguments ---- */
 
-/* Gives the string back if it has no quick copy, and the check that follows is then a miss. */
-static bool copy_string_in_detour(machine_registers *registers, const void *data) {
-    const exit_record *exit = data;
-    const code *owner = exit->owner;
-    const value given = (value)registers->general[exit->number];
-    const value copy =
-        complete_frames(registers, exit) ? c_text_argument(context_in(registers), given) : FAILED;
-    keep_until_here(owner);
-    registers->general[exit->result] = bits_of(copy);
-    return copy != FAILED || leave_with(registers, FAILING);
-}
-
-/* Replaces a string with its copy as a bytevector, which would do as well for the general path. */
-static void copy_if_string(compiler *c, slot_index slot) {
-    listing *out = &c->out;
-    if (is_ruled_out(c, slot, of_type(TYPE_STRING))) {
-        return;
-    }
-    const machine_register given = general_of(c, slot);
-    const machine_register passed = fresh_general(c);
-    const machine_label done = new_label(out);
-    const exit_record request = {
-        .handler = copy_string_in_detour, .result = passed, .number = given};
-    emit_move(out, passed, in_register(given));
-    emit_branch_on_tag(out, given, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, done);
-    emit_branch_on_field(out, field_at(given, -TAG_OBJECT, 1), IS_EQUAL,
-                         immediate((int64_t)header_for(KIND_STRING)),
-                         detour_label(c, &request, done));
-    emit_label(out, done);
-    define_general(c, slot, passed, of_type(TYPE_UNKNOWN));
+static bool may_be_string(const compiler *c, slot_index slot, const c_type *parameter) {
+    return parameter->form == C_POINTER && c_takes_string(parameter) &&
+           !is_ruled_out(c, slot, of_type(TYPE_STRING));
 }
 
 static void check_arguments(compiler *c, const operation *call, const call_plan *plan) {
     for (uint32_t i = 0; i < call->count; i++) {
+        const slot_index slot = argument_slot(call, i);
         const c_type *parameter = plan->parameters[i];
-        const c_type *other = other_pointer_type(plan->function, i);
         unpin_registers(c);
-        if (parameter->form == C_POINTER && c_takes_string(parameter)) {
-            copy_if_string(c, argument_slot(call, i));
-        }
-        require_convertible(c, argument_slot(call, i), parameter, other);
+        require_convertible(c, slot, parameter,
+                            (pointer_extras){other_pointer_type(plan->function, i),
+                                             may_be_string(c, slot, parameter)});
     }
-    unpin_registers(c);
+    for (uint32_t i = 0; i < call->count; i++) {
+        unpin_registers(c);
+        prepare_conversion(c, argument_slot(call, i), plan->parameters[i]);
+    }
 }
 
 /* A fiber's entry must give up its bindings of GC-inhibit for the call. The interpreter does that.
@@ -104,11 +80,11 @@ static void check_inhibitions(compiler *c) {
 
 /* ---- Passing them ---- */
 
-static void pass_on_stack(compiler *c, const operation *call, const call_plan *plan) {
+static void pass_numbers_on_stack(compiler *c, const operation *call, const call_plan *plan) {
     for (uint32_t i = 0; i < call->count; i++) {
         const c_type *parameter = plan->parameters[i];
         const size_t width = c_is_real(parameter) ? parameter->size : sizeof(uint64_t);
-        if (plan->locations[i].holder == NO_MACHINE_REGISTER) {
+        if (plan->locations[i].holder == NO_MACHINE_REGISTER && parameter->form != C_POINTER) {
             unpin_registers(c);
             emit_scalar_store(c, argument_slot(call, i), parameter,
                               field_at(STACK_REGISTER, plan->locations[i].offset, width));
@@ -135,6 +111,7 @@ static const frame_state *plan_state(const compiler *c, const operation *call,
     return wanted;
 }
 
+/* A pointer stays tagged for now. */
 static void pass_in_registers(compiler *c, const operation *call, const call_plan *plan) {
     conform(c, plan_state(c, call, plan));
     for (uint32_t i = 0; i < call->count; i++) {
@@ -142,7 +119,7 @@ static void pass_in_registers(compiler *c, const operation *call, const call_pla
         const machine_register holder = plan->locations[i].holder;
         if (holder != NO_MACHINE_REGISTER && parameter->form == C_FLOAT) {
             emit_unary(&c->out, MACHINE_FLOAT_NARROW, holder, holder);
-        } else if (holder != NO_MACHINE_REGISTER && parameter->form != C_DOUBLE) {
+        } else if (holder != NO_MACHINE_REGISTER && c_is_integral(parameter)) {
             emit_untagging(&c->out, parameter, slot_at(c, argument_slot(call, i))->known, holder,
                            holder);
         }
@@ -164,6 +141,62 @@ static void save_window(compiler *c, const operation *call, const call_plan *pla
     emit_store(out, IN_ACTIVATION(run.saved.window), in_register(TEMPORARY));
     emit_store(out, IN_ACTIVATION(run.saved.count), immediate(plan->kept));
     emit_store(out, IN_ACTIVATION(run.saved.tail), immediate(call->is_tail));
+}
+
+typedef struct {
+    detour_handler *handler;
+    uint32_t index;
+    machine_register holder;
+} string_record;
+
+/* Replaces a string with its copy, both in its register and in the open window. */
+static bool copy_string_in_detour(machine_registers *registers, const void *data) {
+    const string_record *record = data;
+    context *cx = context_in(registers);
+    value *argument = &arguments_of(activation_in(registers)->run.saved.window)[record->index];
+    const value copy = string_to_c_bytevector(cx, *argument);
+    if (copy == FAILED) {
+        c_explain(cx, "argument %" PRIu32, record->index + 1);
+        return leave_with(registers, FAILING);
+    }
+    *argument = copy;
+    registers->general[record->holder] = bits_of(copy);
+    return true;
+}
+
+static void copy_if_string(compiler *c, uint32_t index, machine_register holder) {
+    listing *out = &c->out;
+    const machine_label done = new_label(out);
+    string_record *record = take_memory(c, sizeof *record);
+    *record = (string_record){copy_string_in_detour, index, holder};
+    emit_branch(out, holder, IS_EQUAL, immediate_word(FALSE_VALUE), done);
+    emit_branch_on_field(out, field_at(holder, -TAG_OBJECT, 1), IS_EQUAL,
+                         immediate((int64_t)header_for(KIND_STRING)),
+                         shared_detour_label(c, emit_data(out, record, sizeof *record), done));
+    emit_label(out, done);
+}
+
+/* The window must be open, since copying a string is a safepoint. */
+static void pass_pointers(compiler *c, const operation *call, const call_plan *plan) {
+    for (uint32_t i = 0; i < plan->kept; i++) {
+        const slot_index slot = argument_slot(call, i);
+        const argument_location where = plan->locations[i];
+        const bool is_on_stack = where.holder == NO_MACHINE_REGISTER;
+        const machine_register holder = is_on_stack ? TEMPORARY : where.holder;
+        if (plan->parameters[i]->form != C_POINTER) {
+            continue;
+        }
+        if (is_on_stack) {
+            emit_load(&c->out, holder, home_of_slot(slot));
+        }
+        if (may_be_string(c, slot, plan->parameters[i])) {
+            copy_if_string(c, i, holder);
+        }
+        emit_untagging(&c->out, plan->parameters[i], slot_at(c, slot)->known, holder, holder);
+        if (is_on_stack) {
+            emit_store(&c->out, word_at(STACK_REGISTER, where.offset), in_register(holder));
+        }
+    }
 }
 
 /* The window's slots count as live until the instruction ends, so an exit must have values for
@@ -254,9 +287,10 @@ bool compile_foreign_call(compiler *c, const operation *call, const expected_cal
     check_arguments(c, call, &plan);
 
     move_stack(c, -(plan.stack_size + CROSSING_SIZE));
-    pass_on_stack(c, call, &plan);
+    pass_numbers_on_stack(c, call, &plan);
     pass_in_registers(c, call, &plan);
     save_window(c, call, &plan);
+    pass_pointers(c, call, &plan);
     emit_crossing(c, address, plan.stack_size);
     move_stack(c, plan.stack_size + CROSSING_SIZE);
     receive_result(c, call, plan.function->head.type->target);

@@ -5,6 +5,7 @@
 #include "ffi/native/route.h"
 #include "ffi/native/scalars.h"
 #include "runtime/bytecode/call-samples.h"
+#include "runtime/bytecode/feedback.h"
 #include "runtime/native/compile/objects.h"
 #include "runtime/native/state/boxing.h"
 #include "runtime/native/state/checks.h"
@@ -53,6 +54,18 @@ static void compile_address(compiler *c, const operation *call, const route *way
 
 /* ---- Loads and stores ---- */
 
+/* Until it has been seen, NULL is a miss. A path for it would join this one, and box the pointer.
+ */
+static void deliver_address(compiler *c, const operation *call, const c_type *type,
+                            machine_register address) {
+    if ((c->seen & SEEN_MISS) != 0) {
+        conclude_with_address(c, call, type, address);
+        return;
+    }
+    emit_branch(&c->out, address, IS_EQUAL, immediate(0), exit_label(c, EXIT_MISS));
+    define_pointer(c, call->result, type, address);
+}
+
 static void compile_load(compiler *c, const operation *call, const route *way) {
     listing *out = &c->out;
     const c_type *type = way->type;
@@ -63,7 +76,7 @@ static void compile_load(compiler *c, const operation *call, const route *way) {
         define_real(c, call->result, type, number);
     } else if (type->form == C_POINTER) {
         emit_load(out, place.base, place);
-        conclude_with_address(c, call, type, place.base);
+        deliver_address(c, call, type, place.base);
     } else {
         emit_word_load(out, type, TEMPORARY, place);
         emit_tagging(out, type, place.base, TEMPORARY, exit_label(c, EXIT_MISS));
@@ -107,9 +120,10 @@ static void emit_barrier(compiler *c, const route *way, machine_place place) {
  * store. */
 static void compile_store(compiler *c, const operation *call, const route *way) {
     const slot_index contents = argument_slot(call, call->count - 1);
-    require_convertible(c, contents, way->type, NULL);
-    (c_is_real(way->type) ? floating_of : general_of)(c, contents);
+    require_convertible(c, contents, way->type, (pointer_extras){0});
     const machine_place place = emit_route(c, way);
+    prepare_conversion(c, contents, way->type);
+    (c_is_real(way->type) ? floating_of : general_of)(c, contents);
     emit_barrier(c, way, place);
     emit_scalar_store(c, contents, way->type, place);
     define_constant(c, call->result, UNSPECIFIED);

@@ -2,6 +2,7 @@
 #include "ffi/native/scalars.h"
 
 #include "ffi/data/convert.h"
+#include "runtime/bytecode/feedback.h"
 #include "runtime/native/compile/numbers.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/paths.h"
@@ -102,7 +103,6 @@ static void require_float_range(compiler *c, machine_register number) {
     const machine_label fits = new_label(out);
     const machine_label special = new_label(out);
     const machine_label miss = exit_label(c, EXIT_MISS);
-    require_floating(c);
     emit_unary(out, MACHINE_FLOAT_NARROW, TEMPORARY, number);
     emit_unary(out, MACHINE_FLOAT_TO_BITS, TEMPORARY, TEMPORARY);
     emit_binary(out, MACHINE_AND, TEMPORARY, TEMPORARY, immediate(FLOAT_EXPONENT));
@@ -118,13 +118,16 @@ static void require_float_range(compiler *c, machine_register number) {
     out->current = before;
 }
 
+/* The value is taken for a flonum until that has missed. */
 static void require_real(compiler *c, slot_index slot, const c_type *type) {
-    if (type_at(c, slot) != TYPE_FLONUM) {
-        require_floating(c);
-        define_floating(c, slot, real_in(c, slot));
+    if (type_at(c, slot) == TYPE_FIXNUM) {
+        return;
     }
+    require_floating(c);
+    const machine_register number =
+        (c->seen & SEEN_MISS) == 0 ? unbox_flonum(c, slot) : real_in(c, slot);
     if (type->form == C_FLOAT) {
-        require_float_range(c, floating_of(c, slot));
+        require_float_range(c, number);
     }
 }
 
@@ -152,8 +155,8 @@ static void test_bytevector(listing *out, machine_register object, const c_type 
 
 /* Falls through for a pointer whose type is none of those that are known to suit. */
 static void test_pointer_type(compiler *c, machine_register pointer, const c_type *type,
-                              const c_type *also, machine_label suits) {
-    const c_type *const candidates[] = {also, c_known_pointer_to(type->target, false),
+                              const c_type *other_type, machine_label suits) {
+    const c_type *const candidates[] = {other_type, c_known_pointer_to(type->target, false),
                                         c_known_pointer_to(type->target, true)};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         if (candidates[i] != NULL) {
@@ -164,7 +167,8 @@ static void test_pointer_type(compiler *c, machine_register pointer, const c_typ
     }
 }
 
-static void require_address(compiler *c, slot_index slot, const c_type *type, const c_type *also) {
+static void require_address(compiler *c, slot_index slot, const c_type *type,
+                            pointer_extras extras) {
     listing *out = &c->out;
     const machine_register given = general_of(c, slot);
     const knowledge known = slot_at(c, slot)->known;
@@ -179,7 +183,7 @@ static void require_address(compiler *c, slot_index slot, const c_type *type, co
     emit_branch_on_tag(out, given, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, no_object);
     emit_branch_on_field(out, kind_in(given), IS_UNEQUAL, kind_operand(KIND_C_DATA), no_pointer);
     if (type->target->form != C_VOID) {
-        test_pointer_type(c, given, type, also, suits);
+        test_pointer_type(c, given, type, extras.other_type, suits);
         emit_jump(out, miss);
     }
     emit_label(out, suits);
@@ -188,13 +192,16 @@ static void require_address(compiler *c, slot_index slot, const c_type *type, co
     emit_branch(out, given, IS_EQUAL, immediate_word(FALSE_VALUE), suits);
     emit_jump(out, miss);
     emit_label(out, no_pointer);
+    if (extras.strings) {
+        emit_branch_on_field(out, kind_in(given), IS_EQUAL, kind_operand(KIND_STRING), suits);
+    }
     test_bytevector(out, given, type, suits, miss);
     out->current = before;
 }
 
-void require_convertible(compiler *c, slot_index slot, const c_type *type, const c_type *also) {
+void require_convertible(compiler *c, slot_index slot, const c_type *type, pointer_extras extras) {
     if (type->form == C_POINTER) {
-        require_address(c, slot, type, also);
+        require_address(c, slot, type, extras);
     } else if (type->form == C_BOOL) {
         require_boolean(c, slot);
     } else if (c_is_real(type)) {
@@ -205,6 +212,13 @@ void require_convertible(compiler *c, slot_index slot, const c_type *type, const
 }
 
 /* ---- To C ---- */
+
+void prepare_conversion(compiler *c, slot_index slot, const c_type *type) {
+    if (c_is_real(type) && type_at(c, slot) != TYPE_FLONUM) {
+        require_floating(c);
+        define_floating(c, slot, real_in(c, slot));
+    }
+}
 
 static void emit_address(listing *out, knowledge known, machine_register to,
                          machine_register from) {

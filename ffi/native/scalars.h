@@ -37,10 +37,19 @@ void conclude_with_address(compiler *c, const operation *op, const c_type *type,
 
 /* ---- To C ---- */
 
-/* Exits with a miss unless the next functions can convert the slot's value to that type. A fixnum
- * for a real type is replaced by its flonum. `also` is NULL, or a further pointer type that is
- * known to suit. */
-void require_convertible(compiler *c, slot_index slot, const c_type *type, const c_type *also);
+/* What a pointer's type accepts, beyond #f, bytevectors and pointers to its own target. */
+typedef struct {
+    const c_type *other_type; /* NULL, or a further type of pointer that is known to suit */
+    bool strings;             /* which the caller must replace with bytevectors */
+} pointer_extras;
+
+/* Exits with a miss unless the functions below can convert the slot's value to that type. */
+void require_convertible(compiler *c, slot_index slot, const c_type *type, pointer_extras extras);
+
+/* Replaces such a value, if it is a fixnum for a real type, with its flonum. The interpreter could
+ * then not repeat the call, so this comes after all of the call's checks, and before the next two.
+ */
+void prepare_conversion(compiler *c, slot_index slot, const c_type *type);
 
 /* Converts such a value, of which that is known, to an integer, a bool or a pointer. */
 void emit_untagging(listing *out, const c_type *type, knowledge known, machine_register to,

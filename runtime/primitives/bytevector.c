@@ -140,7 +140,5 @@ LIGHT_PRIMITIVE(string_to_utf8, "(string->utf8 string [start end])",
     if (!range_arguments(cx, args, count, 1, text->length, &part)) {
         return FAILED;
     }
-    size_t size;
-    const char *bytes = encode_utf8(cx, text->characters + part.start, range_size(part), &size);
-    return bytes != NULL ? make_bytevector(cx, bytes, size) : FAILED;
+    return utf8_bytevector(cx, text->characters + part.start, range_size(part));
 }

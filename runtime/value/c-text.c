@@ -3,12 +3,11 @@
 
 #include "runtime/value/condition.h"
 #include "runtime/value/pair.h"
+#include "runtime/value/vector.h"
 #include "runtime/value/work.h"
 
 #include <string.h>
 #include <unistr.h>
-
-enum { LONGEST_SEQUENCE = 4 };
 
 bool measure_utf8(context *cx, const uint8_t *bytes, size_t size, size_t *valid) {
     slices each = slices_of(size);
@@ -39,15 +38,23 @@ value string_from_utf8(context *cx, const char *bytes, size_t size) {
     return decode_utf8(cx, start, size);
 }
 
-char *string_to_c(context *cx, value text) {
-    size_t size = 0;
-    char *bytes = encode_utf8(cx, as_string(text)->characters, as_string(text)->length, &size);
-    slices each = slices_of(size);
-    while (bytes != NULL && next_slice(cx, &each)) {
-        if (memchr(bytes + each.start, 0, each.end - each.start) != NULL) {
-            fail(cx, ERROR_RANGE, LIST(cx, text), "expected a string with no NUL character, got");
-            return NULL;
+value string_to_c_bytevector(context *cx, value text) {
+    const value made = utf8_bytevector(cx, as_string(text)->characters, as_string(text)->length);
+    if (made == FAILED) {
+        return FAILED;
+    }
+    const bytevector *copy = as_bytevector(made);
+    slices each = slices_of(copy->length);
+    while (next_slice(cx, &each)) {
+        if (memchr(copy->bytes + each.start, 0, each.end - each.start) != NULL) {
+            return fail(cx, ERROR_RANGE, LIST(cx, text),
+                        "expected a string with no NUL character, got");
         }
     }
-    return each.interrupted ? NULL : bytes;
+    return each.interrupted ? FAILED : made;
+}
+
+char *string_to_c(context *cx, value text) {
+    const value made = string_to_c_bytevector(cx, text);
+    return made != FAILED ? (char *)as_bytevector(made)->bytes : NULL;
 }

@@ -10,8 +10,9 @@ bool measure_utf8(context *cx, const uint8_t *bytes, size_t size, size_t *valid)
 /* Fails, and names the offset, unless the bytes are UTF-8. */
 value string_from_utf8(context *cx, const char *bytes, size_t size);
 
-/* encode_utf8 of a whole string. It fails if the string holds a NUL, which C would take for its
- * end. */
+/* utf8_bytevector and encode_utf8, of a whole string. They fail if the string holds a NUL, which C
+ * would take for its end. */
+value string_to_c_bytevector(context *cx, value text);
 char *string_to_c(context *cx, value text);
 
 #endif

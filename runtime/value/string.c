@@ -1,6 +1,7 @@
 /* Makes strings, and converts them from and to UTF-8. */
 #include "runtime/value/string.h"
 
+#include "runtime/value/vector.h"
 #include "runtime/value/work.h"
 
 #include <string.h>
@@ -42,33 +43,56 @@ static size_t utf8_size(uint32_t character) {
            (size_t)(character >= 0x10000);
 }
 
-char *encode_utf8(context *cx, const uint32_t *characters, size_t length, size_t *size) {
+/* Writes the characters of one slice from `to` on, but begins none at or past `end`. Gives where
+ * they end. */
+static uint8_t *encode_slice(const uint32_t *characters, const slices *slice, uint8_t *to,
+                             const uint8_t *end) {
+    for (size_t i = slice->start, last = slice->end; i < last && to < end; i++) {
+        const uint32_t character = characters[i];
+        if (LIKELY(character < 0x80)) {
+            *to++ = (uint8_t)character;
+        } else {
+            const int written = u8_uctomb(to, character, LONGEST_SEQUENCE);
+            to += written > 0 ? written : 0;
+        }
+    }
+    return to;
+}
+
+value utf8_bytevector(context *cx, const uint32_t *characters, size_t length) {
     size_t capacity = 0;
     slices each = slices_of(length);
     while (next_slice(cx, &each)) {
         for (size_t i = each.start; i < each.end; i++) {
-            capacity += utf8_size(characters[i]);
+            capacity += LIKELY(characters[i] < 0x80) ? 1 : utf8_size(characters[i]);
         }
     }
     /* Another thread may widen a character after it was measured: hence the slack, and the bound.
      */
-    uint8_t *bytes = each.interrupted ? NULL : allocate_bytes(cx, capacity + 4);
-    if (bytes == NULL) {
+    const size_t size = sizeof(bytevector) + capacity + LONGEST_SEQUENCE;
+    bytevector *made = each.interrupted ? NULL : allocate_byte_object(cx, KIND_BYTEVECTOR, size);
+    if (made == NULL) {
+        return FAILED;
+    }
+    uint8_t *next = made->bytes;
+    made->length = 0;
+    for (each = slices_of(length); next_slice(cx, &each);) {
+        next = encode_slice(characters, &each, next, made->bytes + capacity);
+    }
+    *next = 0;
+    made->length = (size_t)(next - made->bytes);
+    return each.interrupted ? FAILED : object_value(made);
+}
+
+char *encode_utf8(context *cx, const uint32_t *characters, size_t length, size_t *size) {
+    const value made = utf8_bytevector(cx, characters, length);
+    if (made == FAILED) {
         return NULL;
     }
-    size_t at = 0;
-    for (size_t i = 0; i < length && at < capacity; i++) {
-        if (!count_step(cx, i)) {
-            return NULL;
-        }
-        const int written = u8_uctomb(bytes + at, characters[i], 4);
-        at += written > 0 ? (size_t)written : 0;
-    }
-    bytes[at] = 0;
     if (size != NULL) {
-        *size = at;
+        *size = as_bytevector(made)->length;
     }
-    return (char *)bytes;
+    return (char *)as_bytevector(made)->bytes;
 }
 
 value same_strings(context *cx, value a, value b) {

@@ -35,8 +35,13 @@ value make_string(context *cx, const uint32_t *characters, size_t length);
 value decode_utf8(context *cx, const uint8_t *bytes, size_t size);
 value string_from_c(context *cx, const char *text);
 
-/* The characters as UTF-8 with a final NUL, in the collected heap, or NULL. `size`, if not NULL,
- * gets the number of bytes before that NUL. */
+enum { LONGEST_SEQUENCE = 4 }; /* of bytes, for one character in UTF-8 */
+
+/* A new bytevector, with the characters as UTF-8. */
+value utf8_bytevector(context *cx, const uint32_t *characters, size_t length);
+
+/* The bytes of such a bytevector, which a NUL follows; or NULL. `size`, if not NULL, gets their
+ * number. */
 char *encode_utf8(context *cx, const uint32_t *characters, size_t length, size_t *size);
 
 /* #t, #f or FAILED. */

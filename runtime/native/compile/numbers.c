@@ -97,7 +97,7 @@ static machine_register convert_either(compiler *c, slot_index slot, bool exactl
     return converted;
 }
 
-static machine_register unbox_flonum(compiler *c, slot_index slot) {
+machine_register unbox_flonum(compiler *c, slot_index slot) {
     if (is_ruled_out(c, slot, of_type(TYPE_FLONUM))) {
         require(c, slot, of_type(TYPE_FLONUM), EXIT_MISS);
     } else if (type_at(c, slot) != TYPE_FLONUM) {

@@ -21,7 +21,9 @@ typedef struct {
  * registers that have them as doubles. With `exactly`, a fixnum that would be rounded is a miss. */
 doubles double_operands(compiler *c, const operation *op, bool exactly);
 
-/* Checks that the slot has a flonum or a fixnum, and gives a register that has it as a double. */
+/* Each checks the slot, and gives a register that has it as a double. The first accepts a flonum,
+ * and the second a fixnum too. */
+machine_register unbox_flonum(compiler *c, slot_index slot);
 machine_register real_in(compiler *c, slot_index slot);
 
 typedef enum {
