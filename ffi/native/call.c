@@ -11,6 +11,7 @@
 #include "runtime/native/state/samples.h"
 #include "runtime/native/state/slots.h"
 #include "runtime/value/c-text.h"
+#include "runtime/vm/stack/frame.h"
 
 #include <inttypes.h>
 
