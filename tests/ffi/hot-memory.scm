@@ -125,8 +125,9 @@
                           (iota (length path) 1) (cons #f path) path))))
   (let* ((reads (along 'c-ref))
          (addresses (along 'c-address-of))
-         (writes (along 'c-set! new-value)))
-    (append reads addresses writes
+         (writes (along 'c-set! new-value))
+         (exact-writes (if (and (number? new-value) (inexact? new-value)) (along 'c-set! 3) '())))
+    (append reads addresses writes exact-writes
             (differences 'c-set! (append (list pointer) path (list new-value)) (+ (length path) 1)
                          (filter (lambda (v) (value-to-try?))
                                  (append numbers non-numbers pointer-values))))))

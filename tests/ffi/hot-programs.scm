@@ -1,9 +1,8 @@
 ;;; hot-programs.scm [FIRST-SEED COUNT]
 ;;; Generated procedures that use C's data and functions do the same once they are hot, whether Scheme
 ;;; or C calls them, as they do when each of those uses goes through apply.
-(import (scheme base) (scheme eval) (scheme process-context) (scheme repl) (srfi 1)
-        (only (srfi 152) string-contains) (foster ffi) (support tap) (native differential random)
-        (ffi programs generate) (ffi programs probes))
+(import (scheme base) (scheme eval) (scheme process-context) (scheme repl) (srfi 1) (foster ffi)
+        (support tap) (native differential random) (ffi programs generate) (ffi programs probes))
 
 (c-declare "struct node { int count, after_count; double weight; float single; int8_t tiny;
                           bool marked; int64_t large; int row[3]; struct node *next; int *items; };
@@ -124,11 +123,10 @@
                  (loop (+ turn 1))
                  (list seed source (map described arguments) (take wanted 2) (take got 2))))))))
 
-;; Stress collects many times for each new procedure.
 (define seeds
   (cond ((pair? (cdr (command-line)))
          (iota (string->number (third (command-line))) (string->number (second (command-line)))))
-        ((string-contains (or (get-environment-variable "FOSTER_OPTIONS") "") "gc-stress") '(1 2))
+        ((equal? (get-environment-variable "TEST_EMULATOR") "qemu") (iota 12 1))
         (else (iota 40 1))))
 
 (for-each (lambda (seed) (test (string-append "seed " (number->string seed)) #f (difference seed)))

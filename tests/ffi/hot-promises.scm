@@ -1,7 +1,7 @@
 ;;; Foreign calls and callbacks keep their promises once they are hot. Each claim warms its procedures
 ;;; up on ordinary input, and then gives them what is rare.
-(import (scheme base) (scheme file) (srfi 1) (foster control) (foster ffi) (foster gc)
-        (foster threads) (foster trace) (support tap) (ffi programs probes))
+(import (scheme base) (scheme case-lambda) (scheme file) (srfi 1) (foster control) (foster ffi)
+        (foster gc) (foster threads) (foster trace) (support tap) (ffi programs probes))
 
 (define-c (library probes) "
   int32_t echo_int32_t(int32_t); double echo_double(double); void *echo_pointer(void *);
@@ -21,6 +21,8 @@
 
 (define (message-of thunk)
   (guard (raised ((error-object? raised) (error-object-message raised)) (#t raised)) (thunk)))
+
+(define (from-c type procedure) (c-function (c-cast type (c-callback type procedure))))
 
 (define (churn)
   (collect-garbage)
@@ -125,13 +127,9 @@
       (let* ((f (hot-callback (lambda (x) x) 'fallback -1)) (held (c-cast "double (*)(double)" f)))
         (c-callback-release! f)
         (both-results held 5.)))
-(test "a hot procedure may be a callback of another type too" '(6. 6)
-      (let ((twice (lambda (x) (+ x x))))
-        (list (car (both-results (hot-callback twice) 3.)) (call_unless_null twice 3))))
 
 (define (narrow-results type procedure . arguments)
-  (let* ((pointer-type (string-append type " (*)(" type ")"))
-         (call (c-function (c-cast pointer-type (c-callback pointer-type procedure)))))
+  (let ((call (from-c (string-append type " (*)(" type ")") procedure)))
     (when-hot call '(1) 1)
     (map (lambda (x) (guard (raised (#t (error-object-kind raised))) (call x))) arguments)))
 (test "a hot callback's integer result is checked" '(127 range -128 range)
@@ -155,6 +153,44 @@
 (define (nest n) (call_unless_null deeper n))
 (test "hot calls and callbacks nest" 100 (when-hot nest '(2) 100))
 (test-error "but not without end" "stack" (nest -1))
+
+;;; Which procedure a callback runs
+
+;; Each is (type argument ...). Gives the results of the last round, when all are hot.
+(define (in-turn procedure . uses)
+  (let ((functions (map (lambda (use) (from-c (car use) procedure)) uses)))
+    (when-hot (lambda () (map-in-order (lambda (f use) (apply f (cdr use))) functions uses)) '())))
+
+(test "one hot procedure may be a callback of several types" '(6. -6 510 3. 6.)
+      (in-turn (lambda (x) (+ x x))
+               '("double (*)(double)" 3.) '("int (*)(int8_t)" -3) '("int (*)(uint8_t)" 255)
+               '("float (*)(float)" 1.5) '("double (*)(int)" 3)))
+(test "that differ only in what they point to" '(5. 0.5)
+      (in-turn (lambda (p) (c-ref p))
+               `("double (*)(int *)" ,(c-new "int" 5)) `("double (*)(float *)" ,(c-new "float" 0.5))))
+(test "each of which chooses its clause" '(1 5 24)
+      (in-turn (case-lambda ((a) a) ((a b) (+ a b)) (all (apply * all)))
+               '("int (*)(int)" 1) '("int (*)(int, int)" 2 3) '("int (*)(int, int, int)" 2 3 4)))
+(test "or its rest list" '(0 2)
+      (in-turn (lambda (a . rest) (length rest)) '("int (*)(int)" 1) '("int (*)(int, int, int)" 1 2 3)))
+(test "hot closures of one lambda keep their own variables" '(11 21)
+      (let ((functions (map (lambda (n) (from-c "int (*)(int)" (lambda (x) (+ x n)))) '(10 20))))
+        (when-hot (lambda () (map (lambda (f) (f 1)) functions)) '())))
+(test-error "a hot procedure still counts its arguments" "expected 1 argument"
+            (let ((same (lambda (x) x)))
+              (in-turn same '("int (*)(int)" 1))
+              ((from-c "int (*)(int, int)" same) 1 2)))
+(test "a hot procedure that is for one use has one" '(5. -1.)
+      (let* ((same (lambda (x) x))
+             (f (begin (hot-callback same)
+                       (c-callback "double(double)" same 'lifetime 'one-use 'fallback -1)))
+             (held (c-cast "double (*)(double)" f)))
+        (map-in-order (lambda (x) (call_with_double held x)) '(5. 5.))))
+(test "a hot callback may suspend its work, for another to resume" '(0 45)
+      (let* ((resume #f)
+             (begin-work (from-c "int (*)(int)" (lambda (x) (reset (+ x (shift k (set! resume k) 0))))))
+             (end-work (from-c "int (*)(int)" (lambda (x) (resume x)))))
+        (when-hot (lambda () (let ((first (begin-work 5))) (list first (end-work 40)))) '())))
 
 ;;; Deadlines
 

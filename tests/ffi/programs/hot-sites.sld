@@ -9,10 +9,13 @@
     (define calls-until-hot 400)
     (define trials-for-each-site 6) ; after eight misses, its machine code would be dropped
 
-    ;; Stress collects several times for each new procedure.
-    (define stress?
-      (string-contains (or (get-environment-variable "FOSTER_OPTIONS") "") "gc-stress"))
-    (define (chosen?) (or (not stress?) (one-in? 100)))
+    ;; Only a sample of the sites is tried under stress, which collects several times for each new
+    ;; procedure, and under qemu, which translates each.
+    (define odds
+      (cond ((string-contains (or (get-environment-variable "FOSTER_OPTIONS") "") "gc-stress") 100)
+            ((equal? (get-environment-variable "TEST_EMULATOR") "qemu") 5)
+            (else 1)))
+    (define (chosen?) (one-in? odds))
 
     ;;; Values to try
 
