@@ -30,8 +30,8 @@ typedef struct {
     bool converts_floats; /* a parameter may contain a floating-point number */
     int64_t time_limit;
 
-    /* A code object whose way in from C suits this callback, or #f; see way-in.h. */
-    value entered_code;
+    /* A code object whose way in from C suits this callback, or NULL; see way-in.h. */
+    const void *entered_code;
 
     /* NULL means that C gets zero. The trampoline has a copy of the fallback, but a running call
      * uses this field: once the callback is released, the trampoline may be reused and its copy

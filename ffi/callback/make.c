@@ -107,7 +107,6 @@ value start_callback(context *cx, value idle, value target, const callback_optio
         .procedure = is_kind(target, KIND_CELL) ? &as_cell(target)->contents : &self->target,
         .lifetime = options->lifetime,
         .converts_floats = takes_floats(function),
-        .entered_code = FALSE_VALUE,
         .time_limit = options->time_limit,
         .declared_fallback = options->fallback,
         .queue_length = options->queue_length,

@@ -15,6 +15,7 @@
 #include "ffi/status/status-inline.h"
 #include "runtime/vm/boundary/host-to-scheme-inline.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/run/run-procedure-inline.h"
 
 /* Returns the trampoline's callback, which the activation then keeps alive; or NULL if the callback
  * has been released, or belongs to an earlier world. A racing release is harmless, because no
@@ -33,7 +34,7 @@ static inline c_callback *take_callback(const context *cx, const trampoline *fro
  * interrupted. */
 static inline bool follows_abort(const context *cx) {
     const activation *caller = parent_of(callback_activation(cx));
-    return caller != NULL && caller->state.failure.pending.kind == TRANSFER_ABORT;
+    return UNLIKELY(caller != NULL) && caller->state.failure.pending.kind == TRANSFER_ABORT;
 }
 
 /* The general path. Returns whether the failure hook is to be told. It is not inlined, so that its
@@ -60,21 +61,37 @@ __attribute__((noinline)) static bool run_general(context *cx, const incoming_ca
     return false;
 }
 
-/* The compiled path. It leaves every other case to run_general, and its result means the same as
- * that function's. The collector need not scan its locals: the activation keeps what it uses. */
+/* Goes on from a way in that has left without C's result. Its own result is as run_general's. */
+__attribute__((noinline)) static bool finish_compiled(context *cx, const incoming_call *call,
+                                                      value outcome) {
+    activation *self = callback_activation(cx);
+    if (outcome == DECLINING) {
+        self->run.saved.fp = NULL;
+        return run_general(cx, call);
+    }
+    const callback_head *head = object_of(self->run.origin.kept);
+    if (UNLIKELY(!return_to_c(cx, head->type, finish_run(cx, self, outcome), call->result))) {
+        return recover_from_failure(cx, call);
+    }
+    status_succeed_on(thread_of(cx));
+    return false;
+}
+
+/* The compiled path, which leaves every other case to run_general. The collector need not scan its
+ * locals, since the activation keeps all that it uses. */
 __attribute__((always_inline)) static inline bool run_compiled(vm_entry *entry,
                                                                const incoming_call *call) {
     context *cx = &entry->cx;
     const c_callback *self = take_callback(cx, call->trampoline);
-    const value result = LIKELY(self != NULL) && LIKELY(!follows_abort(cx))
-                             ? run_by_way_in(entry, self, call->received)
-                             : DECLINING;
-    if (UNLIKELY(result == DECLINING)) {
+    value outcome;
+    if (UNLIKELY(self == NULL) || UNLIKELY(follows_abort(cx)) ||
+        UNLIKELY(!run_by_way_in(entry, self, call->received, &outcome))) {
         return run_general(cx, call);
     }
-    if (UNLIKELY(!return_to_c(cx, self->head.type, result, call->result))) {
-        return recover_from_failure(cx, call);
+    if (UNLIKELY(entry->base.run.saved.fp != NULL)) {
+        return finish_compiled(cx, call, outcome);
     }
+    *(uint64_t *)call->result = bits_of(outcome);
     status_succeed_on(entry->thread);
     return false;
 }

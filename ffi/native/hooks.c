@@ -3,8 +3,8 @@
 
 #include "ffi/data/callable.h"
 #include "ffi/native/call.h"
+#include "ffi/native/callback.h"
 #include "ffi/native/memory.h"
-#include "ffi/native/parameters.h"
 
 static bool compile_call(compiler *c, const operation *call, const expected_callee *target) {
     if (is_foreign_function(target->sample)) {
@@ -13,4 +13,4 @@ static bool compile_call(compiler *c, const operation *call, const expected_call
     return primitive_accepts(target->sample, call->count) && compile_memory_access(c, call, target);
 }
 
-const c_compiler the_c_compiler = {compile_call, receive_arguments};
+const c_compiler the_c_compiler = {compile_call, receive_arguments, return_to_c_caller};

@@ -35,16 +35,17 @@ static void compile_address(compiler *c, const operation *call, const route *way
     listing *out = &c->out;
     const c_type *type = type_of_address(way);
     const machine_place place = emit_route(c, way);
-    emit_binary(out, MACHINE_ADD, place.base, place.base, immediate(place.offset));
-    emit_branch(out, place.base, IS_EQUAL, immediate(0), exit_label(c, EXIT_MISS));
+    const machine_register address = fresh_general(c);
+    emit_binary(out, MACHINE_ADD, address, place.base, immediate(place.offset));
+    emit_branch(out, address, IS_EQUAL, immediate(0), exit_label(c, EXIT_MISS));
     if (way->is_followed || is_unboxed_pointer(slot_at(c, way->pointer))) {
-        define_pointer(c, call->result, type, place.base);
+        define_pointer(c, call->result, type, address);
         return;
     }
     const machine_register first = general_of(c, way->pointer);
     const machine_register made = emit_allocation(c, sizeof(c_pointer));
     emit_pointer_head(out, made, object_value(type));
-    emit_store(out, MEMBER_AT(made, 0, c_pointer, address), in_register(place.base));
+    emit_store(out, MEMBER_AT(made, 0, c_pointer, address), in_register(address));
     COPY_FIELD(out, made, first, extent.low);
     COPY_FIELD(out, made, first, extent.high);
     COPY_FIELD(out, made, first, extent.kind);
@@ -75,12 +76,14 @@ static void compile_load(compiler *c, const operation *call, const route *way) {
         emit_access(out, MACHINE_FLOAT_LOAD, number, place);
         define_real(c, call->result, type, number);
     } else if (type->form == C_POINTER) {
-        emit_load(out, place.base, place);
-        deliver_address(c, call, type, place.base);
+        const machine_register address = fresh_general(c);
+        emit_load(out, address, place);
+        deliver_address(c, call, type, address);
     } else {
+        const machine_register number = fresh_general(c);
         emit_word_load(out, type, TEMPORARY, place);
-        emit_tagging(out, type, place.base, TEMPORARY, exit_label(c, EXIT_MISS));
-        define_general(c, call->result, place.base, knowledge_of_integral(type));
+        emit_tagging(out, type, number, TEMPORARY, exit_label(c, EXIT_MISS));
+        define_general(c, call->result, number, knowledge_of_integral(type));
     }
 }
 

@@ -76,13 +76,15 @@ bool plan_route(const compiler *c, const operation *call, uint32_t length,
 
 typedef struct {
     machine_register address;
+    bool is_first_element;
     int32_t offset;           /* that is yet to be added to it */
     machine_register bounded; /* has the pointer whose bounds apply, unless NO_MACHINE_REGISTER */
 } cursor;
 
-static void add_offset(listing *out, cursor *at) {
-    emit_binary(out, MACHINE_ADD, at->address, at->address, immediate(at->offset));
-    at->offset = 0;
+/* The register for the cursor's next address. The first element's stays as it is, for later routes.
+ */
+static machine_register next_address(compiler *c, const cursor *at) {
+    return at->is_first_element ? fresh_general(c) : at->address;
 }
 
 /* Checks a whole element, so that no member of it needs a check of its own. The size is taken from
@@ -93,7 +95,8 @@ static void check_bounds(compiler *c, cursor *at, size_t size) {
         return;
     }
     const machine_label miss = exit_label(c, EXIT_MISS);
-    add_offset(out, at);
+    emit_binary(out, MACHINE_ADD, at->address, at->address, immediate(at->offset));
+    at->offset = 0;
     emit_branch_on_field(out, MEMBER_AT(at->bounded, TAG_OBJECT, c_pointer, extent.low), IS_ABOVE,
                          in_register(at->address), miss);
     emit_load(out, TEMPORARY, MEMBER_AT(at->bounded, TAG_OBJECT, c_pointer, extent.high));
@@ -102,12 +105,14 @@ static void check_bounds(compiler *c, cursor *at, size_t size) {
 }
 
 /* A tagged index is already a multiple of the fixnum's unit. */
-static void add_index(compiler *c, const cursor *at, const route_step *step, bool may_overflow) {
+static void add_index(compiler *c, cursor *at, const route_step *step) {
     const size_t unit_size = bits_of(make_fixnum(1));
     listing *out = &c->out;
+    const machine_register sum = next_address(c, at);
     machine_register distance = require_general(c, step->index, of_type(TYPE_FIXNUM), EXIT_MISS);
     const machine_label miss = exit_label(c, EXIT_MISS);
-    if (step->length != C_OPEN_LENGTH) {
+    const bool may_overflow = step->length == C_OPEN_LENGTH;
+    if (!may_overflow) {
         emit_branch(out, distance, IS_NOT_BELOW,
                     immediate_word(make_fixnum((intptr_t)step->length)), miss);
     }
@@ -123,52 +128,61 @@ static void add_index(compiler *c, const cursor *at, const route_step *step, boo
                      distance, immediate((int64_t)factor), miss);
         distance = TEMPORARY;
     }
-    emit_binary(out, MACHINE_ADD, at->address, at->address, in_register(distance));
+    emit_binary(out, MACHINE_ADD, sum, at->address, in_register(distance));
+    at->address = sum;
+    at->is_first_element = false;
 }
 
 static void emit_step(compiler *c, cursor *at, const route_step *step) {
     if (step->follows) {
-        emit_load(&c->out, at->address, word_at(at->address, at->offset));
-        emit_branch(&c->out, at->address, IS_EQUAL, immediate(0), exit_label(c, EXIT_MISS));
-        *at = (cursor){at->address, 0, NO_MACHINE_REGISTER};
+        const machine_register target = next_address(c, at);
+        emit_load(&c->out, target, word_at(at->address, at->offset));
+        emit_branch(&c->out, target, IS_EQUAL, immediate(0), exit_label(c, EXIT_MISS));
+        *at = (cursor){.address = target, .bounded = NO_MACHINE_REGISTER};
     }
     at->offset += (int32_t)step->offset;
     if (step->stride != 0) {
-        add_index(c, at, step, step->length == C_OPEN_LENGTH);
+        add_index(c, at, step);
     }
     if (step->stride != 0 && step->length == C_OPEN_LENGTH) {
         check_bounds(c, at, step->stride);
     }
 }
 
-static cursor load_address(compiler *c, const route *way) {
-    keep_with_code(c, object_value(way->pointer_type));
-    require(c, way->pointer, of_shape(TYPE_C_POINTER, object_value(way->pointer_type)), EXIT_MISS);
-    cursor at = {fresh_general(c), 0, NO_MACHINE_REGISTER};
-    if (is_unboxed_pointer(slot_at(c, way->pointer))) {
-        emit_unary(&c->out, MACHINE_FLOAT_TO_BITS, at.address, floating_of(c, way->pointer));
+/* `indexing` is the step that indexes the pointer, or NULL. One element is often reached several
+ * times in a row, but is found and checked only once. */
+static cursor reach_first_element(compiler *c, const route *way, const route_step *indexing) {
+    const slot_state *pointer = slot_at(c, way->pointer);
+    const checked_element *latest = &c->state->element;
+    const uint32_t index = indexing != NULL ? slot_at(c, indexing->index)->identity : 0;
+    cursor at = {.bounded = is_unboxed_pointer(pointer) ? NO_MACHINE_REGISTER
+                                                        : general_of(c, way->pointer)};
+    if (latest->pointer == pointer->identity && latest->index == index) {
+        pin_general(c, at.address = latest->address);
     } else {
-        at.bounded = general_of(c, way->pointer);
-        emit_load(&c->out, at.address, MEMBER_AT(at.bounded, TAG_OBJECT, c_pointer, address));
+        c->state->element.pointer = 0;
+        at.address = fresh_general(c);
+        if (at.bounded == NO_MACHINE_REGISTER) {
+            emit_unary(&c->out, MACHINE_FLOAT_TO_BITS, at.address, floating_of(c, way->pointer));
+        } else {
+            emit_load(&c->out, at.address, MEMBER_AT(at.bounded, TAG_OBJECT, c_pointer, address));
+        }
+        if (indexing != NULL) {
+            add_index(c, &at, indexing);
+        }
+        check_bounds(c, &at, c_size(c_pointee(way->pointer_type)));
+        c->state->element = (checked_element){pointer->identity, index, at.address};
     }
+    at.is_first_element = true;
     return at;
 }
 
-/* The first element is often reached several times in a row, but is checked only once. */
 machine_place emit_route(compiler *c, const route *way) {
     const route_step *step = way->steps;
     const route_step *indexing = way->count > 0 && step->stride != 0 ? step++ : NULL;
-    cursor at = load_address(c, way);
-    const checked_element first = {slot_at(c, way->pointer)->identity,
-                                   indexing != NULL ? slot_at(c, indexing->index)->identity : 0};
-    const bool is_checked = is_same_element(c->state->in_bounds, first);
-    if (indexing != NULL) {
-        add_index(c, &at, indexing, !is_checked);
-    }
-    if (!is_checked) {
-        check_bounds(c, &at, c_size(c_pointee(way->pointer_type)));
-        c->state->in_bounds = first;
-    }
+    keep_with_code(c, object_value(way->pointer_type));
+    require(c, way->pointer, of_shape(TYPE_C_POINTER, object_value(way->pointer_type)), EXIT_MISS);
+    cursor at = reach_first_element(c, way, indexing);
     for (; step < way->steps + way->count; step++) {
         emit_step(c, &at, step);
     }

@@ -7,7 +7,8 @@
 #include "ffi/types/type.h"
 #include "runtime/native/compile/operation.h"
 
-enum { LONGEST_ROUTE = 4 }; /* each step may take a register */
+/* Each step may take a register, and the pointer, two addresses and the result take up to five. */
+enum { LONGEST_ROUTE = FEWEST_REGISTERS - 5 };
 
 typedef struct {
     bool follows; /* it first goes to where the pointer at the place points */
@@ -37,7 +38,7 @@ typedef struct {
 bool plan_route(const compiler *c, const operation *call, uint32_t length,
                 const c_type *pointer_type, route *out);
 
-/* Emits the route's checks and moves. The place is in a register of its own. */
+/* Emits the route's checks and moves. The place's register must not be written. */
 machine_place emit_route(compiler *c, const route *way);
 
 #endif

@@ -10,6 +10,9 @@
 #include "runtime/native/state/slots.h"
 #include "runtime/value/vector.h"
 
+#include <float.h>
+#include <math.h>
+
 /* ---- From C ---- */
 
 void emit_word_load(listing *out, const c_type *type, machine_register to, machine_place place) {
@@ -67,21 +70,18 @@ void conclude_with_address(compiler *c, const operation *op, const c_type *type,
 /* ---- Checks on the way to C ---- */
 
 /* One comparison without sign checks both ends of the range. */
-static void require_integer(compiler *c, slot_index slot, const c_type *type) {
+void test_integer_range(listing *out, const c_type *type, machine_register fixnum,
+                        machine_label outside) {
     const intptr_t least = type->minimum > FIXNUM_MIN ? (intptr_t)type->minimum : FIXNUM_MIN;
     const intptr_t greatest = type->maximum < FIXNUM_MAX ? (intptr_t)type->maximum : FIXNUM_MAX;
-    require(c, slot, of_type(TYPE_FIXNUM), EXIT_MISS);
     if (least == FIXNUM_MIN && greatest == FIXNUM_MAX) {
         return;
     }
-    machine_register number = general_of(c, slot);
     if (least != 0) {
-        emit_binary(&c->out, MACHINE_SUBTRACT, TEMPORARY, number,
-                    immediate_word(make_fixnum(least)));
-        number = TEMPORARY;
+        emit_binary(out, MACHINE_SUBTRACT, TEMPORARY, fixnum, immediate_word(make_fixnum(least)));
     }
-    emit_branch(&c->out, number, IS_ABOVE, immediate_word(make_fixnum(greatest - least)),
-                exit_label(c, EXIT_MISS));
+    emit_branch(out, least != 0 ? TEMPORARY : fixnum, IS_ABOVE,
+                immediate_word(make_fixnum(greatest - least)), outside);
 }
 
 /* The two booleans differ in one bit. */
@@ -89,31 +89,28 @@ static int64_t truth_bit(void) {
     return (int64_t)(bits_of(TRUE_VALUE) ^ bits_of(FALSE_VALUE));
 }
 
-static void require_boolean(compiler *c, slot_index slot) {
-    emit_binary(&c->out, MACHINE_OR, TEMPORARY, general_of(c, slot), immediate(truth_bit()));
-    emit_branch(&c->out, TEMPORARY, IS_UNEQUAL, immediate_word(TRUE_VALUE),
-                exit_label(c, EXIT_MISS));
+void test_boolean(listing *out, machine_register given, machine_label otherwise) {
+    emit_binary(out, MACHINE_OR, TEMPORARY, given, immediate(truth_bit()));
+    emit_branch(out, TEMPORARY, IS_UNEQUAL, immediate_word(TRUE_VALUE), otherwise);
 }
 
-/* A finite number that is too large for a float is an error. It narrows to an infinity, and so only
- * a float with the greatest exponent needs a closer look. */
-static void require_float_range(compiler *c, machine_register number) {
-    enum { FLOAT_EXPONENT = 0x7f800000 };
-    listing *out = &c->out;
+/* A double's bits, shifted to drop the sign. These compare as the magnitudes do. */
+static machine_operand magnitude_of(double number) {
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return immediate((int64_t)(bits << 1));
+}
+
+void test_float_range(listing *out, machine_register number, machine_label outside) {
     const machine_label fits = new_label(out);
-    const machine_label special = new_label(out);
-    const machine_label miss = exit_label(c, EXIT_MISS);
-    emit_unary(out, MACHINE_FLOAT_NARROW, TEMPORARY, number);
-    emit_unary(out, MACHINE_FLOAT_TO_BITS, TEMPORARY, TEMPORARY);
-    emit_binary(out, MACHINE_AND, TEMPORARY, TEMPORARY, immediate(FLOAT_EXPONENT));
-    emit_branch(out, TEMPORARY, IS_EQUAL, immediate(FLOAT_EXPONENT), special);
+    const machine_label large = new_label(out);
+    emit_unary(out, MACHINE_FLOAT_TO_BITS, TEMPORARY, number);
+    emit_binary(out, MACHINE_SHIFT_LEFT, TEMPORARY, TEMPORARY, immediate(1));
+    emit_branch(out, TEMPORARY, IS_ABOVE, magnitude_of(FLT_MAX), large);
     emit_label(out, fits);
 
-    /* Only a finite number less itself is zero, which alone is equal to itself. */
-    fragment *before = begin_labelled(out, SECTION_COLD, special);
-    emit_binary(out, MACHINE_FLOAT_SUBTRACT, TEMPORARY, number, in_register(number));
-    emit_comparison(out, MACHINE_FLOAT_BRANCH_IF, TEMPORARY, IS_EQUAL, in_register(TEMPORARY),
-                    miss);
+    fragment *before = begin_labelled(out, SECTION_COLD, large);
+    emit_branch(out, TEMPORARY, IS_BELOW, magnitude_of(INFINITY), outside);
     emit_jump(out, fits);
     out->current = before;
 }
@@ -127,7 +124,7 @@ static void require_real(compiler *c, slot_index slot, const c_type *type) {
     const machine_register number =
         (c->seen & SEEN_MISS) == 0 ? unbox_flonum(c, slot) : real_in(c, slot);
     if (type->form == C_FLOAT) {
-        require_float_range(c, number);
+        test_float_range(&c->out, number, exit_label(c, EXIT_MISS));
     }
 }
 
@@ -203,11 +200,13 @@ void require_convertible(compiler *c, slot_index slot, const c_type *type, point
     if (type->form == C_POINTER) {
         require_address(c, slot, type, extras);
     } else if (type->form == C_BOOL) {
-        require_boolean(c, slot);
+        const machine_register given = general_of(c, slot);
+        test_boolean(&c->out, given, exit_label(c, EXIT_MISS));
     } else if (c_is_real(type)) {
         require_real(c, slot, type);
     } else {
-        require_integer(c, slot, type);
+        const machine_register given = require_general(c, slot, of_type(TYPE_FIXNUM), EXIT_MISS);
+        test_integer_range(&c->out, type, given, exit_label(c, EXIT_MISS));
     }
 }
 

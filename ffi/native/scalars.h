@@ -37,6 +37,13 @@ void conclude_with_address(compiler *c, const operation *op, const c_type *type,
 
 /* ---- To C ---- */
 
+/* Each branches unless a register's value suits: a fixnum for that integer type, any value for a
+ * bool, and a double for a float. */
+void test_integer_range(listing *out, const c_type *type, machine_register fixnum,
+                        machine_label outside);
+void test_boolean(listing *out, machine_register given, machine_label otherwise);
+void test_float_range(listing *out, machine_register number, machine_label outside);
+
 /* What a pointer's type accepts, beyond #f, bytevectors and pointers to its own target. */
 typedef struct {
     const c_type *other_type; /* NULL, or a further type of pointer that is known to suit */

@@ -50,11 +50,11 @@ static void emit_shared_code(compiler *c) {
     emit_ways_out(c);
 }
 
-static void begin_clause(compiler *c, const clause *which, bool is_second_copy) {
+static void begin_clause(compiler *c, const clause *which, const struct c_type *c_caller_type) {
     c->frame = take_memory(c, sizeof(compiled_frame));
-    *c->frame = (compiled_frame){
-        .body = c->owner, .clause = which, .is_second_copy = is_second_copy, .key = is_second_copy};
+    *c->frame = (compiled_frame){.body = c->owner, .clause = which, .key = c_caller_type != NULL};
     c->site = first_site_of(c->owner, which);
+    c->c_caller_type = c_caller_type;
     c->wants_floating = false;
 }
 
@@ -68,14 +68,14 @@ static void make_pass(compiler *c, value sample) {
     c->call_endings = take_memory(c, body->site_count * sizeof(call_ending));
     emit_shared_code(c);
     for (const clause *each = body->clauses; each < body->clauses + body->clause_count; each++) {
-        begin_clause(c, each, false);
+        begin_clause(c, each, NULL);
         compile_way_in(c, each, sample);
         compile_clause(c);
     }
     const struct c_type *c_caller_type = body->native.c_caller_type;
     if (c_caller_type != NULL) {
-        begin_clause(c, body->clauses, true);
-        compile_way_in_from_c(c, c_caller_type, sample);
+        begin_clause(c, body->clauses, c_caller_type);
+        compile_way_in_from_c(c, sample);
         compile_clause(c);
     }
 }

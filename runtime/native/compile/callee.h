@@ -4,7 +4,7 @@
 
 #include "runtime/native/compile/operation.h"
 
-typedef struct {
+typedef struct expected_callee {
     value variable;   /* the cell that the call names, or NULL */
     slot_index slot;  /* where the callee is; for a variable, once it has been loaded or checked */
     value sample;     /* what it is taken to be, or NULL */

@@ -75,18 +75,19 @@ void compile_way_in(compiler *c, const clause *which, value sample) {
     }
 }
 
-void compile_way_in_from_c(compiler *c, const struct c_type *function, value sample) {
+void compile_way_in_from_c(compiler *c, value sample) {
     listing *out = &c->out;
     const machine_label label = new_label(out);
     const machine_label declined = new_label(out);
     begin_labelled(out, SECTION_COLD, declined);
+    emit_store(out, IN_ACTIVATION(run.saved.fp), in_register(FRAME_REGISTER));
     emit_move(out, 0, immediate_word(DECLINING));
     emit_jump(out, c->leave);
 
     begin_way_in(c, MACHINE_LABEL, label);
     publish(c, (const void **)&c->owner->native.way_in_from_c, label);
     define_stored(c, SLOT_PROCEDURE);
-    c->cx->world->c_compiler->receive_arguments(c, function, declined);
+    c->cx->world->c_compiler->receive_arguments(c, c->c_caller_type, declined);
     finish_way_in(c, sample);
 }
 
@@ -173,7 +174,9 @@ static void emit_transfer(compiler *c, machine_operation kind, call_target targe
 static void emit_return_point(compiler *c, const operation *call, machine_label restored) {
     const machine_label returned = new_label(&c->out);
     emit_label(&c->out, returned);
-    publish(c, junction_word(call->return_address), returned);
+    if (c->c_caller_type == NULL) {
+        publish(c, junction_word(call->return_address), returned);
+    }
     emit_binary(&c->out, MACHINE_SUBTRACT, FRAME_REGISTER, FRAME_REGISTER,
                 immediate(home_of_slot(call->window).offset));
     emit_label(&c->out, restored);

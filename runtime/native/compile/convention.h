@@ -16,11 +16,14 @@
  * current one. `sample` is a closure of it, or NULL. */
 void compile_way_in(compiler *c, const clause *which, value sample);
 
-/* Likewise for the first clause's *way in from C*, for a callback of that function type. It leads
- * to a second copy of the clause, which has C's arguments unboxed. C code runs it with
- * machine_enter, on an empty stack that has room for the frame, with the closure in the frame's
- * first slot. */
-void compile_way_in_from_c(compiler *c, const struct c_type *function, value sample);
+/* Likewise for the first clause's *way in from C*, for a callback of the type `c->c_caller_type`. C
+ * code runs it with machine_enter, on an empty stack that has room for the frame, with the closure
+ * in the frame's first slot.
+ *
+ * It leads to a second copy of the clause, which has C's arguments unboxed. Nothing else leads
+ * there, not even a return, and so that copy may leave with C's own result: it then sets the saved
+ * fp to NULL, and machine_enter gives the result's bits. */
+void compile_way_in_from_c(compiler *c, value sample);
 
 /* Emits the code at the labels that lead out of the procedure: `leave`, `onward` and their kin. */
 void emit_ways_out(compiler *c);

@@ -55,6 +55,7 @@ void assume_nothing_at(compiler *c, const site *junction) {
     drop_dead_slots(c, junction);
     unpin_registers(c);
     state->is_floating = state->is_polled = false;
+    state->element.pointer = 0;
     state->work = state->room = state->checked_count = 0;
 }
 
@@ -135,7 +136,7 @@ static bool is_fixed(const compiler *c, slot_index slot) {
 }
 
 static bool may_be_entered(const compiler *c) {
-    return c->frame->depth == 0 && !c->frame->is_second_copy;
+    return c->frame->depth == 0 && c->c_caller_type == NULL;
 }
 
 /* Leaves a pointer unboxed only if it can stay so throughout the loop. */
@@ -175,9 +176,9 @@ static frame_state *plan_header(compiler *c, const loop_notes *notes) {
         plan_place(slot, noted);
     }
     assign_registers(c, planned, c->state);
+    planned->element.pointer = 0;
     if (notes != NULL || c->frame->depth == 0) {
         planned->work = planned->room = planned->checked_count = 0;
-        planned->in_bounds = (checked_element){0};
         planned->is_polled = false;
         planned->is_floating = notes != NULL ? notes->is_floating : planned->is_floating;
     }

@@ -1,6 +1,7 @@
 /* Decodes operations, delivers their results, and falls back on their primitives. */
 #include "runtime/native/compile/operation.h"
 
+#include "runtime/native/compile/c-compiler.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/paths.h"
 #include "runtime/native/state/slots.h"
@@ -8,7 +9,7 @@
 #include "runtime/value/vector.h"
 #include "runtime/vm/stack/frame.h"
 
-enum { WORK_OF_C_CALL = 16, LONGEST_LOOKAHEAD = 8 };
+enum { WORK_OF_C_CALL = 16, LONGEST_LOOKAHEAD = 8, LONGEST_LOOP_SOUGHT = 100 };
 
 static void decode_call(const compiler *c, operation *call, const unit *return_address) {
     call->return_address = return_address;
@@ -65,6 +66,12 @@ void compile_return(compiler *c, slot_index slot) {
         suspend_path(c, &c->frame->returns->single);
         return;
     }
+    if (c->c_caller_type != NULL) {
+        c->cx->world->c_compiler->return_to_c_caller(c, c->c_caller_type, slot);
+    }
+    if (!c->is_reachable) {
+        return;
+    }
     const slot_state *result = slot_at(c, slot);
     if (result->is_stored && result->general == NO_MACHINE_REGISTER) {
         emit_load(&c->out, 0, home_of_slot(slot));
@@ -112,11 +119,30 @@ static bool is_way_out(const compiler *c, const site *at) {
     return false;
 }
 
+/* Whether the test goes on to code that ends a loop, and jumps over that to the rest of the loop.
+ */
+static bool goes_on_out_of_loop(const compiler *c, const operation *test) {
+    const code *body = c->frame->body;
+    const site *target = test->if_true != c->site + 1 ? test->if_true : test->if_false;
+    const site *end = body->sites + body->site_count;
+    if (opcode_descriptors[opcode_at(body->units + target[-1].offset)].goes_on) {
+        return false;
+    }
+    for (const site *at = c->site + 1; at < end && at < c->site + LONGEST_LOOP_SOUGHT; at++) {
+        const unit *pc = body->units + at->offset;
+        if (opcode_at(pc) == OP_LOOP && pc + (int32_t)pc[1] < current_instruction(c)) {
+            return at >= target;
+        }
+    }
+    return false;
+}
+
 void conclude_by_comparing(compiler *c, const operation *test, machine_operation kind,
                            machine_register a, machine_relation relation, machine_operand b) {
     const bool next_is_true = test->if_false != c->site + 1;
     const bool falls_through =
-        test->if_true != NULL && is_way_out(c, c->site + 1) ? !next_is_true : next_is_true;
+        next_is_true !=
+        (test->if_true != NULL && (is_way_out(c, c->site + 1) || goes_on_out_of_loop(c, test)));
     const path *other = fork_path(c, false);
     if (falls_through && kind == MACHINE_BRANCH) {
         relation = opposite_relation(relation);

@@ -7,7 +7,7 @@
 
 enum { MOST_NAMED_OPERANDS = 3 };
 
-typedef struct {
+typedef struct operation {
     uint32_t count;
     slot_index operands[MOST_NAMED_OPERANDS]; /* the first few */
     slot_index result;

@@ -40,15 +40,13 @@ typedef struct {
     uint32_t identity; /* of the value that was loaded */
 } checked_variable;
 
-/* An element of C memory that has been checked to lie within its pointer's bounds, named by the
- * identities of the pointer and of the index. Zero stands for none. */
+/* An element of C memory that has been checked to lie within its pointer's bounds. It is named by
+ * the identities of the pointer and of the index, and its address is in a register that no slot
+ * has. It is forgotten when that register is needed, and wherever paths meet. */
 typedef struct {
-    uint32_t pointer, index;
+    uint32_t pointer, index; /* 0 for no element, and for no index */
+    machine_register address;
 } checked_element;
-
-static inline bool is_same_element(checked_element a, checked_element b) {
-    return a.pointer == b.pointer && a.index == b.index;
-}
 
 enum { MOST_CHECKED_VARIABLES = 16 };
 
@@ -60,7 +58,7 @@ typedef struct {
     uint32_t room;    /* this many slots are known to lie below the stack's limit */
     uint32_t checked_count;
     checked_variable checked[MOST_CHECKED_VARIABLES];
-    checked_element in_bounds;
+    checked_element element;
     uint32_t size; /* the slots from here up are dead */
     slot_state slots[];
 } frame_state;
@@ -90,7 +88,6 @@ typedef struct {
     slot_index base;
     unsigned depth;           /* of inlining; 0 for the procedure itself */
     bool hides_owner;         /* it, or a caller, has replaced the frame of the procedure itself */
-    bool is_second_copy;      /* it serves calls from C, and the interpreter never enters it */
     uint64_t key;             /* tells one inlining of the code from another */
     inlined_returns *returns; /* NULL if its returns leave the machine code */
     uint32_t received_count;  /* how many values its caller takes apart, or 0 */
@@ -157,6 +154,7 @@ typedef struct {
                           */
 
     /* Where the pass is. */
+    const struct c_type *c_caller_type; /* in the copy of a clause that serves C; otherwise NULL */
     compiled_frame *frame;
     const site *site;
     unsigned seen; /* the feedback at the site, read once since other threads add to it */

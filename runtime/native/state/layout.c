@@ -124,6 +124,15 @@ static size_t fall_into(machine_instruction *items, size_t count, machine_label 
     return count;
 }
 
+/* A loop ends with its poll, which is a branch out of it, and then a jump back. Exchanging their
+ * targets leaves the usual path with just one of the two. */
+static void branch_back(machine_instruction *poll, machine_instruction *jump) {
+    const machine_label out_of_loop = poll->label;
+    invert(poll);
+    poll->label = jump->label;
+    jump->label = out_of_loop;
+}
+
 machine_program lay_out(const listing *in, const bool *is_public) {
     sequence self = {.items = arena_take(in->memory, in->count * sizeof(machine_instruction)),
                      .places = arena_take(in->memory, in->label_count * sizeof(size_t)),
@@ -138,6 +147,10 @@ machine_program lay_out(const listing *in, const bool *is_public) {
         if (is_reached[i] && (!defines_label(&each) || self.is_used[each.label])) {
             kept = each.operation == MACHINE_LABEL ? fall_into(self.items, kept, each.label) : kept;
             self.items[kept++] = each;
+            if (each.operation == MACHINE_JUMP && self.places[each.label] < i &&
+                is_branch(&self.items[kept - 2])) {
+                branch_back(&self.items[kept - 2], &self.items[kept - 1]);
+            }
         }
     }
     return (machine_program){self.items, kept, in->label_count};

@@ -117,9 +117,7 @@ static void weaken_to(frame_state *joined, const frame_state *other) {
     joined->is_floating = joined->is_floating && other->is_floating;
     joined->is_polled = joined->is_polled && other->is_polled;
     joined->room = other->room < joined->room ? other->room : joined->room;
-    if (!is_same_element(joined->in_bounds, other->in_bounds)) {
-        joined->in_bounds = (checked_element){0};
-    }
+    joined->element.pointer = 0;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < joined->checked_count; i++) {
         if (has_checked(other, joined->checked[i])) {

@@ -107,7 +107,10 @@ static machine_register take_register(compiler *c, register_class class) {
         class == GENERAL ? c->machine->general_count : c->machine->floating_count;
     const uint32_t pinned = class == GENERAL ? c->pinned_general : c->pinned_floating;
     const uint32_t *last_use = class == GENERAL ? c->general_use : c->floating_use;
-    const uint32_t taken = occupied(c, class);
+    checked_element *element = &c->state->element;
+    const uint32_t cached =
+        class == GENERAL && element->pointer != 0 ? bit_for(element->address) : 0;
+    const uint32_t taken = occupied(c, class) | cached;
     machine_register oldest = NO_MACHINE_REGISTER;
     for (machine_register each = 0; each < count; each++) {
         if ((pinned & bit_for(each)) != 0) {
@@ -118,12 +121,20 @@ static machine_register take_register(compiler *c, register_class class) {
         }
         oldest = oldest == NO_MACHINE_REGISTER || last_use[each] < last_use[oldest] ? each : oldest;
     }
+    if ((cached & ~pinned) != 0) {
+        element->pointer = 0;
+        return pin(c, class, element->address);
+    }
     spill(c, class, oldest);
     return pin(c, class, oldest);
 }
 
 machine_register fresh_general(compiler *c) {
     return take_register(c, GENERAL);
+}
+
+void pin_general(compiler *c, machine_register general) {
+    pin(c, GENERAL, general);
 }
 
 machine_register fresh_floating(compiler *c) {
@@ -329,6 +340,7 @@ void drop_dead_slots(compiler *c, const site *at) {
 }
 
 void forget_registers(compiler *c) {
+    c->state->element.pointer = 0;
     for (slot_index i = 0; i < c->state->size; i++) {
         slot_at(c, i)->general = slot_at(c, i)->floating = NO_MACHINE_REGISTER;
     }

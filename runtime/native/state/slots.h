@@ -12,6 +12,9 @@ static inline void unpin_registers(compiler *c) {
     c->pinned_general = c->pinned_floating = 0;
 }
 
+/* For a register that no slot has. */
+void pin_general(compiler *c, machine_register general);
+
 /* ---- Reading ---- */
 
 machine_register general_of(compiler *c, slot_index slot);

@@ -44,8 +44,8 @@ __attribute__((always_inline)) static inline bool
 plainly_belongs_to(const world *running, const vm_thread *thread, const void *span_base) {
     const vm_entry *outer = thread->open;
     return LIKELY(running != NULL) && LIKELY(thread->dormant == NULL) &&
-           (outer == NULL || (LIKELY(outer->cx.world == running) &&
-                              LIKELY(seems_to_enclose(outer->current, span_base))));
+           (LIKELY(outer == NULL) || (LIKELY(outer->cx.world == running) &&
+                                      LIKELY(seems_to_enclose(outer->current, span_base))));
 }
 
 /* Opens an entry from the pool, for a managed thread on its own stack. NULL, with nothing done, if
@@ -58,7 +58,7 @@ open_simple_entry(vm_thread *thread, const void *span_base, entry_kind kind) {
         return NULL;
     }
     const vm_entry *outer = thread->open;
-    if (outer != NULL) {
+    if (UNLIKELY(outer != NULL)) {
         activation *caller = outer->current;
         if (LIKELY(!caller->state.foreign.is_event_loop)) {
             if (UNLIKELY(has_deadline(caller))) {

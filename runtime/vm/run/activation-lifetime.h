@@ -111,7 +111,7 @@ static inline bool is_simple_entry(const vm_entry *entry) {
 /* The fast path of close_entry. It is not a safepoint. */
 static inline void close_simple_entry(vm_entry *entry) {
     activation_state *state = &entry->base.state_for_modify;
-    if (state->nesting.parent != NULL) {
+    if (UNLIKELY(state->nesting.parent != NULL)) {
         state->nesting.parent->state_for_modify.nesting.children--;
         state->nesting.parent = NULL;
         state->nesting.depth = 0;

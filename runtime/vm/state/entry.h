@@ -88,7 +88,7 @@ static inline activation *outer_in_entry(const activation *self) {
 static inline void link_entry(vm_entry *entry, vm_entry **list) {
     entry->next = *list;
     entry->link = list;
-    if (entry->next != NULL) {
+    if (UNLIKELY(entry->next != NULL)) {
         entry->next->link = &entry->next;
     }
     *list = entry;
@@ -96,7 +96,7 @@ static inline void link_entry(vm_entry *entry, vm_entry **list) {
 
 static inline void unlink_entry(const vm_entry *entry) {
     *entry->link = entry->next;
-    if (entry->next != NULL) {
+    if (UNLIKELY(entry->next != NULL)) {
         entry->next->link = entry->link;
     }
 }

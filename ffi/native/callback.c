@@ -1,0 +1,117 @@
+/* Loads each parameter that the procedure uses, unboxed where it can be, and converts a result that
+ * is a number or a boolean. The general path has the rest: null pointers and text as arguments,
+ * pointers as results, and integers that are no fixnums. */
+#include "ffi/native/callback.h"
+
+#include "ffi/data/convert.h"
+#include "ffi/native/scalars.h"
+#include "runtime/native/state/boxing.h"
+#include "runtime/native/state/checks.h"
+#include "runtime/native/state/paths.h"
+#include "runtime/native/state/slots.h"
+#include "runtime/vm/stack/frame.h"
+
+/* ---- Arguments ---- */
+
+enum { ARGUMENTS_REGISTER = 0 };
+
+static void receive_argument(compiler *c, slot_index slot, const c_type *type, machine_place place,
+                             machine_label declined) {
+    listing *out = &c->out;
+    if (c_is_real(type)) {
+        const machine_register number = fresh_floating(c);
+        emit_access(out, MACHINE_FLOAT_LOAD, number, place);
+        define_real(c, slot, type, number);
+    } else if (c_is_text(type)) {
+        emit_jump(out, declined);
+    } else if (type->form == C_POINTER) {
+        const machine_register address = fresh_floating(c);
+        emit_branch_on_field(out, place, IS_EQUAL, immediate(0), declined);
+        emit_access(out, MACHINE_FLOAT_LOAD, address, place);
+        define_unboxed_pointer(c, slot, address, object_value(type));
+    } else {
+        const machine_register number = fresh_general(c);
+        emit_word_load(out, type, TEMPORARY, place);
+        emit_tagging(out, type, number, TEMPORARY, declined);
+        define_general(c, slot, number, knowledge_of_integral(type));
+    }
+}
+
+/* Making room in the registers may box a value, and so stop for a collection. So every parameter
+ * begins with a value that the collector may see. */
+void receive_arguments(compiler *c, const c_type *function, machine_label declined) {
+    for (slot_index i = 0; i < function->length; i++) {
+        define_constant(c, SLOT_FIRST_ARGUMENT + i, FALSE_VALUE);
+    }
+    drop_dead_slots(c, c->site);
+    argument_cursor used = {.convention = c->machine->convention};
+    for (slot_index i = 0; i < function->length; i++) {
+        const c_type *type = function->parameters[i];
+        const size_t offset =
+            received_offset(used.convention, next_argument(&used, c_is_real(type)));
+        if (is_live(c->owner, c->site->live, SLOT_FIRST_ARGUMENT + i)) {
+            unpin_registers(c);
+            pin_general(c, ARGUMENTS_REGISTER);
+            receive_argument(c, SLOT_FIRST_ARGUMENT + i, type,
+                             field_at(ARGUMENTS_REGISTER, (ptrdiff_t)offset, type->size), declined);
+        }
+    }
+}
+
+/* ---- The result ----
+ *
+ * The operation that made it is over, and must not be repeated. So a result that does not suit is
+ * no miss: it goes on along another path. */
+
+static void leave_with_word(compiler *c) {
+    emit_store(&c->out, IN_ACTIVATION(run.saved.fp), immediate(0));
+    emit_at_label(&c->out, MACHINE_LEAVE, 0);
+    c->is_reachable = false;
+}
+
+static void return_integral(compiler *c, const c_type *type, slot_index slot) {
+    const machine_register given = general_of(c, slot);
+    const path *other = fork_path(c, true);
+    if (type->form == C_BOOL) {
+        test_boolean(&c->out, given, other->label);
+    } else {
+        emit_type_test(c, slot, of_type(TYPE_FIXNUM), other->label);
+        test_integer_range(&c->out, type, given, other->label);
+    }
+    emit_untagging(&c->out, type, slot_at(c, slot)->known, 0, given);
+    leave_with_word(c);
+    resume_path(c, other);
+}
+
+static void return_real(compiler *c, const c_type *type, slot_index slot) {
+    listing *out = &c->out;
+    if (type_at(c, slot) != TYPE_FLONUM) {
+        general_of(c, slot);
+    }
+    const machine_register number =
+        type_at(c, slot) == TYPE_FLONUM ? floating_of(c, slot) : fresh_floating(c);
+    const path *other = fork_path(c, true);
+    if (type_at(c, slot) != TYPE_FLONUM) {
+        emit_unboxing(c, number, general_of(c, slot), &other->label);
+    }
+    if (type->form == C_FLOAT) {
+        test_float_range(out, number, other->label);
+        require_floating(c);
+        emit_unary(out, MACHINE_FLOAT_NARROW, number, number);
+    }
+    emit_unary(out, MACHINE_FLOAT_TO_BITS, 0, number);
+    leave_with_word(c);
+    resume_path(c, other);
+}
+
+void return_to_c_caller(compiler *c, const c_type *function, slot_index slot) {
+    const c_type *type = function->target;
+    if (type->form == C_VOID) {
+        leave_with_word(c);
+    } else if (type->form == C_BOOL ||
+               (type->form == C_INTEGER && !is_ruled_out(c, slot, of_type(TYPE_FIXNUM)))) {
+        return_integral(c, type, slot);
+    } else if (c_is_real(type) && !is_ruled_out(c, slot, of_type(TYPE_FLONUM))) {
+        return_real(c, type, slot);
+    }
+}
