@@ -7,6 +7,7 @@
 #include "ffi/callback/callback.h"
 #include "ffi/callback/incoming-call.h"
 #include "ffi/callback/store-result.h"
+#include "ffi/callback/way-in.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/pair.h"
 #include "runtime/vm/deadline/deadline.h"
@@ -33,8 +34,8 @@ static inline bool return_to_c(context *cx, const c_type *type, value v, void *r
 }
 
 /* Makes one whole attempt. */
-__attribute__((always_inline)) static inline bool
-apply_callback(context *cx, const c_callback *self, const incoming_call *call) {
+__attribute__((always_inline)) static inline bool apply_callback(context *cx, c_callback *self,
+                                                                 const incoming_call *call) {
     const c_type *type = self->head.type;
     value *args = ON_STACK(value, type->length + 1);
     argument_reader reader = {.call = call};
@@ -52,6 +53,9 @@ apply_callback(context *cx, const c_callback *self, const incoming_call *call) {
     if (UNLIKELY(procedure == ABSENT)) {
         fail(cx, ERROR_UNBOUND, LIST(cx, as_cell(self->target)->name), "unbound variable");
         return false;
+    }
+    if (has_entry(call->trampoline)) {
+        prepare_way_in(self, procedure, args);
     }
     return start_time_limit(cx, self) &&
            return_to_c(cx, type, run_procedure(cx, procedure, args, type->length), call->result);

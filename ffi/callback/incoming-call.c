@@ -8,7 +8,7 @@
 
 value read_argument(context *cx, argument_reader *reader, const c_type *type) {
     const incoming_call *call = reader->call;
-    if (call->trampoline->receiver.routine == NULL) {
+    if (!has_entry(call->trampoline)) {
         return c_load(cx, type, call->addresses[reader->index++]);
     }
     const c_convention *rules = reader->used.convention = machine_back_end()->convention;

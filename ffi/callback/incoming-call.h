@@ -11,7 +11,7 @@ typedef struct {
     const trampoline *trampoline;
     void *result;
 
-    /* Which of these it has depends on whether the trampoline has a receiver. */
+    /* Which of these it has depends on whether the trampoline has_entry. */
     union {
         const received_arguments *received;
         void *const *addresses; /* from libffi */

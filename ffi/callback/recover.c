@@ -57,7 +57,7 @@ static bool apply_fallback_procedure(context *cx, const failed_call *record, voi
 }
 
 /* Whether a break ended with a result for C: a value from the debugger, or a retry that worked. */
-static bool recover_by_break(context *cx, const c_callback *self, const incoming_call *call) {
+static bool recover_by_break(context *cx, c_callback *self, const incoming_call *call) {
     value given;
     for (verdict next; (next = verdict_on_failure(cx, &given)) != VERDICT_FALL_BACK;) {
         if (next == VERDICT_RETRY ? apply_callback(cx, self, call)

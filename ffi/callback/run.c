@@ -51,9 +51,6 @@ __attribute__((noinline)) static bool run_general(context *cx, const incoming_ca
         skip_call_after_abort(cx, self, call);
         return false;
     }
-    if (call->trampoline->receiver.routine != NULL) {
-        prepare_way_in(callback_activation(cx), self);
-    }
     if (UNLIKELY(!apply_callback(cx, self, call))) {
         return recover_from_failure(cx, call);
     }

@@ -30,6 +30,10 @@ typedef struct trampoline {
     struct trampoline *made_before; /* in the list of all trampolines */
 } trampoline;
 
+static inline bool has_entry(const trampoline *self) {
+    return self->receiver.routine != NULL;
+}
+
 typedef void closure_handler(ffi_cif *cif, void *result, void **arguments, void *data);
 
 /* Makes a libffi closure that belongs to no trampoline, and is never freed. Returns its code, or

@@ -19,12 +19,25 @@ static bool takes_type(const code *body, const c_type *function) {
            have_same_parts(known, function);
 }
 
-/* Every entry's stack begins with the same size, so a frame that fits now always will. */
-void prepare_way_in(const activation *self, c_callback *callback) {
+/* Returns whether any of them is new. */
+static bool note_null_arguments(const code *body, const c_type *function, const value *args) {
+    _Atomic uint32_t *known = &native_state_of(body)->null_parameters;
+    uint32_t seen = 0;
+    for (size_t i = 0; i < function->length; i++) {
+        const bool is_null = function->parameters[i]->form == C_POINTER && args[i] == FALSE_VALUE;
+        seen |= is_null && is_live(body, body->sites[0].live, SLOT_FIRST_ARGUMENT + (uint32_t)i)
+                    ? parameter_bit(i)
+                    : 0;
+    }
+    return (seen & ~*known) != 0 && (seen & ~atomic_fetch_or(known, seen)) != 0;
+}
+
+void prepare_way_in(c_callback *callback, value procedure, const value *args) {
     const c_type *function = callback->head.type;
-    const code *body =
-        code_to_enter(self, stack_bottom(self), slot_get(callback->procedure), function->length);
-    if (body == NULL || callback->lifetime == CALLBACK_FOR_ONE_USE || callback->time_limit != 0) {
+    const code *body = is_closure(procedure) ? as_closure(procedure)->code : NULL;
+    if (body == NULL || body->arity != function->length ||
+        body->frame_size + WINDOW_LINKAGE > FIRST_SLOTS ||
+        callback->lifetime == CALLBACK_FOR_ONE_USE || callback->time_limit != 0) {
         return;
     }
     if (__atomic_load_n(&callback->entered_code, __ATOMIC_ACQUIRE) != body) {
@@ -33,7 +46,9 @@ void prepare_way_in(const activation *self, c_callback *callback) {
         }
         log_pointer(__atomic_exchange_n(&callback->entered_code, body, __ATOMIC_ACQ_REL));
     }
-    if (stage_of(body) == NATIVE_COMPILED && body->native.way_in_from_c == NULL) {
-        count_miss(body, body->native.version); /* it was hot before it became a callback */
+    const bool was_compiled = stage_of(body) == NATIVE_COMPILED;
+    if (note_null_arguments(body, function, args) ||
+        (was_compiled && body->native.way_in_from_c == NULL)) {
+        discard_version(body); /* it was compiled without knowing this */
     }
 }

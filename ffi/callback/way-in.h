@@ -8,9 +8,9 @@
 #include "ffi/callback/callback.h"
 #include "runtime/vm/run/machine-code.h"
 
-/* For a call from an entry of machine code that takes the general path: arranges that later calls
- * need not, if that is possible. The activation must not have run anything yet. */
-void prepare_way_in(const activation *self, c_callback *callback);
+/* For a call from an entry of machine code that is about to run `procedure` on the general path:
+ * arranges that later calls need not, if that is possible. */
+void prepare_way_in(c_callback *callback, value procedure, const value *args);
 
 /* Runs the callback's procedure in an entry's first activation, and leaves in `*outcome` what
  * machine_enter gives. False, with nothing done, if there is no way in for this call. */

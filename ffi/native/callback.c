@@ -1,6 +1,6 @@
 /* Loads each parameter that the procedure uses, unboxed where it can be, and converts a result that
- * is a number or a boolean. The general path has the rest: null pointers and text as arguments,
- * pointers as results, and integers that are no fixnums. */
+ * is a number or a boolean. The general path has the rest: a parameter's first NULL, a pointer as
+ * the result, and integers that are no fixnums. */
 #include "ffi/native/callback.h"
 
 #include "ffi/data/convert.h"
@@ -15,15 +15,50 @@
 
 enum { ARGUMENTS_REGISTER = 0 };
 
-static void receive_argument(compiler *c, slot_index slot, const c_type *type, machine_place place,
+/* The exit's `size` is the parameter's index, and its `result` register has the address. */
+static bool convert_pointer_in_detour(machine_registers *registers, const void *data) {
+    const exit_record *exit = data;
+    const code *owner = exit->owner;
+    const c_type *function = owner->native.c_caller_type;
+    context *cx = context_in(registers);
+    void *address = (void *)registers->general[exit->result];
+    log_pointer(address);
+    const value converted = complete_frames(registers, exit)
+                                ? c_pointer_value(cx, function->parameters[exit->size], address)
+                                : FAILED;
+    registers->general[exit->result] = bits_of(converted);
+    if (converted == FAILED) {
+        c_explain(cx, "argument %zu of callback %s", (size_t)exit->size + 1, function->spelling);
+    }
+    keep_until_here(owner);
+    return converted != FAILED || leave_with(registers, FAILING);
+}
+
+/* For text, and for a pointer that may be NULL. */
+static void receive_tagged_pointer(compiler *c, slot_index index, machine_place place) {
+    listing *out = &c->out;
+    const machine_register pointer = fresh_general(c);
+    const machine_label done = new_label(out);
+    const exit_record request = {
+        .handler = convert_pointer_in_detour, .size = index, .result = pointer};
+    emit_load(out, pointer, place);
+    emit_branch(out, pointer, IS_UNEQUAL, immediate(0), detour_label(c, &request, done));
+    emit_move(out, pointer, immediate_word(FALSE_VALUE));
+    emit_label(out, done);
+    define_general(c, SLOT_FIRST_ARGUMENT + index, pointer, of_type(TYPE_UNKNOWN));
+}
+
+static void receive_argument(compiler *c, slot_index index, const c_type *type, machine_place place,
                              machine_label declined) {
     listing *out = &c->out;
+    const slot_index slot = SLOT_FIRST_ARGUMENT + index;
+    const bool has_been_null = (c->owner->native.null_parameters & parameter_bit(index)) != 0;
     if (c_is_real(type)) {
         const machine_register number = fresh_floating(c);
         emit_access(out, MACHINE_FLOAT_LOAD, number, place);
         define_real(c, slot, type, number);
-    } else if (c_is_text(type)) {
-        emit_jump(out, declined);
+    } else if (type->form == C_POINTER && (c_is_text(type) || has_been_null)) {
+        receive_tagged_pointer(c, index, place);
     } else if (type->form == C_POINTER) {
         const machine_register address = fresh_floating(c);
         emit_branch_on_field(out, place, IS_EQUAL, immediate(0), declined);
@@ -52,7 +87,7 @@ void receive_arguments(compiler *c, const c_type *function, machine_label declin
         if (is_live(c->owner, c->site->live, SLOT_FIRST_ARGUMENT + i)) {
             unpin_registers(c);
             pin_general(c, ARGUMENTS_REGISTER);
-            receive_argument(c, SLOT_FIRST_ARGUMENT + i, type,
+            receive_argument(c, i, type,
                              field_at(ARGUMENTS_REGISTER, (ptrdiff_t)offset, type->size), declined);
         }
     }

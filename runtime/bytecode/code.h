@@ -54,6 +54,11 @@ static inline size_t way_in_index(size_t count) {
     return count < NATIVE_WAYS_IN ? count : NATIVE_WAYS_IN - 1;
 }
 
+/* Parameters that are 32 apart share a bit. */
+static inline uint32_t parameter_bit(size_t index) {
+    return UINT32_C(1) << index % 32;
+}
+
 /* What runtime/native/ keeps for a procedure. All zeroes until it first runs. */
 typedef struct {
     const void *_Atomic ways_in[NATIVE_WAYS_IN]; /* NULL where there is no machine code */
@@ -67,7 +72,8 @@ typedef struct {
      * once, and the way in that takes C's arguments for that type. */
     const struct c_type *_Atomic c_caller_type;
     const void *_Atomic way_in_from_c;
-    _Atomic bool wants_floating; /* that way in is likely to call need_floating */
+    _Atomic uint32_t null_parameters; /* those that C has given NULL, by parameter_bit */
+    _Atomic bool wants_floating;      /* that way in is likely to call need_floating */
 
     struct call_sample *_Atomic call_samples; /* see call-samples.h */
 

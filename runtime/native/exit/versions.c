@@ -57,11 +57,16 @@ static void discard(const code *body) {
     state->version++;
 }
 
-void count_miss(const code *body, unsigned version) {
-    native_state *state = native_state_of(body);
-    if (version == state->version && version < LAST_VERSION && ++state->misses >= MOST_MISSES &&
-        begin_change(body, NATIVE_COMPILED)) {
+void discard_version(const code *body) {
+    if (body->native.version < LAST_VERSION && begin_change(body, NATIVE_COMPILED)) {
         discard(body);
         end_change(body, NATIVE_WARMING);
+    }
+}
+
+void count_miss(const code *body, unsigned version) {
+    native_state *state = native_state_of(body);
+    if (version == state->version && version < LAST_VERSION && ++state->misses >= MOST_MISSES) {
+        discard_version(body);
     }
 }

@@ -35,6 +35,9 @@ void end_change(const code *body, native_stage to);
  * junction. Later versions wait longer, so that compiling stays a small part of the time. */
 bool is_hot(const code *body);
 
+/* Discards the procedure's machine code, if it has any that is not the last version. */
+void discard_version(const code *body);
+
 /* Counts a wrong guess by that version, and discards the version once it has made several. */
 void count_miss(const code *body, unsigned version);
 

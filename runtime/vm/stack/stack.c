@@ -7,7 +7,6 @@
 #include <stdlib.h>
 
 enum {
-    FIRST_SLOTS = 256 - STACK_SLACK,
     LARGE_SLOTS = 128 * 1024,
     HANDLER_SLOTS = 32 * 1024, /* extra room past max-stack-size, for an overflow's handler */
     CAPTURE_COST = 16,         /* in slots: a segment's header, and its continuation object */

@@ -9,6 +9,9 @@
 /* Every stack has this many slots past its limit, which only machine code uses. */
 enum { STACK_SLACK = 64 };
 
+/* The slots below the limit of a new stack, which never has fewer. */
+enum { FIRST_SLOTS = 256 - STACK_SLACK };
+
 /* The place of the stack's lowest frame. */
 static inline value *stack_bottom(const activation *self) {
     return lowest_frame(self->stack);
