@@ -62,6 +62,7 @@ static const rare_path rare_paths[] = {
     {.expression = "(if (= x 1) 1 (third-is-nearest))"},
     {.expression = "(begin (c-set! a-float (vector-ref '#(.1 1.) x)) 1)"},
     {.expression = "(begin (c-set! a-float (- 16777217 x)) (if (> (c-ref a-float) 16777216) 0 1))"},
+    {.expression = "(if (c-ref signalling-nan x) 1 0)"},
     {.expression = "(in-host x)"},
     {.expression = "(begin (if (= x 0) (file-exists? \"/no/such/file\")) 1)", .is_slow = true},
     {.expression = "(begin (if (= x 0) (collect-garbage)) 1)", .is_slow = true},
@@ -85,6 +86,8 @@ static void take_rare_path(const rare_path *path) {
 
 static void takes_rare_paths(void) {
     SUCCEEDS(foster_eval("(define a-float (c-new \"float\"))"
+                         "(define signalling-nan"
+                         "  (c-cast \"float *\" (c-new \"uint32_t[]\" '(#x7fa00000 0))))"
                          "(define (third-is-nearest . none)"
                          "  (if (= (apply / 1. '(3)) .3333333333333333) 1 0))",
                          NULL));
