@@ -53,8 +53,9 @@
                           (do ((i 0 (+ i 1))) ((= i count)) (c-set! out i (/ (* gain i) 1e199)))))))
   (test-free "nor a callback that fills a buffer" (lambda (times) (fill_often fill samples 4 times))))
 
+;; A flonum as large as 1e200 is not an immediate.
 (let ((negate (c-callback "double(double)" (lambda (x) (- x)))))
-  (test-free "nor one of doubles" (lambda (times) (chain_often negate 1.5 times))))
+  (test-free "nor one of doubles" (lambda (times) (chain_often negate 1e200 times))))
 
 ;;; Foreign calls, and C's data
 
@@ -63,7 +64,6 @@
     ((_ claim expression)
      (test-free claim (lambda (times) (do ((i 0 (+ i 1))) ((= i times)) expression))))))
 
-;; A flonum as large as this is not an immediate.
 (define large (c-new "double[]" '(1e200)))
 (define holder (c-new "int *" pair))
 
