@@ -3,7 +3,7 @@
 #ifndef FFI_CALLBACK_ENTRY_STOCK_H
 #define FFI_CALLBACK_ENTRY_STOCK_H
 
-#include "ffi/callback/trampoline.h"
+#include "ffi/callback/trampoline-record.h"
 
 /* A trampoline that has only its `code` and its `receiver`. NULL, with no condition stored, if the
  * signature is not of scalars alone, or if there can be no machine code. A safepoint. */

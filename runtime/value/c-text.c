@@ -1,9 +1,9 @@
 /* Checks text on its way between a string and C. */
 #include "runtime/value/c-text.h"
 
+#include "runtime/value/bytevector.h"
 #include "runtime/value/condition.h"
 #include "runtime/value/pair.h"
-#include "runtime/value/vector.h"
 #include "runtime/value/work.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Makes strings, and converts them from and to UTF-8. */
 #include "runtime/value/string.h"
 
-#include "runtime/value/vector.h"
+#include "runtime/value/bytevector.h"
 #include "runtime/value/work.h"
 
 #include <string.h>

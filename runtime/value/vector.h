@@ -2,19 +2,13 @@
 #ifndef RUNTIME_VALUE_VECTOR_H
 #define RUNTIME_VALUE_VECTOR_H
 
-#include "runtime/value/heap.h"
+#include "runtime/value/bytevector.h"
 
 typedef struct {
     object_header header;
     size_t length;
     value items[];
 } vector;
-
-typedef struct {
-    object_header header;
-    size_t length;
-    _Alignas(FOSTER_GRANULE) uint8_t bytes[]; /* C code may be handed these as any type */
-} bytevector;
 
 static inline bool is_vector(value v) {
     return is_kind(v, KIND_VECTOR);
@@ -48,14 +42,6 @@ value make_values(context *cx, const value *items, size_t count);
 
 static inline bool is_values(value v) {
     return is_kind(v, KIND_VALUES);
-}
-
-static inline bool is_bytevector(value v) {
-    return is_kind(v, KIND_BYTEVECTOR);
-}
-
-static inline bytevector *as_bytevector(value v) {
-    return object_of(v);
 }
 
 /* A copy of `bytes`, or zeroes if that is NULL. */
