@@ -51,6 +51,12 @@ static void single_moves(void) {
     }
 }
 
+static void hot_store(void) {
+    MUST(foster_eval("(prepare-copy)", NULL));
+    survives(function_of("copy-and-clear", "void(void)"),
+             "an object survives a hot c-set! of a number over the pointer to it", "");
+}
+
 /* The objects must be strongly held until the last collection before the held one has ended. */
 static void weak_reads(void) {
     MUST(foster_eval("(prepare-weak-reads)", NULL));
@@ -100,6 +106,7 @@ static void *run_tests(void *unused) {
     random_moves();
     MUST(foster_threads_set_verify(FOSTER_VERIFY_LOG));
     single_moves();
+    hot_store();
     weak_reads();
     return unused;
 }
