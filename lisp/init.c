@@ -50,7 +50,7 @@ static foster_status record_status(const char *function, foster_status status,
     if (latest.serial == serial_before || latest.status != status) {
         status_fail_plainly(status);
     }
-    thread_status = status;
+    status_restore(status);
     status_blame(function);
     return status;
 }
@@ -214,7 +214,7 @@ static foster_status join(settings *chosen) {
     }
     if (status != FOSTER_OK) {
         remove_user(0);
-        thread_status = status;
+        status_restore(status);
     }
     return status;
 }
@@ -293,6 +293,5 @@ foster_status foster_shutdown(long timeout_ms) {
     const foster_status flushed =
         atomic_load(&users) > 1 ? foster_flush(timeout_ms) : status_succeed();
     const foster_status left = remove_user(timeout_ms);
-    thread_status = left != FOSTER_OK ? left : flushed;
-    return thread_status;
+    return status_restore(left != FOSTER_OK ? left : flushed);
 }

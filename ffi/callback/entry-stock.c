@@ -1,5 +1,6 @@
-/* Makes such trampolines a page of entries at a time. One page serves any signatures, since an
- * entry leaves all to its receiver. */
+/* Uses the library's fixed entries first, and then makes a page of entries at a time. An entry
+ * serves any signature, since it leaves all to its receiver. A short-lived callback gets no fixed
+ * entry: such callbacks would soon take them all. */
 #include "ffi/callback/entry-stock.h"
 
 #include "runtime/native/memory/c-entries.h"
@@ -62,10 +63,8 @@ static trampoline *take_unused(context *cx, trampoline *fresh) {
     return taken;
 }
 
-trampoline *take_with_entry(context *cx, const ffi_cif *cif, c_handler *handler) {
-    c_receiver receiver = {.handler = handler};
-    if (cx->world->settings.native == NATIVE_NEVER || machine_back_end() == NULL ||
-        is_executable_memory_refused() || !choose_routine(cif, &receiver)) {
+static trampoline *take_generated(context *cx) {
+    if (cx->world->settings.native == NATIVE_NEVER || is_executable_memory_refused()) {
         return NULL;
     }
     trampoline *self = take_unused(cx, NULL);
@@ -74,6 +73,25 @@ trampoline *take_with_entry(context *cx, const ffi_cif *cif, c_handler *handler)
         foster_thread_outside(cx->thread, make_outside, (void *)&fresh);
         self = take_unused(cx, fresh);
     }
+    return self;
+}
+
+static trampoline *take_fixed(void) {
+    trampoline *self = calloc(1, sizeof *self);
+    if (self != NULL && (self->code = take_fixed_entry(&self->receiver)) == NULL) {
+        free(self);
+        return NULL;
+    }
+    return self;
+}
+
+trampoline *take_with_entry(context *cx, const ffi_cif *cif, bool short_lived, c_handler *handler) {
+    c_receiver receiver = {.handler = handler};
+    if (machine_back_end() == NULL || !choose_routine(cif, &receiver)) {
+        return NULL;
+    }
+    trampoline *self = short_lived ? NULL : take_fixed();
+    self = self != NULL ? self : take_generated(cx);
     if (self != NULL) {
         self->receiver = receiver;
     }

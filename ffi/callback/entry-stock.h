@@ -6,7 +6,7 @@
 #include "ffi/callback/trampoline-record.h"
 
 /* A trampoline that has only its `code` and its `receiver`. NULL, with no condition stored, if the
- * signature is not of scalars alone, or if there can be no machine code. A safepoint. */
-trampoline *take_with_entry(context *cx, const ffi_cif *cif, c_handler *handler);
+ * signature is not of scalars alone, or if there is no entry to be had. A safepoint. */
+trampoline *take_with_entry(context *cx, const ffi_cif *cif, bool short_lived, c_handler *handler);
 
 #endif

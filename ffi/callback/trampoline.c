@@ -48,7 +48,7 @@ static trampoline *make_with_closure(signature *shape, closure_handler *handler)
 static trampoline *make_trampoline(context *cx, signature *shape, bool short_lived,
                                    const trampoline_handlers *handlers) {
     foster_lock_release(&lock);
-    trampoline *self = take_with_entry(cx, &shape->cif, handlers->compiled);
+    trampoline *self = take_with_entry(cx, &shape->cif, short_lived, handlers->compiled);
     foster_lock_acquire(cx->thread, &lock);
     if (self == NULL && (self = make_with_closure(shape, handlers->general)) == NULL) {
         return NULL;

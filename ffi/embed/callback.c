@@ -114,11 +114,11 @@ static value refuse_stale(context *cx, request *self) {
                        "the callback was released, outlived its runtime, or is not Foster's"));
 }
 
-static value given_callback(context *cx, request *self, foster_fn code) {
-    if (!given(cx, self, code != NULL, "callback")) {
+static value given_callback(context *cx, request *self, foster_fn function) {
+    if (!given(cx, self, function != NULL, "callback")) {
         return FAILED;
     }
-    const value found = callback_at(cx, code);
+    const value found = callback_at(cx, function);
     return found != ABSENT ? found : refuse_stale(cx, self);
 }
 

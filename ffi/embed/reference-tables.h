@@ -14,11 +14,13 @@ typedef struct {
     handle_table references, scopes;
 } handle_tables;
 
+typedef enum { SCOPE_OF_HOST, SCOPE_OF_PROCEDURE } scope_kind;
+
 typedef struct open_scope {
     struct open_scope *outer;
     foster_scope handle;
-    bool is_of_procedure; /* a host procedure runs in it */
-    foster_ref *owned;    /* some may have been released already */
+    scope_kind kind;
+    foster_ref *owned; /* some may have been released already */
     size_t count, capacity;
 } open_scope;
 

@@ -2,8 +2,6 @@
  * out of a scope, or outlives the world, leaves nothing dangling. */
 #include "ffi/embed/reference.h"
 
-#include "ffi/embed/reference-tables.h"
-
 static handle_tables *tables(const context *cx) {
     return handle_tables_of(cx->world);
 }
@@ -120,7 +118,7 @@ foster_scope scope_open(context *cx, scope_kind kind) {
     }
     foster_scope *place = innermost_scope_place(cx, kind);
     fresh->outer = scope_of(cx, *place);
-    fresh->is_of_procedure = kind == SCOPE_OF_PROCEDURE;
+    fresh->kind = kind;
     fresh->handle = handle_add(cx, &tables(cx)->scopes, &thread_of(cx)->scope_slots,
                                tag_pointer(fresh, TAG_FIXNUM));
     if (fresh->handle != 0) {
@@ -142,11 +140,11 @@ bool scope_close(context *cx, foster_scope handle, scope_kind kind) {
     open_scope *survivor = NULL;
     open_scope *target = innermost;
     for (; target != NULL && target->handle != handle; target = target->outer) {
-        if (target->is_of_procedure) {
+        if (target->kind == SCOPE_OF_PROCEDURE) {
             survivor = target;
         }
     }
-    if (target == NULL || target->is_of_procedure != (kind == SCOPE_OF_PROCEDURE)) {
+    if (target == NULL || target->kind != kind) {
         return false;
     }
 

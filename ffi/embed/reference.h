@@ -2,6 +2,7 @@
 #ifndef FFI_EMBED_REFERENCE_H
 #define FFI_EMBED_REFERENCE_H
 
+#include "ffi/embed/reference-tables.h"
 #include "runtime/value/heap.h"
 
 #include <foster/foster.h>
@@ -24,8 +25,6 @@ bool reference_release(context *cx, foster_ref ref);
 
 /* Releases each of the references that is live. */
 void references_release(context *cx, const foster_ref *refs, size_t count);
-
-typedef enum { SCOPE_OF_HOST, SCOPE_OF_PROCEDURE } scope_kind;
 
 /* Opens a scope inside the innermost one. Returns zero if the heap is full. */
 foster_scope scope_open(context *cx, scope_kind kind);

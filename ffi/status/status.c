@@ -35,15 +35,19 @@ static void keep_message(char *message) {
     os_keep_thread_text(message);
 }
 
-static foster_status record(foster_status status, char *message) {
-    keep_message(message);
-    latest = (failure_record){latest.serial + 1, status, 0, EXIT_FAILURE, FOSTER_NEVER};
+foster_status status_restore(foster_status status) {
     thread_status = status;
     vm_thread *thread = this_vm_thread();
     if (thread != NULL) {
         thread->may_have_failed = true;
     }
     return status;
+}
+
+static foster_status record(foster_status status, char *message) {
+    keep_message(message);
+    latest = (failure_record){latest.serial + 1, status, 0, EXIT_FAILURE, FOSTER_NEVER};
+    return status_restore(status);
 }
 
 foster_status status_fail_plainly(foster_status status) {

@@ -32,6 +32,9 @@ foster_status status_fail(foster_status status, const char *format, ...)
 /* Records what entry_failure returned, with its condition and trace. The thread must be managed. */
 foster_status status_fail_entry(context *cx, const failure *what) __attribute__((cold));
 
+/* Makes a status that was recorded earlier the last again, as after cleaning up, and returns it. */
+foster_status status_restore(foster_status status);
+
 /* Puts "who: " before the message of the failure just recorded. */
 void status_blame(const char *who) __attribute__((cold));
 

@@ -91,6 +91,17 @@ static void refused_by_prctl(void) {
     interprets_quietly();
 }
 
+static void callbacks_without_executable_memory(void) {
+    start_foster("");
+    refuse_execution_with(EPERM);
+    REQUIRE(filter_protection(SYS_mmap, PROT_EXEC, SECCOMP_RET_ERRNO | EPERM));
+    foster_fn scale = NULL;
+    REQUIRE(foster_function("(lambda (n x) (* n x))", "double(int, double)", &scale) == FOSTER_OK);
+    for (int i = 0; i < 1000; i++) {
+        REQUIRE(((double (*)(int, double))scale)(i, 0.5) == i * 0.5);
+    }
+}
+
 static void refused_later(void) {
     start_foster("");
     REQUIRE(compiles_sum());
@@ -200,6 +211,8 @@ int main(void) {
         claim("under a filter that refuses executable memory, the interpreter runs hot code",
               refused_by_filter);
         claim("the refusal may come after some code has been compiled", refused_later);
+        claim("a callback of scalars needs no executable memory",
+              callbacks_without_executable_memory);
     } else {
         tap_skip("refusals", WHY_NO_FILTER);
     }

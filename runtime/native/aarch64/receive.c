@@ -1,4 +1,5 @@
-/* The routines that receive a call from C. Each takes its c_receiver in x17. */
+/* The fixed entries, and the routines that receive a call from C. A routine takes its c_receiver in
+ * x17. */
 #include "runtime/native/aarch64/receive.h"
 
 #include "runtime/native/aarch64/hints.h"
@@ -10,8 +11,18 @@
 _Static_assert(sizeof(received_arguments) == 128 && offsetof(received_arguments, floating) == 64 &&
                    offsetof(c_receiver, handler) == 8,
                "the routines know the layout of both structs");
+_Static_assert(FIXED_ENTRY_COUNT == 256 && FIXED_ENTRY_SIZE == 32,
+               "the fixed entries are written for these");
 
 /* clang-format off */
+#ifdef __APPLE__
+#define PACKS_STACK true
+#define ADDRESS_TO_X17(name) "adrp x17, " name "@PAGE\n add x17, x17, " name "@PAGEOFF\n"
+#else
+#define PACKS_STACK false
+#define ADDRESS_TO_X17(name) "adrp x17, " name "\n add x17, x17, :lo12:" name "\n"
+#endif
+
 #define SAVE_GENERAL \
     "stp x0, x1, [sp, #16]\n stp x2, x3, [sp, #32]\n stp x4, x5, [sp, #48]\n stp x6, x7, [sp, #64]\n"
 #define SAVE_FLOATING \
@@ -34,17 +45,27 @@ _Static_assert(sizeof(received_arguments) == 128 && offsetof(received_arguments,
 
 __asm__(
     ROUTINE("machine_receive_words", SAVE_GENERAL)
-    ROUTINE("machine_receive_all", SAVE_GENERAL SAVE_FLOATING));
+    ROUTINE("machine_receive_all", SAVE_GENERAL SAVE_FLOATING)
+
+    ASM_BEGIN("machine_fixed_entries")
+    ".set " ASM_LOCAL("offset") ", 0\n"
+    ".rept 256\n"
+    BTI_C
+    ADDRESS_TO_X17(ASM_NAME("machine_fixed_receivers"))
+    "ldr x17, [x17, #" ASM_LOCAL("offset") "]\n"
+    "ldr x16, [x17]\n"
+    "br x16\n"
+    "brk #0\n brk #0\n"
+    ".set " ASM_LOCAL("offset") ", " ASM_LOCAL("offset") " + 8\n"
+    ".endr\n"
+    ASM_END("machine_fixed_entries"));
 /* clang-format on */
 
+USED_BY_ASM const c_receiver *machine_fixed_receivers[FIXED_ENTRY_COUNT];
+
+void machine_fixed_entries(void);
 void machine_receive_words(void);
 void machine_receive_all(void);
-
-#ifdef __APPLE__
-#define PACKS_STACK true
-#else
-#define PACKS_STACK false
-#endif
 
 const c_convention aarch64_c_convention = {.general_count = MOST_ARGUMENT_REGISTERS,
                                            .floating_count = MOST_ARGUMENT_REGISTERS,
@@ -52,6 +73,8 @@ const c_convention aarch64_c_convention = {.general_count = MOST_ARGUMENT_REGIST
                                            .received_size = sizeof(received_arguments),
                                            .has_thread_pointer = HAS_THREAD_POINTER,
                                            .receive_words = machine_receive_words,
-                                           .receive_all = machine_receive_all};
+                                           .receive_all = machine_receive_all,
+                                           .fixed_entries = machine_fixed_entries,
+                                           .fixed_receivers = machine_fixed_receivers};
 
 #endif

@@ -27,6 +27,10 @@ typedef struct c_receiver {
     c_handler *handler;
 } c_receiver;
 
+/* The library itself has this many such entries, for a process that can get no executable memory.
+ */
+enum { FIXED_ENTRY_COUNT = 256, FIXED_ENTRY_SIZE = 32 };
+
 typedef struct {
     unsigned general_count, floating_count; /* of argument registers */
     bool is_positional;                     /* an argument uses up a register of each kind */
@@ -38,6 +42,10 @@ typedef struct {
     /* The routines for a c_receiver. The first leaves out the floating-point arguments. */
     void (*receive_words)(void);
     void (*receive_all)(void);
+
+    /* The first of the fixed entries, which follow one another; and the receiver of each. */
+    void (*fixed_entries)(void);
+    const c_receiver **fixed_receivers;
 } c_convention;
 
 typedef struct {

@@ -1,9 +1,20 @@
-/* Encodes a page of C_ENTRY stubs. */
+/* Hands out the fixed entries, and encodes pages of C_ENTRY stubs. */
 #include "runtime/native/memory/c-entries.h"
 
 #include "runtime/native/memory/code-memory.h"
 
 #include <stdlib.h>
+
+void *take_fixed_entry(const c_receiver *receiver) {
+    static atomic_size_t taken;
+    const c_convention *convention = machine_back_end()->convention;
+    const size_t index = atomic_fetch_add(&taken, 1);
+    if (index >= FIXED_ENTRY_COUNT) {
+        return NULL;
+    }
+    convention->fixed_receivers[index] = receiver;
+    return (void *)((uintptr_t)convention->fixed_entries + index * FIXED_ENTRY_SIZE);
+}
 
 enum {
     INSTRUCTIONS_PER_ENTRY = 4,

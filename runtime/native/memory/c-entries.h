@@ -4,7 +4,10 @@
 
 #include "runtime/native/machine/machine.h"
 
-/* How many are made at a time. They fill a page of 4 KiB. */
+/* Gives the receiver one of the fixed entries, for good. NULL if none is left. */
+void *take_fixed_entry(const c_receiver *receiver);
+
+/* How many further entries are made at a time. They fill a page of 4 KiB. */
 enum { C_ENTRIES_AT_A_TIME = 127 };
 
 /* Makes an entry for each receiver. They are never freed, and nor may the receivers be. False if

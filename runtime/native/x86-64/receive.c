@@ -1,5 +1,5 @@
-/* The routines that receive a call from C, under System V and Windows. Each takes its c_receiver in
- * r10. */
+/* The fixed entries, and the routines that receive a call from C, under System V and Windows. A
+ * routine takes its c_receiver in r10. */
 #include "runtime/native/x86-64/receive.h"
 
 #include "runtime/native/machine/directives.h"
@@ -10,6 +10,8 @@
 _Static_assert(sizeof(received_arguments) == 128 && offsetof(received_arguments, floating) == 64 &&
                    offsetof(c_receiver, handler) == 8,
                "the routines know the layout of both structs");
+_Static_assert(FIXED_ENTRY_COUNT == 256 && FIXED_ENTRY_SIZE == 32,
+               "the fixed entries are written for these");
 
 /* From rsp upward: any shadow space, the received_arguments, a word of padding, and the return
  * address. */
@@ -19,6 +21,7 @@ enum { RECEIVED_SIZE = sizeof(received_arguments) + 16 };
 #ifdef _WIN32
 #define SHADOW_SPACE "32"
 #define OPEN_FRAME "sub $168, %rsp\n .seh_stackalloc 168\n .seh_endprologue\n"
+#define NO_FRAME ".seh_endprologue\n"
 #define CLOSE_FRAME "add $168, %rsp\n"
 #define EACH_GENERAL(X) X(0, rcx) X(1, rdx) X(2, r8) X(3, r9)
 #define EACH_FLOATING(X) X(0) X(1) X(2) X(3)
@@ -27,6 +30,7 @@ enum { RECEIVED_SIZE = sizeof(received_arguments) + 16 };
 #else
 #define SHADOW_SPACE "0"
 #define OPEN_FRAME "sub $136, %rsp\n .cfi_def_cfa_offset 144\n"
+#define NO_FRAME ""
 #define CLOSE_FRAME "add $136, %rsp\n .cfi_def_cfa_offset 8\n"
 #define EACH_GENERAL(X) X(0, rdi) X(1, rsi) X(2, rdx) X(3, rcx) X(4, r8) X(5, r9)
 #define EACH_FLOATING(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
@@ -50,14 +54,33 @@ enum { RECEIVED_SIZE = sizeof(received_arguments) + 16 };
 
 __asm__(
     ROUTINE("machine_receive_words", EACH_GENERAL(SAVE_GENERAL))
-    ROUTINE("machine_receive_all", EACH_GENERAL(SAVE_GENERAL) EACH_FLOATING(SAVE_FLOATING)));
+    ROUTINE("machine_receive_all", EACH_GENERAL(SAVE_GENERAL) EACH_FLOATING(SAVE_FLOATING))
+
+    ASM_BEGIN("machine_fixed_entries")
+    NO_FRAME
+    ".set " ASM_LOCAL("offset") ", 0\n"
+    ".rept 256\n"
+    "endbr64\n"
+    "mov " ASM_NAME("machine_fixed_receivers") " + " ASM_LOCAL("offset") "(%rip), %r10\n"
+    "jmp *(%r10)\n"
+    ".fill 18, 1, 0xcc\n"
+    ".set " ASM_LOCAL("offset") ", " ASM_LOCAL("offset") " + 8\n"
+    ".endr\n"
+    ASM_END("machine_fixed_entries"));
 /* clang-format on */
 
+USED_BY_ASM const c_receiver *machine_fixed_receivers[FIXED_ENTRY_COUNT];
+
+void machine_fixed_entries(void);
 void machine_receive_words(void);
 void machine_receive_all(void);
 
-const c_convention x86_c_convention = {
-    REGISTERS, .received_size = RECEIVED_SIZE, .has_thread_pointer = HAS_THREAD_POINTER,
-    .receive_words = machine_receive_words, .receive_all = machine_receive_all};
+const c_convention x86_c_convention = {REGISTERS,
+                                       .received_size = RECEIVED_SIZE,
+                                       .has_thread_pointer = HAS_THREAD_POINTER,
+                                       .receive_words = machine_receive_words,
+                                       .receive_all = machine_receive_all,
+                                       .fixed_entries = machine_fixed_entries,
+                                       .fixed_receivers = machine_fixed_receivers};
 
 #endif

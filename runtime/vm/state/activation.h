@@ -199,7 +199,7 @@ struct activation {
 
     /* `state` is too large to reset after every callback. So it is read-only, and the way to write
      * to it is modify(), which records that a reset is needed. Only run/activation-lifetime.h
-     * bypasses that, for the fields that it resets one by one. */
+     * and a foreign call from machine code bypass that, for fields that they reset themselves. */
     bool is_modified;
     union {
         const activation_state state;

@@ -71,6 +71,9 @@
       (c-callback-release! callback)
       (= right (* 2 warm-up))))
 
+  ;; The library's fixed entries are used up, so that a callback is a libffi closure with native=no.
+  (do ((i 0 (+ i 1))) ((= i 256)) (c-callback "void(void)" values))
+
   (define (count direction right?)
     (let ((total 0))
       (for-each (lambda (s)
