@@ -19,8 +19,7 @@ static bool takes_type(const code *body, const c_type *function) {
            have_same_parts(known, function);
 }
 
-/* Returns whether any of them is new. */
-static bool note_null_arguments(const code *body, const c_type *function, const value *args) {
+static void note_null_arguments(const code *body, const c_type *function, const value *args) {
     _Atomic uint32_t *known = &native_state_of(body)->null_parameters;
     uint32_t seen = 0;
     for (size_t i = 0; i < function->length; i++) {
@@ -29,7 +28,9 @@ static bool note_null_arguments(const code *body, const c_type *function, const 
                     ? parameter_bit(i)
                     : 0;
     }
-    return (seen & ~*known) != 0 && (seen & ~atomic_fetch_or(known, seen)) != 0;
+    if ((seen & ~*known) != 0) {
+        atomic_fetch_or(known, seen);
+    }
 }
 
 void prepare_way_in(c_callback *callback, value procedure, const value *args) {
@@ -46,9 +47,11 @@ void prepare_way_in(c_callback *callback, value procedure, const value *args) {
         }
         log_pointer(__atomic_exchange_n(&callback->entered_code, body, __ATOMIC_ACQ_REL));
     }
-    const bool was_compiled = stage_of(body) == NATIVE_COMPILED;
-    if (note_null_arguments(body, function, args) ||
-        (was_compiled && body->native.way_in_from_c == NULL)) {
+    const native_state *state = &body->native;
+    note_null_arguments(body, function, args);
+    if (stage_of(body) == NATIVE_COMPILED &&
+        (state->way_in_from_c == NULL ||
+         state->null_parameters != state->null_parameters_compiled)) {
         discard_version(body); /* it was compiled without knowing this */
     }
 }

@@ -25,7 +25,6 @@ typedef struct {
     uint32_t kept;      /* how many of the leading arguments it takes to include every pointer */
 } call_plan;
 
-/* A function pointer is most likely given as a callback, which the general path must keep. */
 static bool plan_call(const compiler *c, const operation *call, const foreign_function *function,
                       call_plan *plan) {
     const c_type *type = function->head.type;
@@ -38,7 +37,7 @@ static bool plan_call(const compiler *c, const operation *call, const foreign_fu
     argument_cursor used = {.convention = c->machine->convention};
     for (uint32_t i = 0; i < call->count; i++) {
         const c_type *parameter = type->parameters[i];
-        if (!is_compiled_scalar(parameter) || c_is_function_pointer(parameter)) {
+        if (!is_compiled_scalar(parameter)) {
             return false;
         }
         plan->locations[i] = next_argument(&used, c_is_real(parameter));
@@ -171,9 +170,8 @@ static void copy_if_string(compiler *c, uint32_t index, machine_register holder)
     string_record *record = take_memory(c, sizeof *record);
     *record = (string_record){copy_string_in_detour, index, holder};
     emit_branch(out, holder, IS_EQUAL, immediate_word(FALSE_VALUE), done);
-    emit_branch_on_field(out, field_at(holder, -TAG_OBJECT, 1), IS_EQUAL,
-                         immediate((int64_t)header_for(KIND_STRING)),
-                         shared_detour_label(c, emit_data(out, record, sizeof *record), done));
+    emit_branch_on_kind(out, holder, IS_EQUAL, KIND_STRING,
+                        shared_detour_label(c, emit_data(out, record, sizeof *record), done));
     emit_label(out, done);
 }
 

@@ -5,6 +5,7 @@
 
 #include "ffi/data/convert.h"
 #include "ffi/native/scalars.h"
+#include "runtime/native/exit/versions.h"
 #include "runtime/native/state/boxing.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/paths.h"
@@ -15,7 +16,7 @@
 
 enum { ARGUMENTS_REGISTER = 0 };
 
-/* The exit's `size` is the parameter's index, and its `result` register has the address. */
+/* The exit's `result` register has the address. */
 static bool convert_pointer_in_detour(machine_registers *registers, const void *data) {
     const exit_record *exit = data;
     const code *owner = exit->owner;
@@ -23,12 +24,14 @@ static bool convert_pointer_in_detour(machine_registers *registers, const void *
     context *cx = context_in(registers);
     void *address = (void *)registers->general[exit->result];
     log_pointer(address);
-    const value converted = complete_frames(registers, exit)
-                                ? c_pointer_value(cx, function->parameters[exit->size], address)
-                                : FAILED;
+    const value converted =
+        complete_frames(registers, exit)
+            ? c_pointer_value(cx, function->parameters[exit->parameter], address)
+            : FAILED;
     registers->general[exit->result] = bits_of(converted);
     if (converted == FAILED) {
-        c_explain(cx, "argument %zu of callback %s", (size_t)exit->size + 1, function->spelling);
+        c_explain(cx, "argument %zu of callback %s", (size_t)exit->parameter + 1,
+                  function->spelling);
     }
     keep_until_here(owner);
     return converted != FAILED || leave_with(registers, FAILING);
@@ -40,7 +43,7 @@ static void receive_tagged_pointer(compiler *c, slot_index index, machine_place 
     const machine_register pointer = fresh_general(c);
     const machine_label done = new_label(out);
     const exit_record request = {
-        .handler = convert_pointer_in_detour, .size = index, .result = pointer};
+        .handler = convert_pointer_in_detour, .parameter = index, .result = pointer};
     emit_load(out, pointer, place);
     emit_branch(out, pointer, IS_UNEQUAL, immediate(0), detour_label(c, &request, done));
     emit_move(out, pointer, immediate_word(FALSE_VALUE));
@@ -52,7 +55,8 @@ static void receive_argument(compiler *c, slot_index index, const c_type *type, 
                              machine_label declined) {
     listing *out = &c->out;
     const slot_index slot = SLOT_FIRST_ARGUMENT + index;
-    const bool has_been_null = (c->owner->native.null_parameters & parameter_bit(index)) != 0;
+    const bool has_been_null =
+        (c->owner->native.null_parameters_compiled & parameter_bit(index)) != 0;
     if (c_is_real(type)) {
         const machine_register number = fresh_floating(c);
         emit_access(out, MACHINE_FLOAT_LOAD, number, place);
@@ -79,6 +83,7 @@ void receive_arguments(compiler *c, const c_type *function, machine_label declin
         define_constant(c, SLOT_FIRST_ARGUMENT + i, FALSE_VALUE);
     }
     drop_dead_slots(c, c->site);
+    native_state_of(c->owner)->null_parameters_compiled = c->owner->native.null_parameters;
     argument_cursor used = {.convention = c->machine->convention};
     for (slot_index i = 0; i < function->length; i++) {
         const c_type *type = function->parameters[i];

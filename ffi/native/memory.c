@@ -124,9 +124,14 @@ static void emit_barrier(compiler *c, const route *way, machine_place place) {
 static void compile_store(compiler *c, const operation *call, const route *way) {
     const slot_index contents = argument_slot(call, call->count - 1);
     require_convertible(c, contents, way->type, (pointer_extras){0});
+    unpin_registers(c);
     const machine_place place = emit_route(c, way);
     prepare_conversion(c, contents, way->type);
-    (c_is_real(way->type) ? floating_of : general_of)(c, contents);
+    if (c_is_real(way->type)) {
+        floating_of(c, contents);
+    } else {
+        general_of(c, contents);
+    }
     emit_barrier(c, way, place);
     emit_scalar_store(c, contents, way->type, place);
     define_constant(c, call->result, UNSPECIFIED);
@@ -162,7 +167,10 @@ static access_compiler *choose_compiler(access_kind kind, const route *way) {
     return c_is_text(way->type) ? NULL : compile_load;
 }
 
-/* A call that has never run is compiled as a miss, so that it gets a sample if it ever does. */
+/* A call that has never run is compiled as a miss, so that it gets a sample if it ever does. Each
+ * such miss costs a version, so only the first few versions do that. */
+enum { VERSIONS_AWAITING_SAMPLES = 8 };
+
 bool compile_memory_access(compiler *c, const operation *call, const expected_callee *target) {
     const access_kind kind = kind_of_access(target->sample);
     if (kind == ACCESS_COUNT || !is_worth_guessing(c, target)) {
@@ -172,7 +180,7 @@ bool compile_memory_access(compiler *c, const operation *call, const expected_ca
     const value seen = known.type == TYPE_C_POINTER && known.shape != NULL
                            ? known.shape
                            : call_sample_at(c->frame->body, call->return_address);
-    if (seen == NULL) {
+    if (seen == NULL && c->version < VERSIONS_AWAITING_SAMPLES) {
         emit_exit(c, EXIT_MISS);
         return true;
     }
@@ -181,6 +189,7 @@ bool compile_memory_access(compiler *c, const operation *call, const expected_ca
         !plan_route(c, call, call->count - (kind == ACCESS_SET), object_of(seen), &way)) {
         return false;
     }
+    way.checks_bounds = kind != ACCESS_ADDRESS || way.is_followed;
     access_compiler *compile = choose_compiler(kind, &way);
     if (compile != NULL) {
         check_callee(c, target);

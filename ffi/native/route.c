@@ -74,6 +74,8 @@ bool plan_route(const compiler *c, const operation *call, uint32_t length,
 
 /* ---- Emitting ---- */
 
+enum { SMALLEST_PAGE = 4096 };
+
 typedef struct {
     machine_register address;
     bool is_first_element;
@@ -100,11 +102,15 @@ static void check_bounds(compiler *c, cursor *at, size_t size) {
     emit_branch_on_field(out, MEMBER_AT(at->bounded, TAG_OBJECT, c_pointer, extent.low), IS_ABOVE,
                          in_register(at->address), miss);
     emit_load(out, TEMPORARY, MEMBER_AT(at->bounded, TAG_OBJECT, c_pointer, extent.high));
+    if (size > SMALLEST_PAGE) { /* no memory ends within the first page */
+        emit_branch(out, TEMPORARY, IS_BELOW, immediate((int64_t)size), miss);
+    }
     emit_binary(out, MACHINE_SUBTRACT, TEMPORARY, TEMPORARY, immediate((int64_t)size));
     emit_branch(out, at->address, IS_ABOVE, in_register(TEMPORARY), miss);
 }
 
-/* A tagged index is already a multiple of the fixnum's unit. */
+/* A tagged index is already a multiple of the fixnum's unit. The distance can overflow only if the
+ * index has no length to be checked against. */
 static void add_index(compiler *c, cursor *at, const route_step *step) {
     const size_t unit_size = bits_of(make_fixnum(1));
     listing *out = &c->out;
@@ -123,11 +129,13 @@ static void add_index(compiler *c, cursor *at, const route_step *step) {
         emit_binary(out, MACHINE_SHIFT_SIGNED, TEMPORARY, distance, immediate(FIXNUM_SHIFT));
         distance = TEMPORARY;
     }
-    if (factor != 1) {
-        emit_checked(out, may_overflow ? MACHINE_CHECKED_MULTIPLY : MACHINE_MULTIPLY, TEMPORARY,
-                     distance, immediate((int64_t)factor), miss);
-        distance = TEMPORARY;
+    if (factor != 1 && may_overflow) {
+        emit_checked(out, MACHINE_CHECKED_MULTIPLY, TEMPORARY, distance, immediate((int64_t)factor),
+                     miss);
+    } else if (factor != 1) {
+        emit_binary(out, MACHINE_MULTIPLY, TEMPORARY, distance, immediate((int64_t)factor));
     }
+    distance = factor != 1 ? TEMPORARY : distance;
     emit_binary(out, MACHINE_ADD, sum, at->address, in_register(distance));
     at->address = sum;
     at->is_first_element = false;
@@ -155,23 +163,25 @@ static cursor reach_first_element(compiler *c, const route *way, const route_ste
     const slot_state *pointer = slot_at(c, way->pointer);
     const checked_element *latest = &c->state->element;
     const uint32_t index = indexing != NULL ? slot_at(c, indexing->index)->identity : 0;
-    cursor at = {.bounded = is_unboxed_pointer(pointer) ? NO_MACHINE_REGISTER
-                                                        : general_of(c, way->pointer)};
+    const machine_register tagged =
+        is_unboxed_pointer(pointer) ? NO_MACHINE_REGISTER : general_of(c, way->pointer);
+    cursor at = {.bounded = way->checks_bounds ? tagged : NO_MACHINE_REGISTER};
     if (latest->pointer == pointer->identity && latest->index == index) {
         pin_general(c, at.address = latest->address);
     } else {
         c->state->element.pointer = 0;
         at.address = fresh_general(c);
-        if (at.bounded == NO_MACHINE_REGISTER) {
+        if (tagged == NO_MACHINE_REGISTER) {
             emit_unary(&c->out, MACHINE_FLOAT_TO_BITS, at.address, floating_of(c, way->pointer));
         } else {
-            emit_load(&c->out, at.address, MEMBER_AT(at.bounded, TAG_OBJECT, c_pointer, address));
+            emit_load(&c->out, at.address, MEMBER_AT(tagged, TAG_OBJECT, c_pointer, address));
         }
         if (indexing != NULL) {
             add_index(c, &at, indexing);
         }
         check_bounds(c, &at, c_size(c_pointee(way->pointer_type)));
-        c->state->element = (checked_element){pointer->identity, index, at.address};
+        c->state->element =
+            (checked_element){way->checks_bounds ? pointer->identity : 0, index, at.address};
     }
     at.is_first_element = true;
     return at;

@@ -7,7 +7,8 @@
 #include "ffi/types/type.h"
 #include "runtime/native/compile/operation.h"
 
-/* Each step may take a register, and the pointer, two addresses and the result take up to five. */
+/* Each step may take a register. The pointer, two addresses, and a result or a value take five
+ * more. */
 enum { LONGEST_ROUTE = FEWEST_REGISTERS - 5 };
 
 typedef struct {
@@ -31,6 +32,8 @@ typedef struct {
     bool is_const;
     bool is_followed; /* a pointer has been followed, so the first one's bounds do not apply */
     bool is_in_array; /* the bounds are those of an array on the way */
+
+    bool checks_bounds; /* for the caller to set: it need not, if it touches no memory */
 } route;
 
 /* Plans the route of a call whose first `length` arguments are a pointer of that type and its

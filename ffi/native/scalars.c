@@ -8,6 +8,7 @@
 #include "runtime/native/state/paths.h"
 #include "runtime/native/state/samples.h"
 #include "runtime/native/state/slots.h"
+#include "runtime/value/string.h"
 #include "runtime/value/vector.h"
 
 #include <float.h>
@@ -115,6 +116,36 @@ void test_float_range(listing *out, machine_register number, machine_label outsi
     out->current = before;
 }
 
+/* Checks that the slot has a fixnum, or a character that suits the type. Gives a register that has
+ * either as a fixnum. */
+static machine_register fixnum_or_code_in(compiler *c, slot_index slot, const c_type *type) {
+    listing *out = &c->out;
+    const machine_register given = general_of(c, slot);
+    const machine_register number = fresh_general(c);
+    const machine_label miss = exit_label(c, EXIT_MISS);
+    const machine_label done = new_label(out);
+    emit_move(out, number, in_register(given));
+    emit_branch_on_tag(out, given, NUMBER_TAG_MASK, IS_EQUAL, TAG_FIXNUM, done);
+    emit_branch_on_tag(out, given, UINT8_MAX, IS_UNEQUAL, TAG_CHARACTER, miss);
+    if (c_is_byte(type)) {
+        emit_branch(out, given, IS_ABOVE, immediate_word(make_character(0x7f)), miss);
+    }
+    emit_binary(out, MACHINE_SHIFT_RIGHT, number, given, immediate(CHARACTER_SHIFT - FIXNUM_SHIFT));
+    emit_label(out, done);
+    return number;
+}
+
+/* The value is taken for a fixnum until that has missed. */
+static void require_integer(compiler *c, slot_index slot, const c_type *type) {
+    const known_type known = type_at(c, slot);
+    const bool may_be_character =
+        known == TYPE_CHARACTER || (known == TYPE_UNKNOWN && (c->seen & SEEN_MISS) != 0);
+    const machine_register number = may_be_character
+                                        ? fixnum_or_code_in(c, slot, type)
+                                        : require_general(c, slot, of_type(TYPE_FIXNUM), EXIT_MISS);
+    test_integer_range(&c->out, type, number, exit_label(c, EXIT_MISS));
+}
+
 /* The value is taken for a flonum until that has missed. */
 static void require_real(compiler *c, slot_index slot, const c_type *type) {
     if (type_at(c, slot) == TYPE_FIXNUM) {
@@ -128,21 +159,17 @@ static void require_real(compiler *c, slot_index slot, const c_type *type) {
     }
 }
 
-static machine_place kind_in(machine_register object) {
-    return field_at(object, -TAG_OBJECT, 1);
-}
-
-static machine_operand kind_operand(object_kind kind) {
-    return immediate((int64_t)header_for(kind));
-}
-
 /* Ends a fragment with a jump to `suits` for a bytevector that may stand for such a pointer. */
 static void test_bytevector(listing *out, machine_register object, const c_type *type,
                             machine_label suits, machine_label miss) {
     const c_type *target = c_pointee(type);
     const bool may_suit = target->form == C_VOID || c_size(target) != 0;
-    emit_branch_on_field(out, type->to_const ? kind_in(object) : word_at(object, -TAG_OBJECT),
-                         IS_UNEQUAL, kind_operand(KIND_BYTEVECTOR), miss);
+    if (type->to_const) {
+        emit_branch_on_kind(out, object, IS_UNEQUAL, KIND_BYTEVECTOR, miss);
+    } else { /* a literal's header has a flag */
+        emit_branch_on_field(out, word_at(object, -TAG_OBJECT), IS_UNEQUAL,
+                             immediate((int64_t)header_for(KIND_BYTEVECTOR)), miss);
+    }
     if (!c_is_byte(target)) {
         emit_branch_on_field(out, MEMBER_AT(object, TAG_OBJECT, bytevector, length), IS_BELOW,
                              immediate((int64_t)c_size(target)), miss);
@@ -178,7 +205,7 @@ static void require_address(compiler *c, slot_index slot, const c_type *type,
     const machine_label no_object = new_label(out);
     const machine_label no_pointer = new_label(out);
     emit_branch_on_tag(out, given, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, no_object);
-    emit_branch_on_field(out, kind_in(given), IS_UNEQUAL, kind_operand(KIND_C_DATA), no_pointer);
+    emit_branch_on_kind(out, given, IS_UNEQUAL, KIND_C_DATA, no_pointer);
     if (type->target->form != C_VOID) {
         test_pointer_type(c, given, type, extras.other_type, suits);
         emit_jump(out, miss);
@@ -190,7 +217,7 @@ static void require_address(compiler *c, slot_index slot, const c_type *type,
     emit_jump(out, miss);
     emit_label(out, no_pointer);
     if (extras.strings) {
-        emit_branch_on_field(out, kind_in(given), IS_EQUAL, kind_operand(KIND_STRING), suits);
+        emit_branch_on_kind(out, given, IS_EQUAL, KIND_STRING, suits);
     }
     test_bytevector(out, given, type, suits, miss);
     out->current = before;
@@ -205,8 +232,7 @@ void require_convertible(compiler *c, slot_index slot, const c_type *type, point
     } else if (c_is_real(type)) {
         require_real(c, slot, type);
     } else {
-        const machine_register given = require_general(c, slot, of_type(TYPE_FIXNUM), EXIT_MISS);
-        test_integer_range(&c->out, type, given, exit_label(c, EXIT_MISS));
+        require_integer(c, slot, type);
     }
 }
 
@@ -216,6 +242,8 @@ void prepare_conversion(compiler *c, slot_index slot, const c_type *type) {
     if (c_is_real(type) && type_at(c, slot) != TYPE_FLONUM) {
         require_floating(c);
         define_floating(c, slot, real_in(c, slot));
+    } else if (type->form == C_INTEGER && type_at(c, slot) != TYPE_FIXNUM) {
+        define_general(c, slot, fixnum_or_code_in(c, slot, type), of_type(TYPE_FIXNUM));
     }
 }
 
@@ -226,7 +254,7 @@ static void emit_address(listing *out, knowledge known, machine_register to,
     const machine_label bytes = new_label(out);
     if (known.type != TYPE_C_POINTER) {
         emit_branch(out, from, IS_EQUAL, immediate_word(FALSE_VALUE), null);
-        emit_branch_on_field(out, kind_in(from), IS_UNEQUAL, kind_operand(KIND_C_DATA), bytes);
+        emit_branch_on_kind(out, from, IS_UNEQUAL, KIND_C_DATA, bytes);
     }
     emit_load(out, to, MEMBER_AT(from, TAG_OBJECT, c_pointer, address));
     emit_label(out, done);

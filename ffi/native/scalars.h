@@ -53,9 +53,9 @@ typedef struct {
 /* Exits with a miss unless the functions below can convert the slot's value to that type. */
 void require_convertible(compiler *c, slot_index slot, const c_type *type, pointer_extras extras);
 
-/* Replaces such a value, if it is a fixnum for a real type, with its flonum. The interpreter could
- * then not repeat the call, so this comes after all of the call's checks, and before the next two.
- */
+/* Replaces a fixnum for a real type with its flonum, and a character with its code. The interpreter
+ * could then not repeat the call, so this comes after all of the call's checks, and before the next
+ * two. */
 void prepare_conversion(compiler *c, slot_index slot, const c_type *type);
 
 /* Converts such a value, of which that is known, to an integer, a bool or a pointer. */

@@ -23,9 +23,8 @@ void note_call_sample(context *cx, const code *body, const unit *call, value see
     call_sample *list = *head;
     call_sample *known = find_sample(list, call);
     if (known != NULL) {
-        const value before = slot_get(&known->seen);
-        if (before != seen && before != FALSE_VALUE) {
-            slot_set(&known->seen, FALSE_VALUE);
+        if (slot_get(&known->seen) != seen) {
+            slot_set(&known->seen, seen);
         }
         return;
     }

@@ -10,7 +10,8 @@
  * nothing. It is light code, and a safepoint. */
 void note_call_sample(context *cx, const code *body, const unit *call, value seen);
 
-/* What the call has seen: NULL if nothing, and #f if more than one thing. */
+/* The latest thing that the call has seen, or NULL. A call that sees several is found out by its
+ * misses. */
 value call_sample_at(const code *body, const unit *call);
 
 #endif

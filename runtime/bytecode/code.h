@@ -72,8 +72,9 @@ typedef struct {
      * once, and the way in that takes C's arguments for that type. */
     const struct c_type *_Atomic c_caller_type;
     const void *_Atomic way_in_from_c;
-    _Atomic uint32_t null_parameters; /* those that C has given NULL, by parameter_bit */
-    _Atomic bool wants_floating;      /* that way in is likely to call need_floating */
+    _Atomic uint32_t null_parameters;          /* those that C has given NULL, by parameter_bit */
+    _Atomic uint32_t null_parameters_compiled; /* those of them that the way in was compiled for */
+    _Atomic bool wants_floating;               /* that way in is likely to call need_floating */
 
     struct call_sample *_Atomic call_samples; /* see call-samples.h */
 

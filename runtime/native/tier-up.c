@@ -55,7 +55,8 @@ static void begin_clause(compiler *c, const clause *which, const struct c_type *
     *c->frame = (compiled_frame){.body = c->owner, .clause = which, .key = c_caller_type != NULL};
     c->site = first_site_of(c->owner, which);
     c->c_caller_type = c_caller_type;
-    c->wants_floating = false;
+    c->inlined_sites =
+        c_caller_type != NULL ? 0 : c->inlined_sites; /* so both copies inline alike */
 }
 
 static void make_pass(compiler *c, value sample) {

@@ -99,10 +99,18 @@ static bool is_live_after(const compiler *c, const operation *call, slot_index s
             (slot != call->result && is_live(c->frame->body, c->site[1].live, slot)));
 }
 
+static call_ending *ending_at_site(const compiler *c) {
+    return &c->call_endings[c->site - c->owner->sites];
+}
+
 bool prepare_call(compiler *c, const operation *call) {
     if (c->frame->depth > 0) {
         c->inlining_failed = true;
         c->is_reachable = false;
+        return false;
+    }
+    if (c->c_caller_type != NULL && !call->is_tail && !ending_at_site(c)->has_return_point) {
+        emit_exit(c, EXIT_MISS); /* the callee would return to the interpreter, and no one notice */
         return false;
     }
     for (slot_index i = 0; i < c->state->size; i++) {
@@ -176,6 +184,7 @@ static void emit_return_point(compiler *c, const operation *call, machine_label 
     emit_label(&c->out, returned);
     if (c->c_caller_type == NULL) {
         publish(c, junction_word(call->return_address), returned);
+        ending_at_site(c)->has_return_point = true;
     }
     emit_binary(&c->out, MACHINE_SUBTRACT, FRAME_REGISTER, FRAME_REGISTER,
                 immediate(home_of_slot(call->window).offset));
@@ -235,13 +244,13 @@ static void drop_scratch_but(compiler *c, slot_index first, call_target target) 
  * that follows the return. */
 static machine_label emit_call_ending(compiler *c, const operation *call, call_target target) {
     listing *out = &c->out;
-    call_ending *ending = &c->call_endings[c->site - c->owner->sites];
+    call_ending *ending = ending_at_site(c);
     if (ending->is_emitted && ending->target.is_label == target.is_label &&
         ending->target.where == target.where) {
         emit_jump(out, ending->start);
         return ending->restored;
     }
-    *ending = (call_ending){true, target, new_label(out), new_label(out)};
+    *ending = (call_ending){ending->has_return_point, true, target, new_label(out), new_label(out)};
     emit_label(out, ending->start);
     emit_store(out, home_of_slot(call->window + SLOT_RETURN_ADDRESS),
                immediate_word(call->return_address));

@@ -31,8 +31,9 @@ void emit_ways_out(compiler *c);
 /* How many slots the machine code of that procedure may use, with those that it inlines. */
 slot_index slot_limit_of(const code *body);
 
-/* Does all that may exit before a call: boxes flonums, polls, and checks the stack. False in
- * an inlined procedure, which cannot make a call; its inlining has then failed. */
+/* Does all that may exit before a call: boxes flonums, polls, and checks the stack. False if the
+ * path has ended instead, as in an inlined procedure, which cannot make a call: its inlining has
+ * failed. */
 bool prepare_call(compiler *c, const operation *call);
 
 /* Emits a prepared call, whose callee and `count` arguments are in the window. The window's first

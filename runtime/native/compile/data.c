@@ -243,8 +243,7 @@ void compile_equivalent(compiler *c, const operation *test, bool is_deep) {
     emit_branch_on_tag(out, a, is_deep ? TAG_MASK : NUMBER_TAG_MASK, IS_EQUAL,
                        is_deep ? TAG_IMMEDIATE : TAG_PAIR, different->label);
     emit_branch_on_tag(out, a, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, undecided->label);
-    emit_branch_on_field(out, field_at(a, -TAG_OBJECT, 1), IS_EQUAL,
-                         immediate((int64_t)header_for(KIND_SYMBOL)), different->label);
+    emit_branch_on_kind(out, a, IS_EQUAL, KIND_SYMBOL, different->label);
     emit_jump(out, undecided->label);
     emit_label(out, same);
     conclude_both(c, test, true, different);

@@ -119,9 +119,9 @@ static bool is_way_out(const compiler *c, const site *at) {
     return false;
 }
 
-/* Whether the test goes on to code that ends a loop, and jumps over that to the rest of the loop.
- */
-static bool goes_on_out_of_loop(const compiler *c, const operation *test) {
+/* Whether the test is a loop's exit, laid out as `do` has it: first the code that follows the loop,
+ * and then, at the test's jump target, the body with the jump back. */
+static bool is_loop_exit(const compiler *c, const operation *test) {
     const code *body = c->frame->body;
     const site *target = test->if_true != c->site + 1 ? test->if_true : test->if_false;
     const site *end = body->sites + body->site_count;
@@ -142,7 +142,7 @@ void conclude_by_comparing(compiler *c, const operation *test, machine_operation
     const bool next_is_true = test->if_false != c->site + 1;
     const bool falls_through =
         next_is_true !=
-        (test->if_true != NULL && (is_way_out(c, c->site + 1) || goes_on_out_of_loop(c, test)));
+        (test->if_true != NULL && (is_way_out(c, c->site + 1) || is_loop_exit(c, test)));
     const path *other = fork_path(c, false);
     if (falls_through && kind == MACHINE_BRANCH) {
         relation = opposite_relation(relation);

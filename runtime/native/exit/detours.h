@@ -45,7 +45,10 @@ typedef struct {
     const unit *instruction; /* in the innermost frame, which may be an inlined procedure's */
     uint16_t base;           /* where that frame begins, in slots from the frame register */
     uint16_t count;          /* of `slots` */
-    uint32_t size; /* the bytes for allocate_in_detour; the slots in use for leave_for_room */
+    union {
+        uint32_t size; /* the bytes for allocate_in_detour; the slots in use for leave_for_room */
+        uint32_t parameter; /* the index of a callback's argument that is to be converted */
+    };
     uint8_t version;
     uint8_t miss; /* the feedback to note; 0 if no guess has failed */
 

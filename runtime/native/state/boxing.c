@@ -36,8 +36,7 @@ void emit_unboxing(compiler *c, machine_register to, machine_register from,
     fragment *before = begin_labelled(out, SECTION_COLD, boxed);
     if (otherwise != NULL) {
         emit_branch_on_tag(out, from, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, *otherwise);
-        emit_branch_on_field(out, field_at(from, -TAG_OBJECT, 1), IS_UNEQUAL,
-                             immediate((int64_t)header_for(KIND_FLONUM)), *otherwise);
+        emit_branch_on_kind(out, from, IS_UNEQUAL, KIND_FLONUM, *otherwise);
     }
     emit_load(out, TEMPORARY, MEMBER_AT(from, TAG_OBJECT, boxed_flonum, number));
     emit_jump(out, has_bits);

@@ -17,8 +17,7 @@ static void test_flonum(listing *out, machine_register subject, machine_label ot
     const machine_label passed = new_label(out);
     emit_branch_on_tag(out, subject, NUMBER_TAG_MASK, IS_EQUAL, TAG_FLONUM, passed);
     emit_branch_on_tag(out, subject, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, otherwise);
-    emit_branch_on_field(out, field_at(subject, -TAG_OBJECT, 1), IS_UNEQUAL,
-                         immediate((int64_t)header_for(KIND_FLONUM)), otherwise);
+    emit_branch_on_kind(out, subject, IS_UNEQUAL, KIND_FLONUM, otherwise);
     emit_label(out, passed);
 }
 
@@ -112,7 +111,7 @@ void require_floating(compiler *c) {
                          shared_detour_label(c, c->floating_data, done));
     emit_label(out, done);
     c->state->is_floating = true;
-    c->wants_floating = c->wants_floating || !c->is_cold;
+    c->wants_floating = c->wants_floating || (c->c_caller_type != NULL && !c->is_cold);
 }
 
 void emit_poll(compiler *c) {

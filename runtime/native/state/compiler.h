@@ -110,7 +110,8 @@ typedef struct {
 
 /* The end of a call that is not a tail call, from where its arguments are in place. */
 typedef struct {
-    bool is_emitted;
+    bool has_return_point; /* that has been published */
+    bool is_emitted;       /* and so the other fields are set */
     call_target target;
     machine_label start;
     machine_label restored; /* where it goes on once the frame register has been restored */
@@ -150,8 +151,7 @@ typedef struct {
     kept_value *kept;
     call_ending *call_endings; /* by site */
     bool needs_another_pass;
-    bool wants_floating; /* the latest clause has a path that is not cold, and needs floating point
-                          */
+    bool wants_floating; /* the copy for C needs floating point, on a path that is not cold */
 
     /* Where the pass is. */
     const struct c_type *c_caller_type; /* in the copy of a clause that serves C; otherwise NULL */

@@ -6,7 +6,7 @@
 
 #include "runtime/native/machine/machine.h"
 #include "runtime/native/state/arena.h"
-#include "runtime/value/value.h"
+#include "runtime/value/object.h"
 
 typedef struct listed_instruction {
     machine_instruction instruction;
@@ -208,6 +208,15 @@ static inline void emit_branch_on_tag(listing *out, machine_register a, unsigned
                                     .offset = -(int32_t)tag,
                                     .number = mask,
                                     .label = to});
+}
+
+/* Branches if a heap object's kind is, or is not, that one. Every back end is little-endian, so the
+ * kind is the header's first byte. */
+static inline void emit_branch_on_kind(listing *out, machine_register object,
+                                       machine_relation relation, object_kind kind,
+                                       machine_label to) {
+    emit_branch_on_field(out, field_at(object, -TAG_OBJECT, 1), relation,
+                         immediate((int64_t)header_for(kind)), to);
 }
 
 #endif
