@@ -53,7 +53,7 @@ static const struct {
     {"(string-suffix-length s s2)", 1},
     {"(string-contains s s2)", 2},
     {"(string-contains-right s s2)", 2},
-    {"(string->utf8 s)", 3},
+    {"(string->utf8 s)", 2},
     {"(utf8->string b)", 2},
     {"(string->vector s)", 1},
     {"(vector->string v)", 1},
