@@ -1,7 +1,26 @@
-/* Makes memory for pointers to point to, and checks their bounds. */
+/* Makes pointers, and memory for them to point to. */
 #include "ffi/data/pointer.h"
 
 #include "runtime/value/work.h"
+
+static value count_within(const c_extent *extent, const char *address, size_t size) {
+    const uintptr_t room = (uintptr_t)extent->high - (uintptr_t)address;
+    const bool is_within = room <= (uintptr_t)extent->high - (uintptr_t)extent->low;
+    const uintptr_t count = is_within && size != 0 ? room / size : 0;
+    return make_fixnum(count < FIXNUM_MAX ? (intptr_t)count : FIXNUM_MAX);
+}
+
+value make_c_pointer(context *cx, const c_type *type, void *address, c_extent extent) {
+    if (type == NULL || address == NULL) {
+        return type == NULL ? FAILED : FALSE_VALUE;
+    }
+    c_pointer *pointer = allocate_c_pointer(cx, type, address);
+    if (pointer != NULL && extent.low != NULL) {
+        pointer->extent = extent;
+        pointer->safe_count = count_within(&extent, address, c_size(c_pointee(type)));
+    }
+    return object_value(pointer);
+}
 
 void *c_allocate_lent(context *cx, size_t size) {
     void *memory = allocate(cx, size);

@@ -1,10 +1,14 @@
-/* Memory for C data in the collected heap, and the bounds of a pointer. */
+/* Pointers with bounds, and memory for C data in the collected heap. */
 #ifndef FFI_DATA_POINTER_H
 #define FFI_DATA_POINTER_H
 
 #include "ffi/types/type.h"
 #include "runtime/value/c-pointer.h"
 #include "runtime/value/primitive.h"
+
+/* Makes a pointer of that pointer type. Returns #f for a NULL address, and FAILED for a NULL
+ * type. */
+value make_c_pointer(context *cx, const c_type *type, void *address, c_extent extent);
 
 /* A pointer to `count` zeroed elements in the collected heap. */
 value c_allocate(context *cx, const c_type *element, size_t count);

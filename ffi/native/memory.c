@@ -49,6 +49,8 @@ static void compile_address(compiler *c, const operation *call, const route *way
     COPY_FIELD(out, made, first, extent.low);
     COPY_FIELD(out, made, first, extent.high);
     COPY_FIELD(out, made, first, extent.kind);
+    emit_store(out, MEMBER_AT(made, 0, c_pointer, safe_count),
+               immediate_word(make_fixnum(way->checks_bounds ? 1 : 0)));
     keep_with_code(c, object_value(type));
     define_object(c, call->result, made, TAG_OBJECT, of_shape(TYPE_C_POINTER, object_value(type)));
 }

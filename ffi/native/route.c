@@ -109,34 +109,35 @@ static void check_bounds(compiler *c, cursor *at, size_t size) {
     emit_branch(out, at->address, IS_ABOVE, in_register(TEMPORARY), miss);
 }
 
-/* A tagged index is already a multiple of the fixnum's unit. The distance can overflow only if the
- * index has no length to be checked against. */
-static void add_index(compiler *c, cursor *at, const route_step *step) {
+/* Emits sum = address + index * stride. A tagged index is already a multiple of the fixnum's unit.
+ * `overflow` is NULL if the index is known to be small. */
+static void add_scaled(listing *out, machine_register sum, machine_register address,
+                       machine_register index, size_t stride, const machine_label *overflow) {
     const size_t unit_size = bits_of(make_fixnum(1));
-    listing *out = &c->out;
+    const size_t factor = stride % unit_size == 0 ? stride / unit_size : stride;
+    if (factor == stride) {
+        emit_binary(out, MACHINE_SHIFT_SIGNED, TEMPORARY, index, immediate(FIXNUM_SHIFT));
+        index = TEMPORARY;
+    }
+    if (factor != 1 && overflow != NULL) {
+        emit_checked(out, MACHINE_CHECKED_MULTIPLY, TEMPORARY, index, immediate((int64_t)factor),
+                     *overflow);
+    } else if (factor != 1) {
+        emit_binary(out, MACHINE_MULTIPLY, TEMPORARY, index, immediate((int64_t)factor));
+    }
+    emit_binary(out, MACHINE_ADD, sum, address, in_register(factor != 1 ? TEMPORARY : index));
+}
+
+static void add_index(compiler *c, cursor *at, const route_step *step) {
     const machine_register sum = next_address(c, at);
-    machine_register distance = require_general(c, step->index, of_type(TYPE_FIXNUM), EXIT_MISS);
+    const machine_register index = require_general(c, step->index, of_type(TYPE_FIXNUM), EXIT_MISS);
     const machine_label miss = exit_label(c, EXIT_MISS);
-    const bool may_overflow = step->length == C_OPEN_LENGTH;
-    if (!may_overflow) {
-        emit_branch(out, distance, IS_NOT_BELOW,
+    const bool has_length = step->length != C_OPEN_LENGTH;
+    if (has_length) {
+        emit_branch(&c->out, index, IS_NOT_BELOW,
                     immediate_word(make_fixnum((intptr_t)step->length)), miss);
     }
-    size_t factor = step->stride;
-    if (factor % unit_size == 0) {
-        factor /= unit_size;
-    } else {
-        emit_binary(out, MACHINE_SHIFT_SIGNED, TEMPORARY, distance, immediate(FIXNUM_SHIFT));
-        distance = TEMPORARY;
-    }
-    if (factor != 1 && may_overflow) {
-        emit_checked(out, MACHINE_CHECKED_MULTIPLY, TEMPORARY, distance, immediate((int64_t)factor),
-                     miss);
-    } else if (factor != 1) {
-        emit_binary(out, MACHINE_MULTIPLY, TEMPORARY, distance, immediate((int64_t)factor));
-    }
-    distance = factor != 1 ? TEMPORARY : distance;
-    emit_binary(out, MACHINE_ADD, sum, at->address, in_register(distance));
+    add_scaled(&c->out, sum, at->address, index, step->stride, has_length ? NULL : &miss);
     at->address = sum;
     at->is_first_element = false;
 }
@@ -155,6 +156,34 @@ static void emit_step(compiler *c, cursor *at, const route_step *step) {
     if (step->stride != 0 && step->length == C_OPEN_LENGTH) {
         check_bounds(c, at, step->stride);
     }
+}
+
+/* Moves the cursor from the pointer's own address to the first element of the route, and checks it.
+ * An index below the pointer's safe count needs no more; the whole check is out of line. */
+static void move_to_element(compiler *c, cursor *at, const route_step *indexing, size_t size) {
+    listing *out = &c->out;
+    const machine_operand index =
+        indexing != NULL
+            ? in_register(require_general(c, indexing->index, of_type(TYPE_FIXNUM), EXIT_MISS))
+            : immediate(0);
+    const machine_label in_full = new_label(out);
+    const machine_label done = new_label(out);
+    fragment *before = out->current;
+    if (at->bounded != NO_MACHINE_REGISTER) {
+        emit_branch_on_field(out, MEMBER_AT(at->bounded, TAG_OBJECT, c_pointer, safe_count),
+                             IS_NOT_ABOVE, index, in_full);
+        if (indexing != NULL) {
+            add_scaled(out, at->address, at->address, index.general, size, NULL);
+        }
+        begin_labelled(out, SECTION_COLD, in_full);
+    }
+    if (indexing != NULL) {
+        add_index(c, at, indexing);
+    }
+    check_bounds(c, at, size);
+    emit_jump(out, done);
+    out->current = before;
+    emit_label(out, done);
 }
 
 /* `indexing` is the step that indexes the pointer, or NULL. One element is often reached several
@@ -176,10 +205,7 @@ static cursor reach_first_element(compiler *c, const route *way, const route_ste
         } else {
             emit_load(&c->out, at.address, MEMBER_AT(tagged, TAG_OBJECT, c_pointer, address));
         }
-        if (indexing != NULL) {
-            add_index(c, &at, indexing);
-        }
-        check_bounds(c, &at, c_size(c_pointee(way->pointer_type)));
+        move_to_element(c, &at, indexing, c_size(c_pointee(way->pointer_type)));
         c->state->element =
             (checked_element){way->checks_bounds ? pointer->identity : 0, index, at.address};
     }

@@ -33,7 +33,15 @@ typedef struct {
     const c_type *type; /* a pointer type */
     char *address;
     c_extent extent;
+
+    /* A fixnum: at least this many elements, from the address on, lie within the extent. It lets
+     * machine code check most indexes with one comparison. */
+    value safe_count;
 } c_pointer;
+
+/* For an unknown extent. It is small enough that an index below it, times an element's size, cannot
+ * overflow in machine code. */
+#define UNBOUNDED_COUNT make_fixnum(INT32_MAX / 4)
 
 static inline bool is_c_pointer(value v) {
     return is_kind(v, KIND_C_DATA);
@@ -43,8 +51,7 @@ static inline const c_pointer *as_c_pointer(value v) {
     return object_of(v);
 }
 
-/* Makes a pointer of that pointer type. Returns #f for a NULL address, and FAILED for a NULL
- * type. */
-value make_c_pointer(context *cx, const c_type *type, void *address, c_extent extent);
+/* A new pointer of that pointer type, with an unknown extent; or NULL. The address is not NULL. */
+c_pointer *allocate_c_pointer(context *cx, const c_type *type, void *address);
 
 #endif

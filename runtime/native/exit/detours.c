@@ -16,7 +16,7 @@ static void *unboxed_address(const machine_registers *registers, const unstored_
 }
 
 /* A value that needs a box gives #f for now, since the frame is not yet fit for a safepoint. An
- * address is logged before any safepoint, for the reason that make_c_pointer gives. */
+ * address is logged before any safepoint, for the reason that allocate_c_pointer gives. */
 static value unstored_value(const machine_registers *registers, const unstored_slot *slot) {
     if (slot->general != NO_MACHINE_REGISTER) {
         return (value)registers->general[slot->general];
@@ -35,8 +35,8 @@ static value unstored_value(const machine_registers *registers, const unstored_s
 static value boxed_value(const machine_registers *registers, const unstored_slot *slot) {
     context *cx = context_in(registers);
     return slot->pointer_type != NULL
-               ? make_c_pointer(cx, slot->pointer_type, unboxed_address(registers, slot),
-                                UNKNOWN_EXTENT)
+               ? object_value(
+                     allocate_c_pointer(cx, slot->pointer_type, unboxed_address(registers, slot)))
                : make_flonum(cx, registers->floating[slot->floating]);
 }
 

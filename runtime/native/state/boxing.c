@@ -76,6 +76,7 @@ static void box_pointer(compiler *c, machine_register to, const slot_state *from
     emit_pointer_head(out, to, from->known.shape);
     emit_access(out, MACHINE_FLOAT_STORE, from->floating, MEMBER_AT(to, 0, c_pointer, address));
     emit_store(out, MEMBER_AT(to, 0, c_pointer, extent.high), immediate_word(UNKNOWN_EXTENT.high));
+    emit_store(out, MEMBER_AT(to, 0, c_pointer, safe_count), immediate_word(UNBOUNDED_COUNT));
     emit_binary(out, MACHINE_ADD, to, to, immediate(TAG_OBJECT));
     emit_label(out, done);
 }
