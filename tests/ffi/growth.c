@@ -16,10 +16,13 @@ static const char rounds[] =
     "    (search item item 1 1 compare)"
     "    (search item item 1 1 (c-callback \"int(void *, void *)\" compare 'lifetime 'one-use))))";
 
+/* How much of a roomy heap has been touched depends on how collections fall among the allocations.
+ * This one is so small that the first run touches it all, and that a leak in it would fill it. */
 int main(void) {
+    const foster_options options = {.size = sizeof options, .max_heap_size = 8 << 20};
     foster_fn code;
     foster_ref procedure;
-    if (foster_init(NULL) != FOSTER_OK || foster_eval(rounds, &procedure) != FOSTER_OK ||
+    if (foster_init(&options) != FOSTER_OK || foster_eval(rounds, &procedure) != FOSTER_OK ||
         foster_callback(procedure, "long(long)", NULL, &code) != FOSTER_OK) {
         tap_bail("%s", foster_last_message());
     }
