@@ -82,9 +82,14 @@
   (let ((data (make-vector 10000 0)))
     (set! constant (eval `(lambda () (vector-length ',data)) (environment '(scheme base))))
     (make-weak-reference data)))
-(define weak-constant (thread-join! (thread-start! (make-thread define-constant!))))
-(warm use-constant)
-(set! constant #f)
+
+;; Only another thread touches the procedure, since stale words in this one's C frames are roots.
+(define (use-and-replace-constant!)
+  (let ((weak (define-constant!)))
+    (warm use-constant)
+    (set! constant #f)
+    weak))
+(define weak-constant (thread-join! (thread-start! (make-thread use-and-replace-constant!))))
 (collect-garbage)
 (test "nor a replaced procedure's large constant" #f (vector? (weak-reference-ref weak-constant)))
 
