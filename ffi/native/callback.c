@@ -125,13 +125,13 @@ static void return_integral(compiler *c, const c_type *type, slot_index slot) {
 
 static void return_real(compiler *c, const c_type *type, slot_index slot) {
     listing *out = &c->out;
-    if (type_at(c, slot) != TYPE_FLONUM) {
+    const bool is_known_flonum = type_at(c, slot) == TYPE_FLONUM;
+    if (!is_known_flonum) {
         general_of(c, slot);
     }
-    const machine_register number =
-        type_at(c, slot) == TYPE_FLONUM ? floating_of(c, slot) : fresh_floating(c);
+    const machine_register number = is_known_flonum ? floating_of(c, slot) : fresh_floating(c);
     const path *other = fork_path(c, true);
-    if (type_at(c, slot) != TYPE_FLONUM) {
+    if (!is_known_flonum) {
         emit_unboxing(c, number, general_of(c, slot), &other->label);
     }
     if (type->form == C_FLOAT) {

@@ -5,14 +5,9 @@
 #include "runtime/native/aarch64/hints.h"
 #include "runtime/native/machine/directives.h"
 #include "runtime/native/machine/processor.h"
+#include "runtime/native/machine/receive-routines.h"
 
 #ifdef AARCH64_BACK_END
-
-_Static_assert(sizeof(received_arguments) == 128 && offsetof(received_arguments, floating) == 64 &&
-                   offsetof(c_receiver, handler) == 8,
-               "the routines know the layout of both structs");
-_Static_assert(FIXED_ENTRY_COUNT == 256 && FIXED_ENTRY_SIZE == 32,
-               "the fixed entries are written for these");
 
 /* clang-format off */
 #ifdef __APPLE__
@@ -62,10 +57,6 @@ __asm__(
 /* clang-format on */
 
 USED_BY_ASM const c_receiver *machine_fixed_receivers[FIXED_ENTRY_COUNT];
-
-void machine_fixed_entries(void);
-void machine_receive_words(void);
-void machine_receive_all(void);
 
 const c_convention aarch64_c_convention = {.general_count = MOST_ARGUMENT_REGISTERS,
                                            .floating_count = MOST_ARGUMENT_REGISTERS,

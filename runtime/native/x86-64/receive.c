@@ -4,14 +4,9 @@
 
 #include "runtime/native/machine/directives.h"
 #include "runtime/native/machine/processor.h"
+#include "runtime/native/machine/receive-routines.h"
 
 #ifdef X86_64_BACK_END
-
-_Static_assert(sizeof(received_arguments) == 128 && offsetof(received_arguments, floating) == 64 &&
-                   offsetof(c_receiver, handler) == 8,
-               "the routines know the layout of both structs");
-_Static_assert(FIXED_ENTRY_COUNT == 256 && FIXED_ENTRY_SIZE == 32,
-               "the fixed entries are written for these");
 
 /* From rsp upward: any shadow space, the received_arguments, a word of padding, and the return
  * address. */
@@ -70,10 +65,6 @@ __asm__(
 /* clang-format on */
 
 USED_BY_ASM const c_receiver *machine_fixed_receivers[FIXED_ENTRY_COUNT];
-
-void machine_fixed_entries(void);
-void machine_receive_words(void);
-void machine_receive_all(void);
 
 const c_convention x86_c_convention = {REGISTERS,
                                        .received_size = RECEIVED_SIZE,

@@ -1,0 +1,17 @@
+/* What each back end's receive.c defines in assembly, and the layouts that the assembly assumes. */
+#ifndef RUNTIME_NATIVE_MACHINE_RECEIVE_ROUTINES_H
+#define RUNTIME_NATIVE_MACHINE_RECEIVE_ROUTINES_H
+
+#include "runtime/native/machine/c-calls.h"
+
+_Static_assert(sizeof(received_arguments) == 128 && offsetof(received_arguments, floating) == 64 &&
+                   offsetof(c_receiver, handler) == 8,
+               "the routines know the layout of both structs");
+_Static_assert(FIXED_ENTRY_COUNT == 256 && FIXED_ENTRY_SIZE == 32,
+               "the fixed entries are written for these");
+
+void machine_fixed_entries(void);
+void machine_receive_words(void);
+void machine_receive_all(void);
+
+#endif
