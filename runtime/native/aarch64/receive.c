@@ -5,9 +5,10 @@
 #include "runtime/native/aarch64/hints.h"
 #include "runtime/native/machine/directives.h"
 #include "runtime/native/machine/processor.h"
-#include "runtime/native/machine/receive-routines.h"
 
 #ifdef AARCH64_BACK_END
+
+#include "runtime/native/machine/receive-routines.h"
 
 /* clang-format off */
 #ifdef __APPLE__

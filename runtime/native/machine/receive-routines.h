@@ -1,4 +1,5 @@
-/* What each back end's receive.c defines in assembly, and the layouts that the assembly assumes. */
+/* What each back end's receive.c defines in assembly, and the layouts that the assembly assumes.
+ * Those are a 64-bit machine's, so only a back end that is built includes this. */
 #ifndef RUNTIME_NATIVE_MACHINE_RECEIVE_ROUTINES_H
 #define RUNTIME_NATIVE_MACHINE_RECEIVE_ROUTINES_H
 

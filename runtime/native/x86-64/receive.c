@@ -4,9 +4,10 @@
 
 #include "runtime/native/machine/directives.h"
 #include "runtime/native/machine/processor.h"
-#include "runtime/native/machine/receive-routines.h"
 
 #ifdef X86_64_BACK_END
+
+#include "runtime/native/machine/receive-routines.h"
 
 /* From rsp upward: any shadow space, the received_arguments, a word of padding, and the return
  * address. */
