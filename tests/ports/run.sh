@@ -30,6 +30,12 @@ skips() {
     sh "$FOSTER_SOURCE/tests/support/list-skips" "$port/generated/tap"
 }
 
+# The end of the port's log, less its list of skips, which would crowd out the cause.
+print_failure() {
+    printf '\nFailed on %s:\n' "$port"
+    sed '/^Skipped:$/,$d' "$port/log" | grep -v ' \.* ok$' | tail -n 40
+}
+
 print_row() {
     row "$port" "$(cat "$port/level")" $(($(claims '^ok') - $(claims '^ok.*# SKIP'))) \
         "$(claims '^not ok')" "$(skips | grep -c .)" "$(cat "$port/result")"
@@ -56,13 +62,16 @@ for port; do
         echo ok >"$port/result"
     else
         echo FAILED >"$port/result"
-        tail -n 40 "$port/log"
         status=1
     fi
 done
 
 for port; do
     skips | awk -v port="$port" 'NR == 1 { print "\nSkipped on " port ":" } { print "  " $0 }'
+done
+
+for port; do
+    [ "$(cat "$port/result")" = ok ] || print_failure
 done
 
 echo
