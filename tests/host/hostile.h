@@ -7,7 +7,12 @@
 
 #include <foster/foster.h>
 
-#define SUCCEEDS(call) require((call) == FOSTER_OK, foster_last_message(), __FILE__, __LINE__)
+/* A function, so that the message is fetched after the call. */
+static inline void require_success(foster_status status, const char *file, int line) {
+    require(status == FOSTER_OK, foster_last_message(), file, line);
+}
+
+#define SUCCEEDS(call) require_success(call, __FILE__, __LINE__)
 
 typedef long long_function(long);
 

@@ -2,7 +2,8 @@
 # Windows on x86-64, built with mingw-w64 and run under Wine.
 level=wine
 
-# From its one-file form, which needs no configure. The macros are those that configure defines.
+# From its one-file form, which needs no configure. The macros are those that configure defines,
+# but for the last: Wine would put the heap below 4 GB, where ordinary integers look like pointers.
 build_collector() {
     enter_source libgc
     mkdir -p "$prefix/bin"
@@ -10,8 +11,8 @@ build_collector() {
     $CC $CFLAGS -g0 -w -Iinclude -DGC_DLL -DGC_THREADS -DPARALLEL_MARK -DTHREAD_LOCAL_ALLOC \
         -DGC_BUILTIN_ATOMIC -DALL_INTERIOR_POINTERS -DUSE_MUNMAP -DENABLE_DISCLAIM \
         -DGC_ATOMIC_UNCOLLECTABLE -DJAVA_FINALIZATION -DNO_EXECUTE_PERMISSION \
-        -DNO_MSGBOX_ON_ERROR -DCONSOLE_LOG -shared extra/gc.c -o "$prefix/bin/libgc-1.dll" \
-        -Wl,--out-implib,"$prefix/lib/libgc.dll.a"
+        -DNO_MSGBOX_ON_ERROR -DCONSOLE_LOG -DGC_USE_MEM_TOP_DOWN \
+        -shared extra/gc.c -o "$prefix/bin/libgc-1.dll" -Wl,--out-implib,"$prefix/lib/libgc.dll.a"
     rm -rf "$prefix/include/gc" && cp -R include "$prefix/include/gc"
     cp include/extra/gc.h "$prefix/include"
     printf 'Name: bdwgc\nDescription:\nVersion: %s\nLibs: -lgc\n' "${PWD##*-}" \
@@ -26,7 +27,7 @@ prepare() {
     # Else libtool would start Wine to convert paths, and refuse to put a static library in a DLL.
     export lt_cv_to_host_file_cmd=func_convert_file_noop lt_cv_deplibs_check_method=pass_all
     from_source libffi --disable-static --disable-docs --disable-multi-os-directory
-    once collector build_collector
+    once top-down-collector build_collector
     static_gmp_and_unistring
     use_libraries "$prefix"
 
