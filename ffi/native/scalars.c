@@ -126,7 +126,7 @@ static machine_register fixnum_or_code_in(compiler *c, slot_index slot, const c_
     const machine_label done = new_label(out);
     emit_move(out, number, in_register(given));
     emit_branch_on_tag(out, given, NUMBER_TAG_MASK, IS_EQUAL, TAG_FIXNUM, done);
-    emit_branch_on_tag(out, given, UINT8_MAX, IS_UNEQUAL, TAG_CHARACTER, miss);
+    emit_branch_on_tag(out, given, CHARACTER_MASK, IS_UNEQUAL, TAG_CHARACTER, miss);
     if (c_is_byte(type)) {
         emit_branch(out, given, IS_ABOVE, immediate_word(make_character(0x7f)), miss);
     }

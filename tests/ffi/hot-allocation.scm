@@ -1,6 +1,6 @@
 ;;; In machine code, a pointer or a flonum that only passes to or from C takes no room in the heap.
-(import (scheme base) (scheme process-context) (only (srfi 152) string-contains) (foster ffi)
-        (foster gc) (support tap) (ffi programs probes))
+(import (scheme base) (foster ffi) (foster gc) (support machine-code) (support tap)
+        (ffi programs probes))
 
 (define-c (library probes) "
   double echo_double(double);
@@ -8,10 +8,6 @@
   double chain_often(double (*f)(double), double x, long times);
   long compare_often(int (*f)(const int *, const int *), const int *pair, long times);")
 (define echo (c-function probes "int *echo_pointer(int *)"))
-
-(define compiling?
-  (and (cond-expand ((or x86-64 aarch64) #t) (else #f))
-       (not (string-contains (or (get-environment-variable "FOSTER_OPTIONS") "") "native=no"))))
 
 (define (bytes-allocated) (cdr (assq 'bytes-allocated (collector-statistics))))
 

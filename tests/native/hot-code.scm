@@ -1,8 +1,8 @@
 ;;; Hot procedures get machine code, and behave as they did before. Each claim warms a procedure up
 ;;; on one kind of input, and then gives it what its machine code has guessed against.
-(import (scheme base) (scheme case-lambda) (scheme eval) (scheme process-context) (srfi 1)
+(import (scheme base) (scheme case-lambda) (scheme eval) (srfi 1)
         (srfi 152) (foster control) (foster gc) (foster repl) (foster threads) (foster trace)
-        (repl fixtures talk) (support tap))
+        (repl fixtures talk) (support machine-code) (support tap))
 
 (define (warm thunk)
   (do ((i 0 (+ i 1)) (result #f (thunk))) ((= i 2000) result)))
@@ -16,10 +16,6 @@
       "(apply sum '(2000))")
 
 (define (listing name) (talk (string-append ",disassemble " name)))
-
-(define compiling?
-  (and (cond-expand ((or x86-64 aarch64) #t) (else #f))
-       (not (string-contains (or (get-environment-variable "FOSTER_OPTIONS") "") "native=no"))))
 
 (define-syntax test-compiled
   (syntax-rules ()

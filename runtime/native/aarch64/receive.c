@@ -64,9 +64,6 @@ const c_convention aarch64_c_convention = {.general_count = MOST_ARGUMENT_REGIST
                                            .packs_stack = PACKS_STACK,
                                            .received_size = sizeof(received_arguments),
                                            .has_thread_pointer = HAS_THREAD_POINTER,
-                                           .receive_words = machine_receive_words,
-                                           .receive_all = machine_receive_all,
-                                           .fixed_entries = machine_fixed_entries,
-                                           .fixed_receivers = machine_fixed_receivers};
+                                           RECEIVE_ROUTINES};
 
 #endif

@@ -64,9 +64,7 @@ static void require_single_value(compiler *c, slot_index slot) {
         const machine_register subject = general_of(c, slot);
         const machine_label single = new_label(&c->out);
         emit_branch_on_tag(&c->out, subject, TAG_MASK, IS_UNEQUAL, TAG_OBJECT, single);
-        emit_branch_on_field(&c->out, field_at(subject, -TAG_OBJECT, 1), IS_EQUAL,
-                             immediate((int64_t)header_for(KIND_VALUES)),
-                             exit_label(c, EXIT_PLANNED));
+        emit_branch_on_kind(&c->out, subject, IS_EQUAL, KIND_VALUES, exit_label(c, EXIT_PLANNED));
         emit_label(&c->out, single);
     }
 }

@@ -15,4 +15,9 @@ void machine_fixed_entries(void);
 void machine_receive_words(void);
 void machine_receive_all(void);
 
+/* The fields of a c_convention that name these, and the back end's table of receivers. */
+#define RECEIVE_ROUTINES                                                        \
+    .receive_words = machine_receive_words, .receive_all = machine_receive_all, \
+    .fixed_entries = machine_fixed_entries, .fixed_receivers = machine_fixed_receivers
+
 #endif

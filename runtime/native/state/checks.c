@@ -5,7 +5,7 @@
 #include "runtime/value/c-pointer.h"
 #include "runtime/value/flonum.h"
 
-enum { NOTICEABLE_WORK = 16, CHARACTER_MASK = UINT8_MAX };
+enum { NOTICEABLE_WORK = 16 };
 
 bool is_ruled_out(const compiler *c, slot_index slot, knowledge wanted) {
     const slot_state *state = slot_at(c, slot);

@@ -4,6 +4,9 @@
 
 #include "runtime/native/state/exits.h"
 
+/* The bits of a value that have TAG_CHARACTER. */
+enum { CHARACTER_MASK = UINT8_MAX };
+
 /* Whether the slot's value cannot be as wanted. */
 bool is_ruled_out(const compiler *c, slot_index slot, knowledge wanted);
 

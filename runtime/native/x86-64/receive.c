@@ -67,12 +67,7 @@ __asm__(
 
 USED_BY_ASM const c_receiver *machine_fixed_receivers[FIXED_ENTRY_COUNT];
 
-const c_convention x86_c_convention = {REGISTERS,
-                                       .received_size = RECEIVED_SIZE,
-                                       .has_thread_pointer = HAS_THREAD_POINTER,
-                                       .receive_words = machine_receive_words,
-                                       .receive_all = machine_receive_all,
-                                       .fixed_entries = machine_fixed_entries,
-                                       .fixed_receivers = machine_fixed_receivers};
+const c_convention x86_c_convention = {REGISTERS, .received_size = RECEIVED_SIZE,
+                                       .has_thread_pointer = HAS_THREAD_POINTER, RECEIVE_ROUTINES};
 
 #endif
