@@ -3,10 +3,12 @@
 
 #include "ffi/call/foreign-function.h"
 #include "ffi/callback/break.h"
+#include "ffi/embed/c-type-kinds.h"
 #include "ffi/embed/finalizer.h"
 #include "ffi/embed/foreign-kinds.h"
 #include "ffi/embed/library-path.h"
 #include "ffi/embed/reference.h"
+#include "ffi/header/describe.h"
 #include "ffi/native/hooks.h"
 #include "ffi/os/host.h"
 #include "lisp/builtins.h"
@@ -55,11 +57,12 @@ bool world_extend(context *cx, const settings *chosen) {
 bool world_populate(context *cx, const settings *chosen) {
     root_set(cx, ROOT_COMMAND_LINE, NIL);
     root_set(cx, ROOT_LIBRARY_PATH, NIL);
-    set_foreign_kinds(foreign_kinds);
+    set_foreign_kinds(foreign_kinds, c_type_kinds);
     cx->world->foreign_address = foreign_address;
     cx->world->c_compiler = &the_c_compiler;
     cx->world->release_kept = release_one_call_callbacks;
     cx->world->break_at_failure = break_at_failure;
+    cx->world->explain_unbound = explain_unbound_c_name;
     cx->world->find_exporter = library_that_exports;
     /* The VM's Scheme half installs its own hooks as it loads. */
     return ports_start(cx) && references_start(cx) && finalizers_start(cx) &&

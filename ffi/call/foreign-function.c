@@ -7,9 +7,15 @@
 #include "ffi/callback/make.h"
 #include "ffi/callback/release.h"
 #include "ffi/data/convert.h"
+#include "ffi/data/va-list.h"
 #include "ffi/os/abi.h"
-#include "ffi/types/parse.h"
+#include "ffi/os/varargs.h"
+#include "ffi/parse/parse.h"
+#include "ffi/parse/source.h"
+#include "ffi/types/scalar.h"
+#include "ffi/types/scoped-primitive.h"
 #include "ffi/types/signature.h"
+#include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/vm/boundary/scheme-to-host.h"
@@ -44,7 +50,7 @@ static bool pointer_argument(context *cx, const c_type *type, value v, value *ke
     if (c_is_function_pointer(type) && is_procedure(v) && !is_foreign_function(v)) {
         callback_options options = CALLBACK_DEFAULTS;
         options.lifetime = CALLBACK_FOR_ONE_CALL;
-        v = make_callback(cx, object_value(type), v, &options);
+        v = make_callback(cx, type->target, v, &options);
         if (v == FAILED) {
             return false;
         }
@@ -69,6 +75,10 @@ static bool struct_argument(context *cx, const c_type *type, value v, value *kep
 static bool store_argument(context *cx, const c_type *type, value v, value *kept, void *place) {
     if (type->form == C_POINTER) {
         return pointer_argument(cx, type, v, kept, (void **)place);
+    }
+    if (type->form == C_VA_LIST) {
+        void *word = *(void **)place = c_va_list_word(cx, v);
+        return word != NULL && (!VA_LIST_IS_PASSED_BY_ADDRESS || keep_block(cx, word, kept));
     }
     return c_has_members(type) ? struct_argument(cx, type, v, kept, place)
                                : c_store(cx, type, v, place, KEPT_BY_NOTHING);
@@ -245,33 +255,107 @@ static value invoke_foreign(context *cx, const native *callee, const value *args
     return returned ? load_result(cx, type->target, result) : FAILED;
 }
 
+/* Threads that race to do this store the same values. */
+static bool prepare_signature(context *cx, foreign_function *self) {
+    const c_type *type = self->head.type;
+    signature *shape = signature_of(cx, type);
+    if (shape == NULL) {
+        return false;
+    }
+    size_t cells = cells_for(type->target);
+    for (size_t i = 0; i < type->length; i++) {
+        cells += cells_for(type->parameters[i]);
+    }
+    self->signature = shape;
+    self->frame_cells = cells;
+    return true;
+}
+
+/* Puts the declaration's name and place before the stored error. */
+static void blame_declaration(context *cx, const c_declaration *declared) {
+    if (!has_foreign_error(cx)) {
+        return;
+    }
+    const condition *cause = as_condition(cx->condition);
+    const char *subject = problem_in_words(
+        cx, declared, declared->is_inline ? "is inline, and cannot be used" : "cannot be used");
+    const char *message = subject != NULL ? string_to_c(cx, cause->message) : NULL;
+    if (message != NULL) {
+        fail(cx, ERROR_FOREIGN, cause->irritants, "%s: %s", subject, message);
+    }
+}
+
+static void *find_declared_code(context *cx, foreign_function *self) {
+    const c_declaration *declared = self->declaration;
+    if (declared->problem != NULL) {
+        refuse_declaration(cx, declared);
+        return NULL;
+    }
+    void *found =
+        prepare_signature(cx, self) ? c_symbol_find(cx, self->library, declared->meaning) : NULL;
+    if (found != NULL && declared->kind == DECLARED_VARIABLE) {
+        found = NULL;
+        fail(cx, ERROR_FOREIGN, NIL, "it was not there when its name was defined");
+    }
+    if (found == NULL) {
+        blame_declaration(cx, declared);
+    }
+    return found;
+}
+
 /* Looks up the function's address at its first use. Threads that race to do so agree on the address
  * that was stored first. */
 static void *find_code(context *cx, const foreign_head *head) {
-    void *found = c_symbol_find(cx, ((const foreign_function *)head)->library, head->native.name);
+    foreign_function *self = (foreign_function *)head;
+    void *found = self->declaration != NULL ? find_declared_code(cx, self)
+                                            : c_symbol_find(cx, self->library, head->native.name);
     void *known = NULL;
-    __atomic_compare_exchange_n(&((foreign_head *)head)->code, &known, found, false,
-                                __ATOMIC_ACQ_REL, __ATOMIC_ACQUIRE);
+    __atomic_compare_exchange_n(&self->head.code, &known, found, false, __ATOMIC_ACQ_REL,
+                                __ATOMIC_ACQUIRE);
     return known != NULL ? known : found;
+}
+
+static foreign_function *allocate_function(context *cx, value library, value name,
+                                           const c_type *type, bool event_loop) {
+    foreign_function *self =
+        name != FAILED && type != NULL
+            ? allocate(cx, sizeof(foreign_function) + type->length * sizeof(c_type *))
+            : NULL;
+    if (self != NULL) {
+        const native procedure = {header_for(KIND_NATIVE), name, invoke_foreign, .is_foreign = true,
+                                  .is_light = true};
+        *self = (foreign_function){.head = {procedure, type, NULL, find_code},
+                                   .event_loop = event_loop,
+                                   .library = library};
+    }
+    return self;
 }
 
 value make_foreign_function(context *cx, value library, value name, const c_type *type,
                             void *address, bool event_loop) {
-    signature *shape = name != FAILED ? signature_of(cx, type) : NULL;
-    const size_t size = sizeof(foreign_function) + type->length * sizeof(c_type *);
-    foreign_function *self = shape != NULL ? allocate(cx, size) : NULL;
-    if (self == NULL) {
+    foreign_function *self = allocate_function(cx, library, name, type, event_loop);
+    if (self == NULL || !prepare_signature(cx, self)) {
         return FAILED;
     }
-    const native procedure = {header_for(KIND_NATIVE), name, invoke_foreign, .is_foreign = true,
-                              .is_light = true};
-    *self = (foreign_function){.head = {procedure, type, address, find_code},
-                               .signature = shape,
-                               .frame_cells = cells_for(type->target),
-                               .event_loop = event_loop,
-                               .library = library};
-    for (size_t i = 0; i < type->length; i++) {
-        self->frame_cells += cells_for(type->parameters[i]);
+    self->head.code = address;
+    return object_value(self);
+}
+
+/* What is no function is never called, so any type will do for it. */
+static const c_type *type_for_calls(context *cx, const c_declaration *declared) {
+    if (declared->type != NULL && declared->type->form == C_FUNCTION) {
+        return declared->type;
+    }
+    const c_type *nothing = c_scalar(cx, "void");
+    return nothing != NULL ? c_function_of(cx, nothing, NULL, 0, true) : NULL;
+}
+
+value make_declared_function(context *cx, const c_declaration *declared, value libraries,
+                             bool event_loop) {
+    foreign_function *self =
+        allocate_function(cx, libraries, declared->name, type_for_calls(cx, declared), event_loop);
+    if (self != NULL) {
+        self->declaration = declared;
     }
     return object_value(self);
 }
@@ -283,20 +367,7 @@ uintptr_t foreign_address(value procedure) {
                : 0;
 }
 
-LIGHT_PRIMITIVE(c_typed, "(c-typed type value)",
-                "An argument for the ... of a variadic function, to be passed as that type.") {
-    return cons(cx, object_value(c_type_argument(cx, args[0])), args[1]);
-}
-
-LIGHT_PRIMITIVE(c_errno, "(c-errno)", "errno, as this thread's latest foreign call left it.") {
-    return make_fixnum(thread_of(cx)->foreign_errors.number);
-}
-
-LIGHT_PRIMITIVE(c_errno_set, "(c-errno-set! number)",
-                "Sets errno for this thread's next foreign call.") {
-    const c_type *type = c_scalar(cx, "int");
-    return type != NULL && c_store(cx, type, args[0], &thread_of(cx)->foreign_errors.number,
-                                   KEPT_BY_NOTHING)
-               ? UNSPECIFIED
-               : FAILED;
+SCOPED_PRIMITIVE(c_typed, "(c-typed type value)",
+                 "An argument for the ... of a variadic function, to be passed as that type.") {
+    return cons(cx, object_value(c_type_argument(cx, scope, args[0])), args[1]);
 }

@@ -3,17 +3,21 @@
 #define FFI_CALL_FOREIGN_FUNCTION_H
 
 #include "ffi/data/callable.h"
+#include "ffi/types/declaration.h"
 #include "ffi/types/signature.h"
-#include "ffi/types/type.h"
 #include "runtime/vm/state/activation.h"
 
 typedef struct {
     foreign_head head;
-    signature *signature;
-    size_t frame_cells; /* the stack room for the result and the fixed arguments */
-    bool event_loop;    /* failures of callbacks under it do not reach its caller */
-    /* The library in which to look up the function's name; #f to look in the process; ABSENT if the
-     * function was given only by its address. */
+    const c_declaration *declaration; /* if make_declared_function made it; otherwise NULL */
+
+    /* These two are set before the head's `code` is. */
+    signature *_Atomic signature;
+    _Atomic size_t frame_cells; /* the stack room for the result and the fixed arguments */
+
+    bool event_loop; /* failures of callbacks under it do not reach its caller */
+    /* Where to look up the function, as for c_symbol_find; ABSENT if it was given only by its
+     * address. */
     value library;
 
     /* By parameter, and each set once: a type of pointer that has been given for it, and that
@@ -30,6 +34,11 @@ static inline const c_type *other_pointer_type(const foreign_function *self, siz
  * `address` is NULL, the name is looked up in `library` at the first use. */
 value make_foreign_function(context *cx, value library, value name, const c_type *type,
                             void *address, bool event_loop);
+
+/* The same for a declaration that need not be usable. Nothing is checked until the first use, whose
+ * error gives the declaration's place. */
+value make_declared_function(context *cx, const c_declaration *declared, value libraries,
+                             bool event_loop);
 
 /* foreign_call_end, for a foreign function: it also saves errno. */
 bool end_foreign_call(context *cx, const foreign_call *call);

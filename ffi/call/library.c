@@ -3,7 +3,9 @@
 
 #include "ffi/data/pointer.h"
 #include "ffi/os/loader.h"
-#include "ffi/types/scope.h"
+#include "ffi/types/declaration.h"
+#include "ffi/types/roots.h"
+#include "ffi/types/scalar.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
@@ -84,14 +86,12 @@ static bool open_for_caller(context *cx, value library) {
     return opener != FAILED && call_procedure(cx, opener, &library, 1) != FAILED;
 }
 
-void *c_symbol_find(context *cx, value library, value name) {
+static void *find_in(context *cx, value library, value name) {
     const c_library *opened = library != FALSE_VALUE ? object_of(library) : NULL;
     if (opened != NULL && handle_of(opened) == NULL && !open_for_caller(cx, library)) {
         return NULL;
     }
-    const value registry = root_get(cx, ROOT_C_SYMBOLS);
-    const value registered =
-        opened == NULL && registry != FALSE_VALUE ? table_get(registry, name) : ABSENT;
+    const value registered = opened == NULL ? root_table_get(cx, ROOT_C_SYMBOLS, name) : ABSENT;
     if (is_c_pointer(registered)) {
         return as_c_pointer(registered)->address;
     }
@@ -110,6 +110,23 @@ void *c_symbol_find(context *cx, value library, value name) {
              query.name);
     }
     return query.address;
+}
+
+/* If none has it, the error is the first library's. */
+void *c_symbol_find(context *cx, value where, value name) {
+    if (!is_pair(where)) {
+        return find_in(cx, where != NIL ? where : FALSE_VALUE, name);
+    }
+    value first_error = ABSENT;
+    for (; is_pair(where); where = cdr(where)) {
+        void *address = find_in(cx, car(where), name);
+        if (address != NULL || !has_foreign_error(cx)) {
+            return address;
+        }
+        first_error = first_error != ABSENT ? first_error : cx->condition;
+    }
+    fail_with(cx, first_error);
+    return NULL;
 }
 
 LIGHT_PRIMITIVE(is_c_library, "(c-library? object)", "Whether the object is a shared library.") {

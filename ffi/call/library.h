@@ -18,9 +18,9 @@ value make_c_library(context *cx, value name);
  * an earlier registration. */
 bool c_symbol_register(context *cx, const char *name, void *address);
 
-/* The address of the symbol `name` in `library`, or in the process if that is #f. NULL, with a
- * condition stored, if there is none. */
-void *c_symbol_find(context *cx, value library, value name);
+/* The address of the symbol `name` in a library, or in the first of a list of them that has it; or
+ * in the process, for #f or an empty list. NULL, with a condition stored, if there is none. */
+void *c_symbol_find(context *cx, value where, value name);
 
 static inline bool is_c_library(value v) {
     return is_kind(v, KIND_C_LIBRARY);

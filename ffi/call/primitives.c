@@ -1,77 +1,113 @@
-/* The procedures of (foster ffi) that find C's functions and variables. */
+/* The procedures of (foster ffi) that find C's functions, variables and constants. */
 #include "ffi/call/foreign-function.h"
 #include "ffi/call/library.h"
+#include "ffi/call/named-value.h"
+#include "ffi/callback/callback.h"
 #include "ffi/data/convert.h"
-#include "ffi/types/parse.h"
+#include "ffi/parse/parse.h"
+#include "ffi/parse/source.h"
+#include "ffi/types/lookup.h"
+#include "ffi/types/scoped-primitive.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 
-/* Reads the arguments `[library] declaration`, and looks up the declared symbol. Returns how many
- * arguments it used, or zero on failure. */
-static size_t find_declared(context *cx, const value *args, size_t count, bool function,
-                            c_declaration *declared, void **address) {
-    const size_t used = count > 1 && (is_c_library(args[0]) || args[0] == FALSE_VALUE) ? 2 : 1;
-    if (!parse_c_declarator(cx, args[used - 1], declared)) {
-        return 0;
-    }
-    if (declared->name == FALSE_VALUE || (declared->type->form == C_FUNCTION) != function) {
-        wrong_type(cx,
-                   function ? "a function's name or prototype" : "a variable's name or declaration",
-                   args[used - 1]);
-        return 0;
-    }
-    *address = c_symbol_find(cx, used == 2 ? args[0] : FALSE_VALUE, declared->name);
-    return *address != NULL ? used : 0;
-}
+/* A function or a variable that has been found. */
+typedef struct {
+    const c_declaration *declared;
+    value library;
+    void *address;
+    size_t used; /* of the arguments */
+} found_symbol;
 
-static bool describe_pointee(context *cx, value pointer, c_declaration *declared, void **address) {
-    if (!is_c_pointer(pointer) || !c_is_function_pointer(as_c_pointer(pointer)->type)) {
-        wrong_type(cx, "a pointer to a function", pointer);
+/* Reads the arguments `[library] declaration`, and looks up the declared symbol. */
+static bool find_declared(context *cx, c_scope *scope, const value *args, size_t count,
+                          c_declaration_kind kind, found_symbol *out) {
+    const size_t used = count > 1 && (is_c_library(args[0]) || args[0] == FALSE_VALUE) ? 2 : 1;
+    const c_declaration *declared = parse_c_symbol(cx, scope, args[used - 1]);
+    if (declared == NULL) {
         return false;
     }
-    *declared = (c_declaration){.name = intern_c(cx, "c-function"),
-                                .type = as_c_pointer(pointer)->type->target};
-    *address = as_c_pointer(pointer)->address;
+    if (declared->name == FALSE_VALUE || declared->kind != kind) {
+        wrong_type(cx,
+                   kind == DECLARED_FUNCTION ? "a function's name or prototype"
+                                             : "a variable's name or declaration",
+                   args[used - 1]);
+        return false;
+    }
+    if (declared->problem != NULL) {
+        refuse_declaration(cx, declared);
+        return false;
+    }
+    const value library = used == 2 ? args[0] : FALSE_VALUE;
+    *out = (found_symbol){declared, library, c_symbol_find(cx, library, declared->meaning), used};
+    return out->address != NULL;
+}
+
+static bool read_event_loop(context *cx, const value *options, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!is_symbol_named(options[i], "event-loop")) {
+            return wrong_type(cx, "the option event-loop", options[i]) != FAILED;
+        }
+    }
     return true;
 }
 
-LIGHT_PRIMITIVE(
-    c_function, "(c-function library-or-function more ...)",
-    "(c-function [library] prototype ['event-loop])\n(c-function pointer ['event-loop])\n"
-    "That C function, as a procedure. A declared name may stand for the prototype.") {
-    c_declaration declared;
+static value function_at(context *cx, value pointer, bool event_loop) {
+    if (!is_callback(pointer) &&
+        !(is_c_pointer(pointer) && c_is_function_pointer(as_c_pointer(pointer)->type))) {
+        return wrong_type(cx, "a pointer to a function", pointer);
+    }
+    const c_type *type = is_callback(pointer) ? ((const callback_head *)object_of(pointer))->type
+                                              : as_c_pointer(pointer)->type->target;
+    const c_type *wanted = c_pointer_to(cx, type, false);
     void *address;
-    const bool by_pointer = is_c_pointer(args[0]) || (count == 1 && args[0] == FALSE_VALUE);
-    const size_t used = by_pointer ? describe_pointee(cx, args[0], &declared, &address)
-                                   : find_declared(cx, args, count, true, &declared, &address);
-    if (used == 0) {
-        return FAILED;
-    }
-    for (size_t i = used; i < count; i++) {
-        if (!is_symbol_named(args[i], "event-loop")) {
-            return wrong_type(cx, "the option event-loop", args[i]);
-        }
-    }
-    const value library = by_pointer ? ABSENT : used == 2 ? args[0] : FALSE_VALUE;
-    return make_foreign_function(cx, library, declared.name, declared.type, address, used < count);
+    return wanted != NULL && c_address(cx, wanted, pointer, KEPT_BY_NOTHING, &address)
+               ? make_foreign_function(cx, ABSENT, intern_c(cx, "c-function"), type, address,
+                                       event_loop)
+               : FAILED;
 }
 
-LIGHT_PRIMITIVE(
+SCOPED_PRIMITIVE(
+    c_function, "(c-function library-or-function more ...)",
+    "(c-function [library] prototype ['event-loop])\n(c-function pointer ['event-loop])\n"
+    "That C function, as a procedure. A declared name may stand for the prototype, and a callback "
+    "for "
+    "the pointer.") {
+    if (is_c_pointer(args[0]) || is_callback(args[0]) || (count == 1 && args[0] == FALSE_VALUE)) {
+        return read_event_loop(cx, args + 1, count - 1) ? function_at(cx, args[0], count > 1)
+                                                        : FAILED;
+    }
+    found_symbol found;
+    return find_declared(cx, scope, args, count, DECLARED_FUNCTION, &found) &&
+                   read_event_loop(cx, args + found.used, count - found.used)
+               ? make_foreign_function(cx, found.library, found.declared->meaning,
+                                       found.declared->type, found.address, found.used < count)
+               : FAILED;
+}
+
+SCOPED_PRIMITIVE(
     c_variable, "(c-variable library-or-variable [variable])",
     "(c-variable [library] \"declaration or declared name\") is a pointer to that C variable, or "
     "to its first element if it is an array.") {
-    c_declaration declared;
-    void *address;
     if (count == 2 && args[0] != FALSE_VALUE) {
         EXPECT(is_c_library, args[0], "a library");
     }
-    if (find_declared(cx, args, count, false, &declared, &address) == 0) {
+    found_symbol found;
+    return find_declared(cx, scope, args, count, DECLARED_VARIABLE, &found)
+               ? c_variable_pointer(cx, found.declared, found.address)
+               : FAILED;
+}
+
+SCOPED_PRIMITIVE(c_constant, "(c-constant name)",
+                 "The value of a declared enumerator or #define.") {
+    EXPECT(is_string, args[0], "a constant's name, as a string");
+    const value name = intern(cx, as_string(args[0])->characters, as_string(args[0])->length);
+    const c_declaration *found;
+    if (name == FAILED || !scope_find(cx, scope, name, &found)) {
         return FAILED;
     }
-    const c_type *type = declared.type;
-    const c_extent whole = {address, (char *)address + c_size(type), MEMORY_FOREIGN};
-    return make_c_pointer(
-        cx, c_pointer_to(cx, type->form == C_ARRAY ? type->target : type, declared.is_const),
-        address, c_size(type) != 0 ? whole : UNKNOWN_EXTENT);
+    return found != NULL && found->kind == DECLARED_CONSTANT
+               ? c_named_value(cx, (c_origin){found, NIL, false})
+               : fail(cx, ERROR_FOREIGN, LIST(cx, name), "no constant is declared with the name");
 }

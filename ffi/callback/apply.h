@@ -37,13 +37,14 @@ static inline bool return_to_c(context *cx, const c_type *type, value v, void *r
 __attribute__((always_inline)) static inline bool apply_callback(context *cx, c_callback *self,
                                                                  const incoming_call *call) {
     const c_type *type = self->head.type;
-    value *args = ON_STACK(value, type->length + 1);
+    const size_t count = argument_count(type);
+    value *args = ON_STACK(value, count + 1);
     argument_reader reader = {.call = call};
     if (self->converts_floats) {
         need_floating(current_activation(cx));
     }
-    for (size_t i = 0; i < type->length; i++) {
-        args[i] = read_argument(cx, &reader, type->parameters[i]);
+    for (size_t i = 0; i < count; i++) {
+        args[i] = read_argument(cx, &reader, type, i);
         if (UNLIKELY(args[i] == FAILED)) {
             c_explain(cx, "argument %zu of callback %s", i + 1, type->spelling);
             return false;
@@ -58,7 +59,7 @@ __attribute__((always_inline)) static inline bool apply_callback(context *cx, c_
         prepare_way_in(self, procedure, args);
     }
     return start_time_limit(cx, self) &&
-           return_to_c(cx, type, run_procedure(cx, procedure, args, type->length), call->result);
+           return_to_c(cx, type, run_procedure(cx, procedure, args, count), call->result);
 }
 
 #endif

@@ -25,8 +25,13 @@ typedef struct {
     argument_cursor used;
 } argument_reader;
 
-/* The Scheme value of the next argument, which has that type; or FAILED. */
-value read_argument(context *cx, argument_reader *reader, const c_type *type);
+/* How many arguments a callback's procedure gets. For `...`, it gets one va_list. */
+static inline size_t argument_count(const c_type *function) {
+    return function->length + function->variadic;
+}
+
+/* The Scheme value of the next argument, which has that index; or FAILED. */
+value read_argument(context *cx, argument_reader *reader, const c_type *function, size_t index);
 
 /* The activation in which the callback's procedure runs: the first of its entry. */
 static inline activation *callback_activation(const context *cx) {

@@ -4,8 +4,8 @@
 #include "ffi/callback/queue.h"
 #include "ffi/callback/run.h"
 #include "ffi/callback/trampoline.h"
-#include "ffi/types/parse.h"
-#include "ffi/types/scope.h"
+#include "ffi/callback/variadic.h"
+#include "ffi/types/roots.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/table.h"
 
@@ -14,15 +14,17 @@ static bool is_short_lived(const c_callback *self) {
 }
 
 /* A queued call runs after its caller has gone on, so it can neither return a result nor read the
- * caller's text. */
+ * caller's text or stack. */
 static bool check_queue(context *cx, const c_type *type, const callback_options *options) {
-    bool takes_text = false;
+    bool borrows = type->variadic;
     for (size_t i = 0; i < type->length; i++) {
-        takes_text = takes_text || c_is_text(type->parameters[i]);
+        borrows =
+            borrows || c_is_text(type->parameters[i]) || type->parameters[i]->form == C_VA_LIST;
     }
-    if (type->target->form != C_VOID || takes_text) {
+    if (type->target->form != C_VOID || borrows) {
         fail(cx, ERROR_FOREIGN, NIL,
-             "a queued callback must return void and take no const char *, unlike %s",
+             "a queued callback must return void and take no const char *, va_list or ..., unlike "
+             "%s",
              type->spelling);
     } else if (options->queue_length > LONGEST_QUEUE) {
         fail(cx, ERROR_RANGE, NIL, "a queue holds at most %d calls, not %zu", LONGEST_QUEUE,
@@ -37,9 +39,7 @@ static bool check_queue(context *cx, const c_type *type, const callback_options 
 
 static bool check_parts(context *cx, const c_type *type, value target,
                         const callback_options *options) {
-    if (type->variadic) {
-        fail(cx, ERROR_FOREIGN, NIL, "a callback cannot be variadic, as %s is", type->spelling);
-    } else if (!is_procedure(target) && !is_kind(target, KIND_CELL)) {
+    if (!is_procedure(target) && !is_kind(target, KIND_CELL)) {
         wrong_type(cx, "a procedure", target);
     } else if (options->fallback_procedure != FALSE_VALUE &&
                !is_procedure(options->fallback_procedure)) {
@@ -83,8 +83,7 @@ static value install(context *cx, c_callback *self, signature *shape, size_t que
     return object_value(self);
 }
 
-value make_idle_callback(context *cx, value type) {
-    const c_type *function = type != FAILED ? c_function_type_argument(cx, type) : NULL;
+value make_idle_callback(context *cx, const c_type *function) {
     c_callback *self = function != NULL ? allocate(cx, sizeof(c_callback)) : NULL;
     if (self != NULL) {
         self->head =
@@ -96,8 +95,10 @@ value make_idle_callback(context *cx, value type) {
 value start_callback(context *cx, value idle, value target, const callback_options *options) {
     c_callback *self = object_of(idle);
     const c_type *function = self->head.type;
-    signature *shape =
-        check_parts(cx, function, target, options) ? signature_of(cx, function) : NULL;
+    const c_type *received = function->variadic ? with_spare_parameters(cx, function) : function;
+    signature *shape = received != NULL && check_parts(cx, function, target, options)
+                           ? signature_of(cx, received)
+                           : NULL;
     if (shape == NULL) {
         return FAILED;
     }
@@ -120,7 +121,8 @@ value start_callback(context *cx, value idle, value target, const callback_optio
     return install(cx, self, shape, options->queue_length);
 }
 
-value make_callback(context *cx, value type, value target, const callback_options *options) {
+value make_callback(context *cx, const c_type *type, value target,
+                    const callback_options *options) {
     const value idle = target != FAILED ? make_idle_callback(cx, type) : FAILED;
     return idle != FAILED ? start_callback(cx, idle, target, options) : FAILED;
 }

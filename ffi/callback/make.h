@@ -15,13 +15,13 @@ typedef struct {
 
 #define CALLBACK_DEFAULTS ((callback_options){CALLBACK_UNTIL_RELEASED, 0, ABSENT, FALSE_VALUE, 0})
 
-/* Makes a callback, which is a root until it is released. `type` is a function type or a pointer to
- * one, or the text of either. `target` is a procedure, or a cell that is read at each call. */
-value make_callback(context *cx, value type, value target, const callback_options *options);
+/* Makes a callback, which is a root until it is released. `type` is a function type, or NULL
+ * after a failure. `target` is a procedure, or a cell that is read at each call. */
+value make_callback(context *cx, const c_type *type, value target, const callback_options *options);
 
 /* make_callback in two steps, for loading an image in which a callback's target refers to the
  * callback. Between the steps the callback is *idle*, and behaves as if it had been released. */
-value make_idle_callback(context *cx, value type);
+value make_idle_callback(context *cx, const c_type *function);
 value start_callback(context *cx, value idle, value target, const callback_options *options);
 
 /* Returns the target that the callback was made with, and fills in its options. */

@@ -1,6 +1,8 @@
 /* The procedures of (foster ffi) that make and release callbacks, and ask about them. */
 #include "ffi/callback/make.h"
 #include "ffi/callback/release.h"
+#include "ffi/parse/parse.h"
+#include "ffi/types/scoped-primitive.h"
 #include "runtime/number/number.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
@@ -55,9 +57,10 @@ static value read_option(context *cx, value name, value setting, callback_option
     return UNSPECIFIED;
 }
 
-LIGHT_PRIMITIVE(c_callback, "(c-callback type procedure option ...)",
-                "A C function pointer that any thread may call. Each option is a name and a value: "
-                "lifetime, fallback, fallback-procedure, timeout or queue-length.") {
+SCOPED_PRIMITIVE(
+    c_callback, "(c-callback type procedure option ...)",
+    "A C function pointer that any thread may call. Each option is a name and a value: "
+    "lifetime, fallback, fallback-procedure, timeout or queue-length.") {
     callback_options options = CALLBACK_DEFAULTS;
     for (size_t i = 2; i < count; i += 2) {
         if (i + 1 == count) {
@@ -68,7 +71,7 @@ LIGHT_PRIMITIVE(c_callback, "(c-callback type procedure option ...)",
         }
     }
     EXPECT(is_procedure, args[1], "a procedure");
-    return make_callback(cx, args[0], args[1], &options);
+    return make_callback(cx, c_function_type_argument(cx, scope, args[0]), args[1], &options);
 }
 
 LIGHT_PRIMITIVE(c_callback_dropped, "(c-callback-dropped callback)",

@@ -43,8 +43,9 @@ static bool apply_fallback_procedure(context *cx, const failed_call *record, voi
     if (rest == FAILED) {
         return false;
     }
-    value *args = ON_STACK(value, type->length + 1);
-    for (size_t i = 0; i <= type->length; i++, rest = cdr(rest)) {
+    const size_t count = 1 + argument_count(type);
+    value *args = ON_STACK(value, count);
+    for (size_t i = 0; i < count; i++, rest = cdr(rest)) {
         args[i] = car(rest);
     }
     activation_keep(callback_activation(cx), object_value(record));
@@ -52,8 +53,7 @@ static bool apply_fallback_procedure(context *cx, const failed_call *record, voi
      * again. That is needed because the activation may have inherited a caller's deadline, whose
      * alarm has already fired. */
     return set_deadline(cx, FOSTER_NEVER) && start_time_limit(cx, self) &&
-           return_to_c(cx, type,
-                       run_procedure(cx, self->fallback_procedure, args, type->length + 1), result);
+           return_to_c(cx, type, run_procedure(cx, self->fallback_procedure, args, count), result);
 }
 
 /* Whether a break ended with a result for C: a value from the debugger, or a retry that worked. */

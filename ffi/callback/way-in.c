@@ -33,10 +33,18 @@ static void note_null_arguments(const code *body, const c_type *function, const 
     }
 }
 
+static bool takes_va_list(const c_type *function) {
+    bool found = function->variadic;
+    for (size_t i = 0; !found && i < function->length; i++) {
+        found = function->parameters[i]->form == C_VA_LIST;
+    }
+    return found;
+}
+
 void prepare_way_in(c_callback *callback, value procedure, const value *args) {
     const c_type *function = callback->head.type;
     const code *body = is_closure(procedure) ? as_closure(procedure)->code : NULL;
-    if (body == NULL || body->arity != function->length ||
+    if (body == NULL || body->arity != function->length || takes_va_list(function) ||
         body->frame_size + WINDOW_LINKAGE > FIRST_SLOTS ||
         callback->lifetime == CALLBACK_FOR_ONE_USE || callback->time_limit != 0) {
         return;

@@ -1,6 +1,7 @@
 /* Reads and writes C memory along a path of indexes and member names. */
 #include "ffi/data/convert.h"
-#include "ffi/types/layout.h"
+#include "ffi/types/lookup.h"
+#include "ffi/types/member.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
@@ -26,7 +27,10 @@ static bool pointee_of(context *cx, value v, place *out) {
         if (v == FALSE_VALUE) {
             return null_pointer(cx);
         }
-        wrong_type(cx, "a C pointer", v);
+        /* A variable that a header's library lacks is such a procedure, and its lookup says why. */
+        if (!is_foreign_function(v) || foreign_code(cx, object_of(v)) != NULL) {
+            wrong_type(cx, "a C pointer", v);
+        }
         return false;
     }
     const c_pointer *pointer = as_c_pointer(v);
@@ -133,7 +137,8 @@ LIGHT_PRIMITIVE(
     if (!is_reachable(cx, &at)) {
         return FAILED;
     }
-    return c_has_members(at.type) ? pointer_to(cx, &at) : c_load(cx, at.type, at.address);
+    return c_has_members(at.type) || at.type->form == C_VA_LIST ? pointer_to(cx, &at)
+                                                                : c_load(cx, at.type, at.address);
 }
 
 /* The barrier, for bytes of the place that are about to be overwritten. Foreign memory needs it
@@ -163,7 +168,7 @@ static bool assign(context *cx, const place *at, value v) {
         const void *built = c_build(cx, at->type, v, keeper);
         return built != NULL && overwrite(cx, at, built);
     }
-    if (c_is_integral(at->type) || is_immediate_flonum(v)) {
+    if (c_is_integral(at->type) || at->type->form == C_BIT_FIELD || is_immediate_flonum(v)) {
         log_place(at, 0, at->type->size);
         return c_store(cx, at->type, v, at->address, keeper);
     }
@@ -186,7 +191,8 @@ LIGHT_PRIMITIVE(c_set, "(c-set! pointer step-or-value more ...)",
 LIGHT_PRIMITIVE(c_address_of, "(c-address-of pointer step ...)",
                 "A pointer to the place that c-ref would read: (c-address-of p 2) is &p[2].") {
     place at;
-    return locate(cx, args, count, &at) ? pointer_to(cx, &at) : FAILED;
+    return locate(cx, args, count, &at) && c_require_address(cx, at.type) ? pointer_to(cx, &at)
+                                                                          : FAILED;
 }
 
 LIGHT_PRIMITIVE(

@@ -1,8 +1,9 @@
 /* Converts numbers, pointers and the initializers of structs and arrays. */
 #include "ffi/data/convert.h"
 
+#include "ffi/data/bit-field.h"
 #include "ffi/data/string-cache.h"
-#include "ffi/types/layout.h"
+#include "ffi/types/member.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/recursion.h"
@@ -64,6 +65,11 @@ static double narrow(long double extended) {
     return number;
 }
 
+static value has_no_value(context *cx, const c_type *type) {
+    return fail(cx, ERROR_FOREIGN, NIL, "%s has no value in Scheme; use its address",
+                type->spelling);
+}
+
 value c_load_slowly(context *cx, const c_type *type, const void *place) {
     scalar raw;
     switch (type->form) {
@@ -81,6 +87,11 @@ value c_load_slowly(context *cx, const c_type *type, const void *place) {
         return make_flonum(cx, narrow(raw.extended));
     case C_VOID:
         return UNSPECIFIED;
+    case C_BIT_FIELD:
+        return c_integer_value(cx, type->target, c_load_bit_field(type, place));
+    case C_VA_LIST:
+    case C_OPAQUE:
+        return has_no_value(cx, type);
     default: {
         const value copy = c_allocate(cx, type, 1);
         if (copy != FAILED) {
@@ -143,6 +154,15 @@ static bool to_integer(context *cx, const c_type *type, value v, scalar *raw) {
         raw->u64 = bits;
         break;
     }
+    return true;
+}
+
+static bool store_bit_field(context *cx, const c_type *type, value v, void *place) {
+    uint64_t bits;
+    if (!c_integer_bits(cx, type->target->form == C_BOOL ? type->target : type, v, &bits)) {
+        return false;
+    }
+    c_store_bit_field(type, place, bits);
     return true;
 }
 
@@ -295,7 +315,7 @@ static bool store_members(context *cx, const c_type *type, value items, char *pl
                           copy_keeper keeper) {
     const c_layout *layout = c_layout_of(type);
     size_t next = 0;
-    const size_t end = type->form == C_UNION ? 1 : layout->count;
+    const size_t end = type->form == C_UNION && layout->count != 0 ? 1 : layout->count;
     for (size_t i = 0; i < vector_length(items); i++) {
         c_member member;
         value item = vector_ref(items, i);
@@ -362,6 +382,10 @@ bool c_store(context *cx, const c_type *type, value v, void *place, copy_keeper 
     }
     if (c_is_aggregate(type)) {
         return store_aggregate(cx, type, v, place, keeper);
+    }
+    if (type->form > C_LONG_DOUBLE) {
+        return type->form == C_BIT_FIELD ? store_bit_field(cx, type, v, place)
+                                         : has_no_value(cx, type) != FAILED;
     }
     scalar raw;
     memset(&raw, 0, sizeof raw);

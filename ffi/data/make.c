@@ -1,6 +1,9 @@
 /* The procedures of (foster ffi) that make C data, and that cast and compare it. */
 #include "ffi/data/convert.h"
-#include "ffi/types/parse.h"
+#include "ffi/parse/parse.h"
+#include "ffi/types/lookup.h"
+#include "ffi/types/scalar.h"
+#include "ffi/types/scoped-primitive.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/value/vector.h"
@@ -39,7 +42,7 @@ static value new_open_array(context *cx, const c_type *element, value initialize
     if (initializer == ABSENT) {
         return fail(cx, ERROR_ARITY, NIL, "an array written [] needs a length or an initializer");
     }
-    if (!length_for(cx, element, initializer, &length)) {
+    if (!c_require_size(cx, element) || !length_for(cx, element, initializer, &length)) {
         return FAILED;
     }
     const value pointer = c_allocate(cx, element, length);
@@ -48,19 +51,20 @@ static value new_open_array(context *cx, const c_type *element, value initialize
                : filled(cx, pointer, c_array_of(cx, element, length), initializer);
 }
 
-LIGHT_PRIMITIVE(
+SCOPED_PRIMITIVE(
     c_new, "(c-new type [initializer])",
     "A pointer to a new C object, zeroed or initialized, that is collected like any value. An "
     "array gives a pointer to its first element, and (c-new \"int[]\" n) has n of them.") {
-    const c_type *type = c_type_argument(cx, args[0]);
+    const c_type *type = c_type_argument(cx, scope, args[0]);
     if (type != NULL && c_is_open_array(type)) {
         return new_open_array(cx, type->target, OPTIONAL(1, ABSENT));
     }
     if (type == NULL || !c_require_size(cx, type)) {
         return FAILED;
     }
-    const value pointer = type->form == C_ARRAY ? c_allocate(cx, type->target, type->length)
-                                                : c_allocate(cx, type, 1);
+    const bool is_array = type->form == C_ARRAY;
+    const value pointer = c_allocate_aligned(cx, is_array ? type->target : type,
+                                             is_array ? type->length : 1, c_alignment(type));
     return filled(cx, pointer, type, OPTIONAL(1, ABSENT));
 }
 
@@ -113,11 +117,11 @@ static value cast_to_pointer(context *cx, const c_type *type, value v) {
                : FAILED;
 }
 
-LIGHT_PRIMITIVE(
+SCOPED_PRIMITIVE(
     c_cast, "(c-cast type object)",
     "Casts between pointers and integers as C does, wrapping if need be. A bytevector gives a "
     "pointer to its bytes, and a string a pointer to a copy.") {
-    const c_type *type = c_type_argument(cx, args[0]);
+    const c_type *type = c_type_argument(cx, scope, args[0]);
     if (type == NULL) {
         return FAILED;
     }

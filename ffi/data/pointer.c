@@ -39,17 +39,19 @@ static void *allocate_scanned(context *cx, const c_type *element, size_t count, 
                                                       : allocate(cx, size);
 }
 
-value c_allocate(context *cx, const c_type *element, size_t count) {
+value c_allocate_aligned(context *cx, const c_type *element, size_t count, size_t alignment) {
+    enum { HEAP_ALIGNMENT = 2 * sizeof(void *) };
     const size_t size = array_size(0, count, c_size(element));
     /* As in a bytevector, a spare NUL follows. So C can take bytes for a string, and the extent's
      * `high` does not point to the next object. */
-    const size_t asked = size + 1;
+    const size_t asked = array_size(alignment > HEAP_ALIGNMENT ? alignment : 1, size, 1);
     const bool scanned = element->form == C_POINTER || c_is_aggregate(element);
     char *memory =
         scanned ? allocate_scanned(cx, element, count, asked) : allocate_bytes(cx, asked);
     if (memory == NULL || (!scanned && !fill_bytes(cx, memory, 0, asked))) {
         return FAILED;
     }
+    memory += -(uintptr_t)memory & (alignment - 1);
     const c_extent extent = {memory, memory + size, scanned ? MEMORY_SCANNED : MEMORY_BYTES};
     return make_c_pointer(cx, c_pointer_to(cx, element, false), memory, extent);
 }

@@ -11,7 +11,11 @@
 value make_c_pointer(context *cx, const c_type *type, void *address, c_extent extent);
 
 /* A pointer to `count` zeroed elements in the collected heap. */
-value c_allocate(context *cx, const c_type *element, size_t count);
+value c_allocate_aligned(context *cx, const c_type *element, size_t count, size_t alignment);
+
+static inline value c_allocate(context *cx, const c_type *element, size_t count) {
+    return c_allocate_aligned(cx, element, count, c_alignment(element));
+}
 
 /* Zeroed memory that keeps alive what it points to, even if C moves those pointers about during a
  * collection. NULL, with a condition stored, on failure. */

@@ -3,6 +3,9 @@
 #include "ffi/callback/release.h"
 #include "ffi/embed/evaluate.h"
 #include "ffi/embed/sized.h"
+#include "ffi/parse/parse.h"
+#include "runtime/bytecode/code.h"
+#include "runtime/compile/environment.h"
 #include "runtime/value/cell.h"
 
 #include <string.h>
@@ -37,6 +40,14 @@ static bool read_options(context *cx, request *self, const foster_callback_optio
     return out->fallback != FAILED && out->fallback_procedure != FAILED;
 }
 
+/* The type is read as the procedure's own code would read it. */
+static c_scope *scope_for(context *cx, value target) {
+    const value procedure = is_kind(target, KIND_CELL) ? cell_value(target) : target;
+    const value source = is_closure(procedure) ? as_closure(procedure)->code->source : FALSE_VALUE;
+    const value home = is_true(source) ? as_node(source)->parts[LAMBDA_HOME] : FALSE_VALUE;
+    return is_true(home) ? c_scope_of(cx, latest_environment(home)) : global_c_scope(cx);
+}
+
 /* Makes the callback, and gives the host its function pointer. `target` is a procedure, a cell or
  * FAILED. */
 static value make_for_host(context *cx, request *self, const callback_arguments *arguments,
@@ -47,7 +58,8 @@ static value make_for_host(context *cx, request *self, const callback_arguments 
     if (type == FAILED || !read_options(cx, self, &arguments->options, &options)) {
         return FAILED;
     }
-    const value made = make_callback(cx, type, target, &options);
+    const value made = make_callback(cx, c_function_type_argument(cx, scope_for(cx, target), type),
+                                     target, &options);
     if (made != FAILED) {
         *arguments->out = callback_code(made);
     }

@@ -1,13 +1,16 @@
-/* Saves C types, libraries, functions and callbacks in an image as names and text, and makes them
- * anew in the process that loads it. No address, size or layout is stored. */
+/* Saves C libraries, functions and callbacks in an image by name, and makes them anew in the
+ * process that loads it. No address is stored. */
 #include "ffi/embed/foreign-kinds.h"
 
 #include "ffi/call/foreign-function.h"
 #include "ffi/call/library.h"
+#include "ffi/call/named-value.h"
 #include "ffi/callback/make.h"
 #include "ffi/data/pointer.h"
+#include "ffi/embed/c-history.h"
 #include "ffi/embed/procedure.h"
-#include "ffi/types/parse.h"
+#include "ffi/parse/parse.h"
+#include "ffi/types/scoped-primitive.h"
 #include "runtime/image/bindings.h"
 #include "runtime/image/merge.h"
 #include "runtime/number/number.h"
@@ -15,44 +18,56 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/symbol.h"
 
-enum { PARTS_PER_TEXT = 3 };
-
-/* Saves the texts that were declared, newest first, as scope_history has them. */
-static void save_declarations(image_writer *out, value object __attribute__((unused))) {
-    for (value rest = scope_history(out->cx); is_pair(rest); rest = cdr(rest)) {
-        put(out, symbol_name(car(car(rest))));
-        put(out, car(cdr(car(rest))));
-        put(out, cdr(cdr(car(rest))));
-    }
-}
-
-/* Reads the saved texts again, oldest first. One that had an error is read too, for the
- * declarations before the error. */
-static value declare_again(image_reader *in, stored_object stored) {
-    context *cx = in->cx;
-    for (size_t end = stored.count; end > 0; end -= PARTS_PER_TEXT) {
-        const value *parts = stored.parts + end - PARTS_PER_TEXT;
-        const bool read = is_true(parts[1]) ? c_type_argument(cx, parts[0]) != NULL
-                                            : parse_c_declarations(cx, parts[0]) != FAILED;
-        const bool foreseen = !is_true(parts[2]) && is_condition(cx->condition) &&
-                              as_condition(cx->condition)->kind == ERROR_FOREIGN;
-        if (!read && !foreseen) {
-            return FAILED;
-        }
-    }
-    return cons(cx, NIL, NIL);
-}
-
 static void save_label(image_writer *out, value object) {
     put(out, label_of(object));
 }
 
-static value make_type(image_reader *in, stored_object stored) {
-    return object_value(c_type_argument(in->cx, stored.parts[0]));
-}
-
 static value make_library_again(image_reader *in, stored_object stored) {
     return make_c_library(in->cx, stored.parts[0]);
+}
+
+static const c_type *function_type_in(const image_reader *in, value type) {
+    return c_function_type_argument(in->cx, NULL, type);
+}
+
+static bool has_origin(const image_writer *out, const image_kind *kind __attribute__((unused)),
+                       value object) {
+    c_origin origin;
+    return find_origin(out->cx, object, &origin);
+}
+
+static void save_origin(image_writer *out, value object) {
+    c_origin origin;
+    find_origin(out->cx, object, &origin);
+    put(out, object_value(origin.declaration->scope));
+    put(out, origin.declaration->name);
+    put(out, make_boolean(origin.event_loop));
+    for (value rest = origin.libraries; rest != NIL; rest = cdr(rest)) {
+        put(out, car(rest));
+    }
+}
+
+static value make_from_origin(image_reader *in, stored_object stored) {
+    return c_value_named_by(in->cx, stored.parts, stored.count);
+}
+
+static bool is_scoped(const image_writer *out __attribute__((unused)),
+                      const image_kind *kind __attribute__((unused)), value object) {
+    return is_scoped_procedure(object);
+}
+
+static void save_scoped(image_writer *out, value object) {
+    const scoped_procedure *self = object_of(object);
+    put(out, self->primitive);
+    put(out, object_value(self->scope));
+}
+
+static value make_scoped(image_reader *in, stored_object stored) {
+    const value general = stored.parts[0];
+    primitive_specialiser *specialise =
+        is_kind(general, KIND_PRIMITIVE) ? as_primitive(general)->definition->specialise : NULL;
+    return specialise != NULL ? specialise(in->cx, general, stored.parts[1])
+                              : damaged(in, "a procedure has no use for its C scope");
 }
 
 static bool is_named_function(const image_writer *out __attribute__((unused)),
@@ -74,7 +89,7 @@ static value make_function(image_reader *in, stored_object stored) {
     if (is_true(parts[0]) && !is_c_library(parts[0])) {
         return damaged(in, "a C function's library is none");
     }
-    const c_type *type = c_function_type_argument(in->cx, parts[2]);
+    const c_type *type = function_type_in(in, parts[2]);
     return type != NULL
                ? make_foreign_function(in->cx, parts[0], parts[1], type, NULL, is_true(parts[3]))
                : FAILED;
@@ -109,7 +124,7 @@ static void save_callback(image_writer *out, value object) {
 }
 
 static value make_callback_again(image_reader *in, stored_object stored) {
-    return make_idle_callback(in->cx, stored.parts[0]);
+    return make_idle_callback(in->cx, function_type_in(in, stored.parts[0]));
 }
 
 static bool start_callback_again(image_reader *in, value object, stored_object stored) {
@@ -142,10 +157,18 @@ static value find_host_procedure(image_reader *in, stored_object stored) {
 }
 
 const image_kind foreign_kinds[] = {
-    {CODE_C_DECLARATIONS, .holds = HOLDS_NOTHING, .save = save_declarations, .shape = "(tbb)",
-     .makers = ALL_PARTS, .make = declare_again},
-    {CODE_C_TYPE, .holds = KIND_C_TYPE, .save = save_label, .shape = "t", .makers = ALL_PARTS,
-     .make = make_type},
+    {CODE_C_TEXTS_OF_VERSION_1, .holds = HOLDS_NOTHING, .shape = "(tbb)", .makers = ALL_PARTS,
+     .make = declare_texts_of_version_1},
+    {CODE_C_HISTORY, .holds = HOLDS_NOTHING, .save = save_c_history, .shape = "(xn..)",
+     .makers = ALL_PARTS, .make = repeat_c_history},
+    {CODE_C_SCOPE, .holds = KIND_C_SCOPE, .save = save_c_scope, .shape = "bbS", .makers = ALL_PARTS,
+     .make = make_empty_c_scope},
+    {CODE_C_SCOPED_PROCEDURE, .holds = KIND_NATIVE, .accepts = is_scoped, .save = save_scoped,
+     .shape = "px", .makers = ALL_PARTS, .make = make_scoped},
+    {CODE_C_NAMED_PROCEDURE, .holds = KIND_NATIVE, .accepts = has_origin, .save = save_origin,
+     .shape = "xsb(.)", .makers = ALL_PARTS, .make = make_from_origin},
+    {CODE_C_NAMED_POINTER, .holds = KIND_C_DATA, .accepts = has_origin, .save = save_origin,
+     .shape = "xsb(.)", .makers = ALL_PARTS, .make = make_from_origin},
     {CODE_C_LIBRARY, .holds = KIND_C_LIBRARY, .save = save_label, .shape = "t", .makers = ALL_PARTS,
      .make = make_library_again},
     {CODE_C_FUNCTION, .holds = KIND_NATIVE, .accepts = is_named_function, .save = save_function,

@@ -4,7 +4,7 @@
 #include "ffi/call/library.h"
 #include "ffi/embed/host-call.h"
 #include "ffi/embed/request.h"
-#include "ffi/types/scope.h"
+#include "ffi/types/roots.h"
 #include "runtime/compile/compile.h"
 #include "runtime/compile/environment.h"
 #include "runtime/value/label.h"

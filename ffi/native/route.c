@@ -1,7 +1,7 @@
 /* Resolves a path against a C type, and emits the address arithmetic and the checks. */
 #include "ffi/native/route.h"
 
-#include "ffi/types/layout.h"
+#include "ffi/types/member.h"
 #include "runtime/native/state/checks.h"
 #include "runtime/native/state/samples.h"
 #include "runtime/native/state/slots.h"

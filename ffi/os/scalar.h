@@ -9,7 +9,9 @@ typedef enum {
     SCALAR_BOOL,
     SCALAR_SIGNED,
     SCALAR_UNSIGNED,
-    SCALAR_FLOATING
+    SCALAR_FLOATING,
+    SCALAR_VA_LIST,
+    SCALAR_OPAQUE
 } scalar_class;
 
 typedef struct {

@@ -4,21 +4,35 @@
 
 #include "ffi/types/type.h"
 
-/* Lays out a list of (name . type) for C_STRUCT or C_UNION. NULL, with a condition stored, if C
- * would not accept those members. */
-const c_layout *c_lay_out(context *cx, c_form form, value members);
+enum { C_MAX_ALIGNMENT = 1 << 28, NOT_A_BIT_FIELD = -1 };
 
-/* Gives a named struct or union its members. It fails if the type already has others. */
-bool c_define_members(context *cx, const c_type *type, const c_layout *layout);
+/* A member, as it was declared. */
+typedef struct c_field {
+    struct c_field *next;
+    value name; /* #f for an anonymous struct or union, and for a bit-field that is padding */
+    const c_type *type;
+    int width;
+    size_t alignment; /* that an attribute asks for, or zero */
+    bool is_packed;
+} c_field;
+
+/* What stands between the braces, and what applies to all of it. */
+struct c_body {
+    c_form form;
+    c_scope *scope; /* where it was written */
+    c_field *fields;
+    size_t alignment; /* that an attribute asks for, or zero */
+    size_t packing;   /* the most that #pragma pack lets a member be aligned, or zero */
+    bool is_packed;
+};
+
+/* Returns false, with a condition stored, if C would not accept the field. */
+bool c_check_field(context *cx, const c_field *field);
+
+/* Lays out a body of checked fields, and keeps it. NULL, with a condition stored, on failure. */
+const c_layout *c_lay_out(context *cx, const c_body *body);
 
 /* A struct or union that is spelled with its members. */
-const c_type *make_anonymous_c_type(context *cx, c_form form, const c_layout *layout);
-
-/* Finds the member that a symbol names, with its offset from the start of `type`, which must have a
- * size. */
-bool c_has_member(const c_type *type, value name, c_member *out);
-
-/* The same for any type and any value, and it stores a condition if there is no such member. */
-bool c_find_member(context *cx, const c_type *type, value name, c_member *out);
+const c_type *make_anonymous_c_type(context *cx, const c_layout *layout);
 
 #endif

@@ -1,8 +1,13 @@
-/* The one table of C's scalar types. */
+/* The one table of C's built-in types. */
 #include "ffi/types/scalar.h"
 
+#include "ffi/os/scalar.h"
+#include "ffi/os/target.h"
+#include "ffi/types/roots.h"
+#include "runtime/value/c-text.h"
 #include "runtime/value/symbol.h"
 
+#include <stdarg.h>
 #include <string.h>
 #include <time.h>
 #include <wchar.h>
@@ -11,6 +16,9 @@
     INTEGER(int##bits##_t), INTEGER(uint##bits##_t), INTEGER(int_least##bits##_t), \
         INTEGER(uint_least##bits##_t), INTEGER(int_fast##bits##_t), INTEGER(uint_fast##bits##_t)
 
+#define OPAQUE(name, size) \
+    { name, SCALAR_OPAQUE, size, (size) < DEFAULT_ALIGNMENT ? (size) : DEFAULT_ALIGNMENT }
+
 static const scalar_description standard_scalars[] = {
     {"void", SCALAR_VOID, 0, 0},
     SCALAR("bool", bool, SCALAR_BOOL),
@@ -18,6 +26,20 @@ static const scalar_description standard_scalars[] = {
     SCALAR("float", float, SCALAR_FLOATING),
     SCALAR("double", double, SCALAR_FLOATING),
     SCALAR("long double", long double, SCALAR_FLOATING),
+    SCALAR("_Float32", float, SCALAR_FLOATING),
+    SCALAR("_Float64", double, SCALAR_FLOATING),
+    SCALAR("_Float32x", double, SCALAR_FLOATING),
+    SCALAR("_Float64x", long double, SCALAR_FLOATING),
+    SCALAR("__float80", long double, SCALAR_FLOATING),
+    SCALAR("va_list", va_list, SCALAR_VA_LIST),
+    SCALAR("__builtin_va_list", va_list, SCALAR_VA_LIST),
+    OPAQUE("_Float16", 2),
+    OPAQUE("__fp16", 2),
+    OPAQUE("__bf16", 2),
+    OPAQUE("_Float128", 16),
+    OPAQUE("__float128", 16),
+    OPAQUE("__int128_t", 16),
+    OPAQUE("__uint128_t", 16),
     INTEGER(char),
     INTEGER(signed char),
     INTEGER(unsigned char),
@@ -33,6 +55,10 @@ static const scalar_description standard_scalars[] = {
     INTEGERS_OF(16),
     INTEGERS_OF(32),
     INTEGERS_OF(64),
+    INTEGER_NAMED("__int8", char),
+    INTEGER_NAMED("__int16", short),
+    INTEGER_NAMED("__int32", int),
+    INTEGER_NAMED("__int64", long long),
     INTEGER(intptr_t),
     INTEGER(uintptr_t),
     INTEGER(intmax_t),
@@ -56,7 +82,7 @@ static const scalar_description *find_among(const scalar_description *table, val
     return NULL;
 }
 
-const scalar_description *find_scalar(value name) {
+static const scalar_description *find_scalar(value name) {
     const scalar_description *found = find_among(standard_scalars, name);
     return found != NULL ? found : find_among(system_scalars, name);
 }
@@ -67,6 +93,10 @@ static c_form form_of(const scalar_description *description) {
         return C_VOID;
     case SCALAR_BOOL:
         return C_BOOL;
+    case SCALAR_VA_LIST:
+        return C_VA_LIST;
+    case SCALAR_OPAQUE:
+        return C_OPAQUE;
     case SCALAR_FLOATING:
         if (description->size == sizeof(float)) {
             return C_FLOAT;
@@ -77,9 +107,9 @@ static c_form form_of(const scalar_description *description) {
     }
 }
 
-c_type *make_scalar_type(context *cx, const scalar_description *description, const char *prefix,
-                         const char *name) {
-    c_type *type = make_named_c_type(cx, form_of(description), prefix, name);
+static c_type *make_scalar_type(context *cx, const scalar_description *description,
+                                const char *spelling) {
+    c_type *type = make_named_c_type(cx, form_of(description), "", spelling);
     if (type == NULL) {
         return NULL;
     }
@@ -88,10 +118,76 @@ c_type *make_scalar_type(context *cx, const scalar_description *description, con
     type->is_signed = description->class == SCALAR_SIGNED;
     type->is_char = strcmp(description->name, "char") == 0;
     if (type->form == C_INTEGER) {
-        type->maximum = UINT64_MAX >> (64 - 8 * type->size + type->is_signed);
-        type->minimum = type->is_signed ? -(int64_t)type->maximum - 1 : 0;
+        c_set_range(type, 8 * (unsigned)type->size);
     } else if (type->form == C_BOOL) {
         type->maximum = 1;
     }
     return type;
+}
+
+static c_type *named(c_type *type, value name) {
+    if (type != NULL) {
+        type->name = name;
+    }
+    return type;
+}
+
+value c_find_scalar(context *cx, value name) {
+    const value known = root_table_get(cx, ROOT_C_SCALARS, name);
+    const scalar_description *description = known == ABSENT ? find_scalar(name) : NULL;
+    if (description == NULL) {
+        return known;
+    }
+    const value table = root_table(cx, ROOT_C_SCALARS);
+    return table != FAILED
+               ? table_add(cx, table, name,
+                           object_value(
+                               named(make_scalar_type(cx, description, description->name), name)))
+               : FAILED;
+}
+
+const c_type *c_scalar(context *cx, const char *name) {
+    const value key = kept_symbol(cx, name);
+    const value found = key != FAILED ? c_find_scalar(cx, key) : FAILED;
+    return is_c_type(found) ? object_of(found) : NULL;
+}
+
+const c_type *c_void_pointer(context *cx) {
+    const c_type *nothing = c_scalar(cx, "void");
+    return nothing != NULL ? c_pointer_to(cx, nothing, false) : NULL;
+}
+
+const c_type *c_integer_of_size(context *cx, size_t size, bool is_signed) {
+    static const char *const names[][2] = {{"unsigned char", "signed char"},
+                                           {"unsigned short", "short"},
+                                           {"unsigned int", "int"},
+                                           {"unsigned long long", "long long"},
+                                           {"__uint128_t", "__int128_t"}};
+    return c_scalar(cx, names[__builtin_ctz((unsigned)size)][is_signed]);
+}
+
+c_type *make_enum_type(context *cx, const c_type *integer, const char *spelling) {
+    return named(make_scalar_type(cx, find_scalar(integer->name), spelling), integer->name);
+}
+
+const c_type *c_unknown_type(context *cx, value name) {
+    const value table = root_weak_table(cx, ROOT_C_UNKNOWN_TYPES, WEAK_NAMES);
+    value type = table != FAILED ? table_get(table, name) : FAILED;
+    if (type == ABSENT) {
+        const char *spelling = string_to_c(cx, symbol_name(name));
+        c_type *fresh = spelling != NULL ? make_named_c_type(cx, C_UNKNOWN, "", spelling) : NULL;
+        type = table_add(cx, table, name, object_value(named(fresh, name)));
+    }
+    return type != FAILED ? object_of(type) : NULL;
+}
+
+/* Only a named struct will do, since any other type could contain a pointer to the unknown one, and
+ * so have no end. */
+void c_resolve_unknown(const context *cx, value name, const c_type *type) {
+    const value unknown = root_table_get(cx, ROOT_C_UNKNOWN_TYPES, name);
+    const c_type *none = NULL;
+    if (unknown != ABSENT && c_has_members(type) && !type->anonymous) {
+        __atomic_compare_exchange_n(&((c_type *)object_of(unknown))->target, &none, type, false,
+                                    __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+    }
 }

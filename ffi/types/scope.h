@@ -1,66 +1,72 @@
-/* What C names mean. A world has one scope, as a C file does, and any thread may use it. Names are
- * symbols. */
+/* A *scope* has the C names that one environment has declared, or that one header has. Any thread
+ * may use it. lookup.h finds the names that a scope takes from others. */
 #ifndef FFI_TYPES_SCOPE_H
 #define FFI_TYPES_SCOPE_H
 
-#include "ffi/types/type.h"
-#include "runtime/value/table-entry.h"
+#include "ffi/types/declaration.h"
 
+/* Each of these is a table. */
+typedef struct {
+    value names;      /* its own declarations */
+    value mentioned;  /* the type of each tag that it has mentioned and not defined, while in use */
+    value lenders;    /* by name: the scope whose declaration it has taken */
+    value memos;      /* by literal, and by text as a symbol: what that declares; see parse.c */
+    value noted;      /* the texts in its history */
+    value procedures; /* by primitive: its version for this scope; see scoped-primitive.h */
+} c_scope_tables;
+
+struct c_scope {
+    object_header header;
+    c_scope_tables tables;
+    value
+        environment; /* a weak reference, or #f: shared names must not keep an environment alive */
+    value library;   /* the key of that environment's library, or #f */
+    value includes;  /* a list of (header's scope . prefix of its Scheme names), latest first */
+    value history;   /* a list of c_events, latest first */
+    bool is_header;  /* it takes no name from any other scope */
+    _Atomic bool is_replaying; /* an image is making it again, and has given it its lenders */
+};
+
+static inline bool is_c_scope(value v) {
+    return is_kind(v, KIND_C_SCOPE);
+}
+
+/* These return NULL if the heap is full. `key` is for the field `library`. */
+c_scope *make_c_scope(context *cx, value key, bool is_header);
+c_scope *c_scope_of(context *cx, value environment);
+c_scope *global_c_scope(context *cx);
+
+/* An environment's scope, or NULL if it has none yet. */
+const c_scope *existing_c_scope(value environment);
+
+/* A declaration of the scope's own, or NULL. */
+const c_declaration *scope_find_own(const c_scope *scope, value name);
+
+/* The same, or else one of the latest of its headers that has the name. */
+const c_declaration *scope_find_included(const c_scope *scope, value name);
+
+/* The *history* is what has made the scopes what they are, so that an image can make them again.
+ * The numbers are those of the image format. */
 typedef enum {
-    DECLARED_NOTHING,
-    DECLARED_TYPE,
-    DECLARED_CONSTANT,
-    DECLARED_FUNCTION,
-    DECLARED_VARIABLE,
-    DECLARED_BLANK /* a macro that stands for nothing */
-} c_declaration_kind;
+    EVENT_DECLARATIONS = 0, /* a text, as a symbol; whether it was read without error */
+    EVENT_TYPE = 1,         /* the same, for a lone type that defines something */
+    EVENT_HEADER = 2,       /* a header's text, and its macros' expansions, as bytevectors */
+    EVENT_INCLUDE = 3,      /* a header's scope, and the prefix */
+    EVENT_BORROW = 4,       /* a name, and its lender; these are made from `lenders` */
+    EVENT_KIND_COUNT
+} c_event_kind;
 
 typedef struct {
-    c_declaration_kind kind;
-    value name;         /* or #f */
-    const c_type *type; /* void for a blank */
-    bool is_const;
-    value number; /* a constant's */
-} c_declaration;
+    object_header header;
+    size_t time; /* it orders the events of all scopes */
+    c_scope *scope;
+    c_event_kind kind;
+    value parts[2];
+} c_event;
 
-/* The table in one of the world's roots, which is made on first use; or FAILED. */
-value root_table(context *cx, world_root root);
-value root_weak_table(context *cx, world_root root, key_strength strength);
+bool scope_note_event(context *cx, c_scope *scope, c_event_kind kind, value first, value second);
 
-/* Looks up a name; an undeclared one is DECLARED_NOTHING. Returns false only if the heap is
- * full. */
-bool scope_find(context *cx, value name, c_declaration *out);
-
-/* Declares a name. It fails if the name already means something else. */
-bool scope_declare(context *cx, const c_declaration *declaration);
-
-/* A scalar type, by its usual name. */
-const c_type *c_scalar(context *cx, const char *name);
-const c_type *c_void_pointer(context *cx);
-
-/* The type that has a tag, or NULL with no condition stored. */
-const c_type *scope_find_tag(const context *cx, value tag);
-
-/* Gives `type` the tag unless that is taken, and returns the type that has it. */
-const c_type *scope_add_tag(context *cx, value tag, c_type *type);
-
-/* A tag that was only mentioned lasts while its type is in use. This makes it last for good. It
- * gives the type, or NULL. */
-const c_type *scope_keep_tag(context *cx, const c_type *type);
-
-/* The type that stands for an undeclared name. */
-const c_type *scope_unknown(context *cx, value name);
-
-/* A cache of what each immutable string declares, so that it is parsed only once while it lives.
- * scope_recall returns #t if it found the string, #f if not, or FAILED. */
-value scope_recall(context *cx, value literal, c_declaration *out);
-bool scope_remember(context *cx, value literal, const c_declaration *declaration);
-
-/* The history is the texts that have made the scope what it is, so that an image can make it again.
- * A text is `whole` unless it had an error, and is either declarations or a lone type. */
-bool scope_note_text(context *cx, value text, bool is_type, bool whole);
-
-/* A list of (text is-type . whole), newest first, with each text as a symbol. It takes no lock. */
-value scope_history(const context *cx);
+/* Notes a string that has been read, unless it has nothing more to add. */
+bool scope_note_text(context *cx, c_scope *scope, c_event_kind kind, value text, bool is_whole);
 
 #endif

@@ -2,6 +2,7 @@
 #include "ffi/types/signature.h"
 
 #include "ffi/os/abi.h"
+#include "ffi/types/lookup.h"
 #include "runtime/value/buffer.h"
 #include "runtime/value/heap.h"
 #include "runtime/value/recursion.h"
@@ -94,6 +95,7 @@ ffi_type *scalar_ffi_type(const c_type *type) {
     case C_VOID:
         return &ffi_type_void;
     case C_POINTER:
+    case C_VA_LIST:
         return &ffi_type_pointer;
     case C_FLOAT:
         return &ffi_type_float;
@@ -119,6 +121,11 @@ static bool add_copies(context *cx, byte_buffer *elements, ffi_type *element, si
     return added;
 }
 
+static bool add_integers(context *cx, byte_buffer *elements, const c_layout *layout) {
+    return add_copies(cx, elements, integer_ffi_type(layout->alignment, false),
+                      layout->size / layout->alignment);
+}
+
 /* libffi has no unions. One that integers fill from end to end is passed as integers everywhere;
  * any other is passed differently from machine to machine. */
 static bool add_union(context *cx, byte_buffer *elements, const c_type *type) {
@@ -126,8 +133,7 @@ static bool add_union(context *cx, byte_buffer *elements, const c_type *type) {
     for (size_t i = 0; i < layout->count && layout->alignment <= sizeof(uint64_t); i++) {
         const c_type *member = layout->members[i].type;
         if (!c_contains_floats(member) && c_size(member) > layout->size - layout->alignment) {
-            return add_copies(cx, elements, integer_ffi_type(layout->alignment, false),
-                              layout->size / layout->alignment);
+            return add_integers(cx, elements, layout);
         }
     }
     return cannot_pass(cx, type,
@@ -138,17 +144,24 @@ static ffi_type *describe(context *cx, const c_type *type);
 
 static bool add_members(context *cx, byte_buffer *elements, const c_type *type) {
     const c_layout *layout = c_layout_of(type);
+    if (layout->has_bit_fields) {
+        return layout->contains_floats
+                   ? cannot_pass(cx, type, "it has both bit-fields and floating members")
+                   : add_integers(cx, elements, layout);
+    }
     for (size_t i = 0; i < layout->count; i++) {
         const c_type *member = layout->members[i].type;
-        if (c_is_open_array(member)) {
+        if (c_size(member) == 0) {
             return cannot_pass(cx, type, "it has a flexible array member");
         }
         const c_type *element = member;
         while (element->form == C_ARRAY) {
             element = element->target;
         }
-        if (element->form == C_LONG_DOUBLE) {
-            return cannot_pass(cx, type, "it holds a long double");
+        if (element->form == C_LONG_DOUBLE || element->form == C_VA_LIST) {
+            return cannot_pass(cx, type,
+                               element->form == C_VA_LIST ? "it holds a va_list"
+                                                          : "it holds a long double");
         }
         if (!add_copies(cx, elements, describe(cx, element), c_size(member) / c_size(element))) {
             return false;
@@ -158,11 +171,17 @@ static bool add_members(context *cx, byte_buffer *elements, const c_type *type) 
 }
 
 static ffi_type *describe(context *cx, const c_type *type) {
+    if (type->form == C_OPAQUE || (c_has_members(type) && c_layout_of(type)->is_realigned)) {
+        cannot_pass(cx, type,
+                    type->form == C_OPAQUE ? "libffi has no such type"
+                                           : "it is packed, or has an alignment of its own");
+        return NULL;
+    }
     if (!c_has_members(type)) {
         return scalar_ffi_type(type);
     }
     byte_buffer elements = {0};
-    if (!c_require_size(cx, type) || !room_to_recurse(cx) ||
+    if (!room_to_recurse(cx) ||
         !(type->form == C_UNION ? add_union : add_members)(cx, &elements, type) ||
         elements.bytes == NULL) {
         return NULL;
@@ -173,10 +192,19 @@ static ffi_type *describe(context *cx, const c_type *type) {
 }
 
 signature *signature_of(context *cx, const c_type *function) {
+    if (function->has_other_convention || function->target->form == C_VA_LIST) {
+        fail(cx, ERROR_FOREIGN, NIL, "%s %s", function->spelling,
+             function->has_other_convention ? "has a calling convention that is not supported"
+                                            : "returns a va_list");
+        return NULL;
+    }
     ffi_type *types[C_MAX_PARAMETERS + 1];
     size_t by_value = 0;
     for (size_t i = 0; i <= function->length; i++) {
         const c_type *type = i < function->length ? function->parameters[i] : function->target;
+        if (c_has_members(type) && !c_require_size(cx, type)) {
+            return NULL;
+        }
         by_value += c_has_members(type) ? c_size(type) : 0;
         if (by_value > C_MAX_BY_VALUE) {
             fail(cx, ERROR_FOREIGN, NIL, "%s passes more than %d bytes of structs by value",

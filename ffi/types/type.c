@@ -1,22 +1,13 @@
 /* Derives C types from one another, spells them, and compares them. */
 #include "ffi/types/type.h"
 
+#include "ffi/os/target.h"
 #include "runtime/value/buffer.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/string.h"
 
 #include <stdio.h>
 #include <string.h>
-
-bool c_require_size(context *cx, const c_type *type) {
-    if (LIKELY(c_size(type) != 0)) {
-        return true;
-    }
-    const bool undefined = c_has_members(type) || type->form == C_UNKNOWN;
-    fail(cx, ERROR_FOREIGN, NIL, "%s %s", type->spelling,
-         undefined ? "is not defined, so its size is unknown" : "has no size");
-    return false;
-}
 
 bool c_require_depth(context *cx, unsigned depth) {
     if (depth > C_MAX_DEPTH) {
@@ -104,11 +95,8 @@ const c_type *c_pointer_to(context *cx, const c_type *target, bool to_const) {
 }
 
 const c_type *c_array_of(context *cx, const c_type *element, size_t length) {
-    if (!c_require_size(cx, element)) {
-        return NULL;
-    }
     const bool open = length == C_OPEN_LENGTH;
-    if (!open && length > C_MAX_SIZE / c_size(element)) {
+    if (!open && array_size(0, length, c_size(element)) > C_MAX_SIZE) {
         fail(cx, ERROR_FOREIGN, NIL, "an array of %zu %s is too large", length, element->spelling);
         return NULL;
     }
@@ -125,12 +113,61 @@ const c_type *c_array_of(context *cx, const c_type *element, size_t length) {
     return type;
 }
 
+const c_type *c_aligned_to(context *cx, const c_type *type, size_t alignment) {
+    c_type *copy = allocate(cx, sizeof(c_type));
+    if (copy != NULL) {
+        memcpy(copy, type, offsetof(c_type, pointers));
+        copy->unaligned = type->unaligned != NULL ? type->unaligned : type;
+        copy->alignment = alignment;
+    }
+    return copy;
+}
+
+const c_type *c_vector_of(context *cx, const c_type *element, size_t size) {
+    const bool is_number = element->form != C_POINTER && element->form <= C_LONG_DOUBLE;
+    if ((!is_number && (element->form != C_OPAQUE || element->target != NULL)) ||
+        size > C_MAX_SIZE || (size & (size - 1)) != 0) {
+        fail(cx, ERROR_FOREIGN, NIL, "there is no such complex or vector type of %s",
+             element->spelling);
+        return NULL;
+    }
+    char suffix[sizeof " __attribute__((vector_size(18446744073709551615)))"] = " _Complex";
+    if (size != C_COMPLEX) {
+        (void)snprintf(suffix, sizeof suffix, " __attribute__((vector_size(%zu)))", size);
+    }
+    c_type *type = derive(cx, C_OPAQUE, element, element->depth, (affixes){"", suffix, ""});
+    if (type != NULL) {
+        type->length = size;
+        type->size = size == C_COMPLEX ? 2 * element->size : size;
+        type->alignment = size == C_COMPLEX              ? element->alignment
+                          : size < MOST_VECTOR_ALIGNMENT ? size
+                                                         : MOST_VECTOR_ALIGNMENT;
+    }
+    return type;
+}
+
+const c_type *c_bit_field_of(context *cx, const c_type *integer, unsigned first_bit,
+                             unsigned width) {
+    char suffix[sizeof " : 4294967295"];
+    (void)snprintf(suffix, sizeof suffix, " : %u", width);
+    c_type *type = derive(cx, C_BIT_FIELD, integer, integer->depth, (affixes){"", "", suffix});
+    if (type != NULL) {
+        type->first_bit = (unsigned char)first_bit;
+        type->length = width;
+        type->size = (first_bit + width + 7) / 8;
+        type->alignment = 1;
+        type->is_signed = integer->is_signed;
+        c_set_range(type, width);
+    }
+    return type;
+}
+
 static bool append(context *cx, byte_buffer *text, const char *more) {
     return buffer_append(cx, text, more, strlen(more));
 }
 
-const c_type *c_function_of(context *cx, const c_type *result, const c_type *const *parameters,
-                            size_t count, bool variadic) {
+c_type *c_function_of(context *cx, const c_type *result, const c_type *const *parameters,
+                      size_t count, bool variadic) {
     if (result->form == C_ARRAY || result->form == C_FUNCTION) {
         fail(cx, ERROR_FOREIGN, NIL, "a function cannot return %s", result->spelling);
         return NULL;
@@ -160,7 +197,8 @@ const c_type *c_function_of(context *cx, const c_type *result, const c_type *con
 
 static bool functions_match(const c_type *a, const c_type *b,
                             bool (*match)(const c_type *, const c_type *)) {
-    bool same = a->length == b->length && a->variadic == b->variadic && match(a->target, b->target);
+    bool same = a->length == b->length && a->variadic == b->variadic &&
+                a->has_other_convention == b->has_other_convention && match(a->target, b->target);
     for (size_t i = 0; same && i < a->length; i++) {
         same = match(a->parameters[i], b->parameters[i]);
     }
@@ -175,36 +213,71 @@ bool c_functions_agree(const c_type *a, const c_type *b) {
     return a == b || functions_match(a, b, passed_alike);
 }
 
+static bool member_types_alike(const c_type *a, const c_type *b);
+
 bool c_layouts_alike(const c_layout *a, const c_layout *b) {
-    bool same = a->count == b->count;
-    for (size_t i = 0; same && i < a->count; i++) {
+    bool same = a->count == b->count && a->size == b->size && a->alignment == b->alignment;
+    for (size_t i = 0; same && a != b && i < a->count; i++) {
         same = a->members[i].name == b->members[i].name &&
-               c_types_alike(a->members[i].type, b->members[i].type);
+               a->members[i].offset == b->members[i].offset &&
+               member_types_alike(a->members[i].type, b->members[i].type);
     }
     return same;
 }
 
-/* The comparison follows the types' spelling, so the limits on a spelling bound its depth and its
- * time. */
-bool c_types_alike(const c_type *a, const c_type *b) {
+typedef bool type_comparison(const c_type *a, const c_type *b);
+
+/* How a comparison goes on to the parts of two types. */
+typedef struct {
+    type_comparison *elements, *pointees;
+    bool opens_tags; /* it compares the members of structs that have tags */
+} comparison_rules;
+
+static bool structs_alike(const c_type *a, const c_type *b, bool opens_tags) {
+    if (a->anonymous != b->anonymous || a->name != b->name) {
+        return false;
+    }
+    const c_layout *first = c_layout_of(a);
+    const c_layout *second = c_layout_of(b);
+    return first == NULL || second == NULL || !(a->anonymous || opens_tags) ||
+           c_layouts_alike(first, second);
+}
+
+static bool compare(const c_type *a, const c_type *b, comparison_rules rules) {
     if (a == b || a->form != b->form) {
         return a == b;
     }
     switch (a->form) {
     case C_INTEGER:
-        return a->size == b->size && a->is_signed == b->is_signed;
+    case C_BIT_FIELD:
+    case C_OPAQUE:
+        return a->size == b->size && a->is_signed == b->is_signed && a->length == b->length &&
+               a->first_bit == b->first_bit;
     case C_POINTER:
-        return c_types_alike(c_pointee(a), c_pointee(b));
+        return rules.pointees(c_pointee(a), c_pointee(b));
     case C_ARRAY:
-        return a->length == b->length && c_types_alike(a->target, b->target);
+        return a->length == b->length && rules.elements(a->target, b->target);
     case C_FUNCTION:
-        return functions_match(a, b, c_types_alike);
+        return functions_match(a, b, rules.elements);
     case C_STRUCT:
     case C_UNION:
-        return a->anonymous && b->anonymous && c_layouts_alike(a->layout, b->layout);
+        return structs_alike(a, b, rules.opens_tags);
     case C_UNKNOWN:
         return false;
     default:
         return true;
     }
+}
+
+/* What a member points to is compared by its tag alone, so that a comparison has an end. */
+static bool alike_by_tag(const c_type *a, const c_type *b) {
+    return compare(a, b, (comparison_rules){alike_by_tag, alike_by_tag, false});
+}
+
+static bool member_types_alike(const c_type *a, const c_type *b) {
+    return compare(a, b, (comparison_rules){member_types_alike, alike_by_tag, true});
+}
+
+bool c_types_alike(const c_type *a, const c_type *b) {
+    return compare(a, b, (comparison_rules){c_types_alike, c_types_alike, true});
 }

@@ -87,6 +87,18 @@ static value constant_of(const frame_plan *plan, value expression) {
                                     : known_value(expression);
 }
 
+/* A known value, as this code's environment is to see it. */
+static value specialised(frame_plan *plan, value known) {
+    primitive_specialiser *specialise =
+        is_kind(known, KIND_PRIMITIVE) ? as_primitive(known)->definition->specialise : NULL;
+    if (specialise == NULL || !is_true(plan->home)) {
+        return known;
+    }
+    const value made = specialise(plan->out.cx, known, plan->home);
+    plan->out.failed = plan->out.failed || made == FAILED;
+    return made != FAILED ? made : known;
+}
+
 /* Emits code to evaluate the expression, and returns the register that has its value. For an
  * unboxed variable of this frame, that is the variable's own register. Otherwise it is a new
  * register. */
@@ -720,13 +732,14 @@ static void lower_real_call(frame_plan *plan, const node *call, target to) {
     const uint32_t result = tail ? 0 : register_for(plan, to);
     const uint32_t count = call->count - 1;
     const node *callee = as_node(call->parts[0]);
-    const value known = known_value(call->parts[0]);
+    const value named = known_value(call->parts[0]);
+    const value known = specialised(plan, named);
     opcode op = tail ? OP_TAIL_CALL : OP_CALL;
     operand procedure = 0;
     if (primitive_accepts(known, count)) {
         op = tail ? OP_TAIL_CALL_PRIMITIVE : OP_CALL_PRIMITIVE;
         procedure = bits_of(known);
-    } else if (callee->type == NODE_GLOBAL) {
+    } else if (callee->type == NODE_GLOBAL && known == named) {
         /* A tail call drops the user's frame, so the VM notes its place for backtraces. */
         const bool leaves_user_code =
             is_closure(known) && (is_true(call->position.file) || plan->out.inlining != 0);
@@ -831,7 +844,7 @@ static void lower_to(frame_plan *plan, value expression, target to) {
     const uint32_t top = plan->top;
     const value constant = constant_of(plan, expression);
     if (constant != ABSENT) {
-        deliver_constant(plan, as_node(expression), constant, to);
+        deliver_constant(plan, as_node(expression), specialised(plan, constant), to);
     } else {
         const size_t outer_notes = plan->out.notes.innermost;
         const inlining_number outer = plan->out.inlining;
@@ -848,6 +861,7 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
     frame_plan plan = {.out = {.cx = outer->out.cx, .from_terms = outer->out.from_terms},
                        .variables = outer->variables,
                        .boxed_or_constant = outer->boxed_or_constant,
+                       .home = outer->home,
                        .self = self};
     plan.out.notes.wanted = plan.out.from_terms || is_true(as_node(lambda)->parts[LAMBDA_HOME]);
     for (value next = lambda; is_true(next) && !plan.out.failed;
@@ -878,6 +892,7 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
 value generate_code(context *cx, value lambda, const map *variables, bool from_terms) {
     const frame_plan none = {.out = {.cx = cx, .from_terms = from_terms},
                              .variables = variables,
+                             .home = as_node(lambda)->parts[LAMBDA_HOME],
                              .boxed_or_constant = allocate(cx, sizeof(map))};
     const value body =
         none.boxed_or_constant != NULL ? lower_procedure(&none, lambda, FALSE_VALUE) : FAILED;

@@ -13,6 +13,7 @@ typedef struct {
     assembler out;
     const map *variables;   /* maps each variable to its variable_facts */
     map *boxed_or_constant; /* for the code object; filled in after code generation */
+    value home;             /* the environment that the code was written in; #f for built-in code */
     value self;             /* the variable that names this procedure's own closure, or #f */
     uint32_t top;           /* the first free register */
     uint32_t frame_size;    /* the highest that `top` has been */

@@ -13,6 +13,7 @@ value make_environment(context *cx, environment_kind kind, value name) {
     }
     made->name = name;
     made->replaced_in = FALSE_VALUE;
+    made->c_scope = FALSE_VALUE;
     made->kind = kind;
     made->bindings = make_weak_table(cx, WEAK_KEYS);
     made->cells = make_weak_table(cx, WEAK_NAMES);

@@ -23,6 +23,7 @@ typedef struct {
     value cells;       /* its own, among them those that were used before any definition */
     value announced;   /* names that are about to be defined */
     value replaced_in; /* #f, or the library in which a reload has replaced it */
+    value c_scope;     /* #f, or its C names, which are the business of ffi/ */
     environment_kind kind;
 } top_level;
 

@@ -182,6 +182,7 @@ static bool commit(const reload_plan *self, value which, value draft) {
         slot_set(&((top_level *)object_of(self->old))->replaced_in, which);
         slot_set(&target->environment, self->draft);
         slot_set(&target->exports, library_exports(draft));
+        self->cx->world->c_scope_changes++;
     }
     foster_thread_release_others(self->cx->thread);
     if (!first) {

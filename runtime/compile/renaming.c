@@ -6,8 +6,9 @@
 
 typedef struct {
     native base;
-    value scope;   /* the macro's for rename, and the use's for compare */
-    value aliases; /* rename's, a table: the transformer may hand it to other threads */
+    value scope;      /* the macro's for rename, and the use's for compare */
+    value aliases;    /* rename's, a table: the transformer may hand it to other threads */
+    value home, file; /* compare's: the environment and the source file of the use, or #f */
 } use_procedure;
 
 static value rename_identifier(context *cx, const native *base, const value *args, size_t count) {
@@ -50,11 +51,35 @@ value apply_renaming(expander *x, const macro *self, value form, value scope) {
     const native comparer = {header, intern_c(cx, "compare"), .call = compare_identifiers};
     const value args[] = {
         form,
-        make_use_procedure(cx, (use_procedure){renamer, self->scope, make_table(cx)}),
-        make_use_procedure(cx, (use_procedure){comparer, scope, FALSE_VALUE}),
+        make_use_procedure(cx, (use_procedure){renamer, self->scope, .aliases = make_table(cx)}),
+        make_use_procedure(cx,
+                           (use_procedure){comparer, scope, FALSE_VALUE, x->home, x->where.file}),
     };
     if (args[1] == FAILED || args[2] == FAILED) {
         return FAILED;
     }
     return cons(cx, call_from_expander(x, self->transformer, args, COUNT_OF(args)), NIL);
+}
+
+static bool is_comparer(value v) {
+    return is_kind(v, KIND_NATIVE) && ((const native *)object_of(v))->call == compare_identifiers;
+}
+
+PRIMITIVE(
+    place_of_use, "(%place-of-use compare)",
+    "The pair of the environment and the file, or #f, of the macro's use that compare serves.") {
+    EXPECT(is_comparer, args[0], "a transformer's compare");
+    const use_procedure *self = object_of(args[0]);
+    return cons(cx, self->home, self->file);
+}
+
+PRIMITIVE(
+    binding_at_use, "(%binding-at-use compare name)",
+    "The cell that the name has at the macro's use that compare serves; #t if it means something "
+    "else there, and #f if nothing.") {
+    EXPECT(is_comparer, args[0], "a transformer's compare");
+    EXPECT(is_identifier, args[1], "an identifier");
+    const value binding =
+        resolve(cx, args[1], ((const use_procedure *)object_of(args[0]))->scope).binding;
+    return binding == FAILED || is_cell(binding) ? binding : make_boolean(binding != ABSENT);
 }

@@ -75,6 +75,11 @@ static bool fill_home(image_reader *in, value object __attribute__((unused)),
     return bind_all(in, in->stored_home, stored.parts, stored.count);
 }
 
+static bool has_c_scope(const image_writer *out __attribute__((unused)),
+                        const image_kind *kind __attribute__((unused)), value object) {
+    return is_true(as_environment(object)->c_scope);
+}
+
 static void save_environment(image_writer *out, value object) {
     int number = 0;
     while (environment_sorts[number] != as_environment(object)->kind) {
@@ -82,6 +87,9 @@ static void save_environment(image_writer *out, value object) {
     }
     put_integer(out, number);
     put(out, as_environment(object)->name);
+    if (is_true(as_environment(object)->c_scope)) {
+        put(out, as_environment(object)->c_scope);
+    }
     save_bindings(out, object);
 }
 
@@ -93,8 +101,13 @@ static value make_empty_environment(image_reader *in, stored_object stored) {
 }
 
 static bool fill_environment(image_reader *in, value object, stored_object stored) {
-    ((top_level *)object_of(object))->name = stored.parts[1];
-    return bind_all(in, object, stored.parts + 2, stored.count - 2);
+    top_level *self = object_of(object);
+    size_t used = 2;
+    self->name = stored.parts[1];
+    if (stored.kind->code == CODE_ENVIRONMENT_WITH_C) {
+        self->c_scope = stored.parts[used++];
+    }
+    return bind_all(in, object, stored.parts + used, stored.count - used);
 }
 
 static void save_library(image_writer *out, value object) {
@@ -135,6 +148,9 @@ static bool fill_library(image_reader *in, value object, stored_object stored) {
 const image_kind environment_kinds[] = {
     {CODE_HOME, .holds = KIND_ENVIRONMENT, .accepts = is_home, .save = save_home, .shape = "(i..)",
      .make = find_home, .fill = fill_home},
+    {CODE_ENVIRONMENT_WITH_C, .holds = KIND_ENVIRONMENT, .accepts = has_c_scope,
+     .save = save_environment, .shape = "n.x(i..)", .makers = 1, .make = make_empty_environment,
+     .fill = fill_environment},
     {CODE_ENVIRONMENT, .holds = KIND_ENVIRONMENT, .save = save_environment, .shape = "n.(i..)",
      .makers = 1, .make = make_empty_environment, .fill = fill_environment},
     {CODE_LIBRARY, .holds = KIND_LIBRARY, .accepts = is_loaded, .save = save_library,

@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* It rises when a release writes anything that the one before could not read. */
-enum { IMAGE_VERSION = 1 };
+enum { IMAGE_VERSION = 2 };
 
 /* The first byte of an object. */
 typedef enum {
@@ -66,18 +66,32 @@ typedef enum {
     CODE_ALIAS = 60,
     CODE_RULES_MACRO = 61,
     CODE_PROCEDURE_MACRO = 62,
+    CODE_ENVIRONMENT_WITH_C = 63,
 
     CODE_BUILTIN_LIBRARY = 64,
     CODE_BUILTIN_ENVIRONMENT = 65,
     CODE_BUILTIN_BINDING = 66,
     CODE_BUILTIN_VALUE = 67,
 
-    CODE_C_DECLARATIONS = 72,
-    CODE_C_TYPE = 73,
+    CODE_C_TEXTS_OF_VERSION_1 = 72,
+    CODE_C_TYPE_OF_VERSION_1 = 73,
     CODE_C_LIBRARY = 74,
     CODE_C_FUNCTION = 75,
     CODE_CALLBACK = 76,
     CODE_HOST_PROCEDURE = 77,
+    CODE_C_HISTORY = 78,
+    CODE_C_SCOPE = 79,
+    CODE_C_SCOPED_PROCEDURE = 80,
+    CODE_C_NAMED_PROCEDURE = 81,
+    CODE_C_NAMED_POINTER = 82,
+
+    CODE_C_NAMED_TYPE = 88,
+    CODE_C_POINTER_TYPE = 89,
+    CODE_C_ARRAY_TYPE = 90,
+    CODE_C_FUNCTION_TYPE = 91,
+    CODE_C_ALIGNED_TYPE = 92,
+    CODE_C_VECTOR_TYPE = 93,
+    CODE_C_ANONYMOUS_TYPE = 94,
 
     CODE_LITERAL = 128 /* added to that of a vector, string or bytevector that cannot be changed */
 } image_code;

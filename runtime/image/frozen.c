@@ -20,6 +20,7 @@ const frozen_name frozen_names[] = {
     {"foster/private/control", "call-with-guard"},
     {"foster/private/control", "parameterize*"},
     {"foster/private/lazy", "promise-in"},
+    {PRIMITIVES_KEY, "%c-named-value"},
 
     /* The types of built-in records. */
     {"foster/private/lazy", "promise"},

@@ -48,6 +48,8 @@ static bool fits(char letter, value v) {
         return is_node_of(v, NODE_VARIABLE);
     case 'w':
         return is_kind(v, KIND_ENVIRONMENT);
+    case 'x':
+        return is_kind(v, KIND_C_SCOPE);
     case 'y':
         return is_kind(v, KIND_C_TYPE);
     default:

@@ -11,7 +11,7 @@
  *   ?  that, or none     n  a natural fixnum   i  an identifier    v  a variable
  *   s  a symbol          t  a string           w  an environment   f  a lambda
  *   p  a procedure       r  a record type      o  that, or a scope l  a library
- *   u  a bytevector      y  a C type
+ *   u  a bytevector      y  a C type           x  a scope of C names
  *
  * It checks the first `known` of `count` parts, and gives #t, #f or FAILED. */
 value has_shape(context *cx, const char *shape, const value *parts, size_t known, size_t count);

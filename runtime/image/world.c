@@ -12,7 +12,7 @@
 #include "runtime/value/vector.h"
 
 enum {
-    WORLD_C_DECLARATIONS,
+    WORLD_C_HISTORY,
     WORLD_HOME,
     WORLD_MAIN,
     WORLD_SAVE_HOOKS,
@@ -20,10 +20,11 @@ enum {
     WORLD_LIBRARIES
 };
 
-static const image_kind *_Atomic outer_kinds;
+static const image_kind *_Atomic outer_kinds, *_Atomic outer_type_kinds;
 
-void set_foreign_kinds(const image_kind *kinds) {
+void set_foreign_kinds(const image_kind *kinds, const image_kind *type_kinds) {
     outer_kinds = kinds;
+    outer_type_kinds = type_kinds;
 }
 
 static void put_libraries(image_writer *out, state_slot slot) {
@@ -36,7 +37,7 @@ static void put_libraries(image_writer *out, state_slot slot) {
 
 /* The object is a new pair of the main procedure. */
 static void save_world(image_writer *out, value object) {
-    put_as(out, cons(out->cx, NIL, NIL), CODE_C_DECLARATIONS);
+    put_as(out, cons(out->cx, NIL, NIL), CODE_C_HISTORY);
     put(out, out->home);
     put(out, car(object));
     put(out, hooks_in(out->cx, ROOT_SAVE_HOOKS));
@@ -76,7 +77,8 @@ static const image_kind world_kinds[] = {
     {0},
 };
 
-#define WORLD_SCHEMA ((const image_kind *const[]){world_kinds, RUNTIME_KINDS, outer_kinds, NULL})
+#define WORLD_SCHEMA \
+    ((const image_kind *const[]){world_kinds, RUNTIME_KINDS, outer_kinds, outer_type_kinds, NULL})
 
 uint8_t *snapshot_world(context *cx, value program, value starter, size_t *size) {
     image_writer out = {.cx = cx,

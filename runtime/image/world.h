@@ -4,8 +4,8 @@
 
 #include "runtime/image/reader.h"
 
-/* The foreign interface's kinds. Among them is CODE_C_DECLARATIONS, which is saved first. */
-void set_foreign_kinds(const image_kind *kinds);
+/* The foreign interface's kinds. Among them is CODE_C_HISTORY, which is saved first. */
+void set_foreign_kinds(const image_kind *kinds, const image_kind *type_kinds);
 
 /* The bytes of an image, in malloc memory, or NULL. `program` is an environment to save as part of
  * the interaction environment, and `starter` the main procedure; either may be #f. The other

@@ -29,12 +29,16 @@ typedef enum {
     ROOT_SAVE_HOOKS,         /* the hooks for saving and loading images: lists, oldest first */
     ROOT_LOAD_HOOKS,
     ROOT_AWAITED_PROCEDURES, /* host procedures that an image needs, and that are not yet defined */
-    ROOT_C_DECLARATIONS,     /* what C names mean */
-    ROOT_C_SYMBOLS,          /* the C symbols that the host has registered */
-    ROOT_C_HANDLES,          /* the values that c-handle has given to C */
-    ROOT_C_TEXTS,            /* strings' cached C text */
-    ROOT_CALLBACKS,          /* those that have not been released */
-    ROOT_REFERENCES,         /* the host's references and scopes */
+    ROOT_C_SCALARS,          /* C's built-in types, by name */
+    ROOT_C_UNKNOWN_TYPES,    /* those that stand for undeclared names */
+    ROOT_C_SHARED_NAMES,     /* what C names mean to code that has not declared them */
+    ROOT_C_SCOPES,           /* every scope of C names, weakly */
+    ROOT_C_NAMED_POINTERS, /* the pointers that C names stand for, which an image can make again */
+    ROOT_C_SYMBOLS,        /* the C symbols that the host has registered */
+    ROOT_C_HANDLES,        /* the values that c-handle has given to C */
+    ROOT_C_TEXTS,          /* strings' cached C text */
+    ROOT_CALLBACKS,        /* those that have not been released */
+    ROOT_REFERENCES,       /* the host's references and scopes */
     ROOT_THREADS,
     ROOT_PROFILE,          /* the samples, while the profiler runs */
     ROOT_FINALIZERS,       /* those that have not run */
@@ -62,17 +66,24 @@ typedef struct world {
     uint32_t generation; /* tells this world from those that were shut down before it */
     world_settings settings;
 
-    /* The hooks by which the lower floors call the higher ones. All but `find_exporter` are light
+    /* Counts the declarations and reloads that may have changed what some C text means. */
+    _Atomic size_t c_scope_changes;
+
+    /* The hooks by which the lower floors call the higher ones. All but the first are light
      * code; see light.h. */
+
+    /* From the compiler, and may be NULL. The name of a library that exports the symbol, or
+     * #f. */
+    value (*find_exporter)(context *cx, value name);
+    /* From ffi/. If an unbound cell is named after something of C's, a string that says why it is
+     * not defined; otherwise #f. */
+    value (*explain_unbound)(context *cx, value cell);
 
     /* From the VM. Serves the request bits that a safepoint took, and returns false if the
      * running code must stop. */
     bool (*serve_requests)(context *cx, uint32_t requests);
     /* From the VM. The deadline of the running code, on foster_clock. */
     int64_t (*deadline)(const context *cx);
-    /* From the compiler, and may be NULL. The name of a library that exports the symbol, or
-     * #f. */
-    value (*find_exporter)(context *cx, value name);
     /* From ffi/. Releases what a foreign call kept, once it is known that the call will never
      * return. */
     void (*release_kept)(context *cx, value kept);

@@ -32,6 +32,7 @@
     X(KIND_ENVIRONMENT, "environment", LABELLED)               \
     X(KIND_LIBRARY, "library", LABELLED)                       \
     X(KIND_C_TYPE, "c-type", LABELLED)                         \
+    X(KIND_C_SCOPE, "c-scope", PLAIN)                          \
     X(KIND_C_DATA, "c-data", LABELLED)                         \
     X(KIND_C_LIBRARY, "c-library", LABELLED)                   \
     X(KIND_CALLBACK, "callback", LABELLED)                     \

@@ -7,13 +7,17 @@
 /* The VM has checked `count`. It keeps `args` alive, and in place, for the whole call. */
 typedef value primitive_function(context *cx, const value *args, size_t count);
 
+/* What code that was written in `environment` gets when it names the primitive `procedure`. */
+typedef value primitive_specialiser(context *cx, value procedure, value environment);
+
 typedef struct {
     /* It gives the name and the arity: "(name required [optional ones] more ...)". A name that
      * begins with % is a helper of the built-in libraries. */
     const char *signature;
     const char *documentation;
-    primitive_function *function; /* light code may call it, whether or not it `is_light` */
-    bool is_light;                /* it runs on during a collection; see light.h */
+    primitive_function *function;      /* light code may call it, whether or not it `is_light` */
+    bool is_light;                     /* it runs on during a collection; see light.h */
+    primitive_specialiser *specialise; /* NULL if it means the same everywhere */
 } primitive_definition;
 
 /* Each of these two begins a primitive's definition, at the start of a line, and its body follows.
@@ -32,11 +36,12 @@ typedef struct {
     static primitive_function call_##id;              \
     DEFINE_PRIMITIVE(id, signature, documentation, call_##id, true)
 
-#define DEFINE_PRIMITIVE(id, signature, documentation, function, is_light)                      \
-    extern const primitive_definition primitive_##id;                                           \
-    const primitive_definition primitive_##id = {signature, documentation, function, is_light}; \
-    static value call_##id(context *cx __attribute__((unused)),                                 \
-                           const value *args __attribute__((unused)),                           \
+#define DEFINE_PRIMITIVE(id, signature, documentation, function, is_light)                     \
+    extern const primitive_definition primitive_##id;                                          \
+    const primitive_definition primitive_##id = {signature, documentation, function, is_light, \
+                                                 NULL};                                        \
+    static value call_##id(context *cx __attribute__((unused)),                                \
+                           const value *args __attribute__((unused)),                          \
                            size_t count __attribute__((unused)))
 
 /* Calls the body of a primitive that is not light. */

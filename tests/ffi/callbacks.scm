@@ -41,7 +41,6 @@
       ((through "const char *(*)(const char *)" same) (bytevector 99 233)))
 (test-error "a callback's type must suit" "callback of that type"
             (c:apply (c-callback "double(long)" same) 0))
-(test-error "it cannot be variadic" "variadic" (c-callback "int(int, ...)" same))
 (test-error "it is a function" "function type" (c-callback "int" same))
 (test-error "its fallback must fit" "fallback: expected an exact integer"
             (callback same 'fallback "none"))

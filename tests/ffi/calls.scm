@@ -132,4 +132,15 @@
             (c-function sample "counter"))
 (test-error "an option is checked" "event-loop" (c-function "strlen" 'evnet-loop))
 (test "define-c works in a body" 3 (let () (define-c "long labs(long);") (labs -3)))
+
+(test "an errno has a name, or none" '(EDOM #f) (list (c-errno-name 33) (c-errno-name 0)))
+(test "a struct of bit-fields is passed by value" '(5 -3)
+      (let ((swapped ((c-function sample "struct nibbles { int low : 4, high : 4; } swap_nibbles(struct nibbles)")
+                      '(-3 5))))
+        (list (c-ref swapped 'low) (c-ref swapped 'high))))
+(test-error "a packed one is not" "it is packed"
+            (c-function sample "void swap_nibbles(struct { char c; int i; } __attribute__((packed)))"))
+(test "c-new gives the alignment that a type asks for" '(0 0 0 0)
+      (map (lambda (type) (remainder (c-cast "uintptr_t" (c-new type)) 256))
+           (make-list 4 "struct { _Alignas(256) char c; }")))
 (test-end)

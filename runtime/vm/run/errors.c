@@ -1,12 +1,25 @@
 /* Puts the interpreter's own errors into words. */
 #include "runtime/vm/run/errors.h"
 
+#include "runtime/value/c-text.h"
+#include "runtime/value/cell.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/vector.h"
 
-step fail_unbound(vm_entry *entry, value name) {
-    fail(&entry->cx, ERROR_UNBOUND, LIST(&entry->cx, name), "unbound variable:");
+static const char *reason_for_unbound(context *cx, value variable) {
+    if (cx->world->explain_unbound == NULL) {
+        return NULL;
+    }
+    const value reason = cx->world->explain_unbound(cx, variable);
+    return is_string(reason) ? string_to_c(cx, reason) : NULL;
+}
+
+step fail_unbound(vm_entry *entry, value variable) {
+    context *cx = &entry->cx;
+    const char *reason = reason_for_unbound(cx, variable);
+    fail(cx, ERROR_UNBOUND, LIST(cx, as_cell(variable)->name),
+         "%s%sunbound variable:", reason != NULL ? reason : "", reason != NULL ? "; " : "");
     return STEP_FAIL;
 }
 

@@ -4,7 +4,7 @@
 
 #include "runtime/vm/run/step.h"
 
-step fail_unbound(vm_entry *entry, value name);
+step fail_unbound(vm_entry *entry, value variable);
 
 /* Fails the use of a local variable whose definition has not yet run. */
 step fail_uninitialised(vm_entry *entry, value name);

@@ -267,13 +267,13 @@ OP(FREE)
 OP(GLOBAL)
     result = cell_value(constant_at(&pc[2]));
     if (UNLIKELY(result == ABSENT)) {
-        SLOWLY(fail_unbound(entry, as_cell(constant_at(&pc[2]))->name));
+        SLOWLY(fail_unbound(entry, constant_at(&pc[2])));
     }
     R(1) = result;
     NEXT(2 + K);
 OP(SET_GLOBAL)
     if (UNLIKELY(cell_value(constant_at(&pc[2])) == ABSENT)) {
-        SLOWLY(fail_unbound(entry, as_cell(constant_at(&pc[2]))->name));
+        SLOWLY(fail_unbound(entry, constant_at(&pc[2])));
     }
     /* fall through */
 OP(DEFINE)
@@ -595,7 +595,7 @@ call_slowly:
         /* The call names a cell that a reload has forwarded, or a variable that is unbound. */
         callee = slot_get(&resolve_cell(called_cell(pc))->contents);
         if (UNLIKELY(callee == ABSENT)) {
-            next = fail_unbound(entry, as_cell(called_cell(pc))->name);
+            next = fail_unbound(entry, called_cell(pc));
             goto take_steps;
         }
         if (tail) {

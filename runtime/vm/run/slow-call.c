@@ -137,7 +137,7 @@ static step call_forwarded(vm_entry *entry) {
     const value callee = cell_value(variable);
     if (callee == ABSENT) {
         saved->window = NULL;
-        return fail_unbound(entry, as_cell(variable)->name);
+        return fail_unbound(entry, variable);
     }
     const code *caller = code_of_frame(saved->fp);
     count_miss(caller, caller->native.version);

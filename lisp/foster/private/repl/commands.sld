@@ -78,6 +78,8 @@
             (here (session-environment session)))
         (cond ((binding-kind name here) (show-description name here #t))
               ((%exporter name) => (lambda (library) (show-description name (environment library) #f)))
+              ((c-documentation name here)
+               => (lambda (words) (for-each say-wrapped (string-split words "\n"))))
               (else (error "nothing is named" name)))))
 
     (define (apropos session forms)

@@ -1,14 +1,14 @@
 ;;; What names mean: their signatures, docstrings and places, for help, editors and the reference.
 (define-library (foster private repl lookup)
-  (export binding-kind describe-binding environment-names formals-of library-exports
+  (export binding-kind c-documentation describe-binding environment-names formals-of library-exports
           user-library-of)
   (import (scheme base)
           (scheme cxr)
           (only (srfi 132) list-delete-neighbor-dups list-sort)
           (only (srfi 152) string-index string-prefix?)
           (foster private repl variables)
-          (only (foster private primitives) %binding %description %environment-names %exporter
-                %library-exports %light-primitive? %node-parts %node-position %procedure-source
+          (only (foster private primitives) %binding %c-description %description %environment-names
+                %exporter %library-exports %light-primitive? %node-parts %node-position %procedure-source
                 %written c-type-of c-type->string))
   (begin
     (define (in-order names)
@@ -108,6 +108,15 @@
                              (else (apply record-facts description))))
               (else (make-facts '() (and (procedure? obj) (foreign-documentation obj)) nowhere)))))
 
+    ;; The C declaration behind a name, in words; or #f. The name need not be defined in Scheme.
+    (define (c-documentation name environment)
+      (let ((description (%c-description environment name)))
+        (and description
+             (string-append (car description) "\nDeclared at " (cadr description) "."
+                            (if (caddr description)
+                                (string-append " It " (caddr description) ".")
+                                "")))))
+
     ;; A docstring may begin with lines such as "(name operand ...)", which then are the signatures.
     (define (with-stated-signatures name facts)
       (define opening (string-append "(" (text name) " "))
@@ -150,6 +159,6 @@
                  (library . ,(and library (text library)))
                  (signatures . ,(map (lambda (each) (signature name each)) (arglists facts)))
                  (arglists . ,(arglists facts))
-                 (documentation . ,(documentation facts))
+                 (documentation . ,(or (c-documentation name environment) (documentation facts)))
                  ,@(map cons '(file line column) place)
                  (light . ,(%light-primitive? (cadr binding))))))))))

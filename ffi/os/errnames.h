@@ -1,0 +1,8 @@
+/* The names of the values of errno. */
+#ifndef FFI_OS_ERRNAMES_H
+#define FFI_OS_ERRNAMES_H
+
+/* Such as "ENOENT", or NULL. Of two names for one value, it gives the commoner. */
+const char *errno_name(int number);
+
+#endif
