@@ -1,21 +1,4 @@
-;;; What holds in a world that has loaded an image of world.scm. The host defines `report`.
-(define (kind-of-failure thunk)
-  (guard (e ((error-object? e) (error-object-kind e))) (thunk) 'none))
-
-(define-syntax claim
-  (syntax-rules ()
-    ((_ text expression expected)
-     (report text
-             (let ((port (open-output-string)))
-               (write (guard (e ((error-object? e) (cons (error-object-message e)
-                                                         (error-object-irritants e))))
-                        expression)
-                      port)
-               (get-output-string port))
-             (let ((port (open-output-string)))
-               (write expected port)
-               (get-output-string port))))))
-
+;;; What holds in a world that has loaded an image of world.scm.
 (claim "hooks ran before the save and, in order, after the load" events '(second loaded saving))
 (claim "atoms" atoms (list #t #f '() (if #f #f) (eof-object) #\a #\x10ffff 'symbol '|two words| "λ\x0;𝄞"))
 (claim "symbols are interned" (eq? (list-ref atoms 7) 'symbol) #t)
