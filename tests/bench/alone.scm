@@ -1,7 +1,7 @@
 ;;; alone.scm WORK ARGUMENT FOLDER
 ;;; Prints one measurement of a work that no peer has the like of.
 (import (scheme base) (scheme eval) (scheme file) (scheme process-context) (scheme repl)
-        (scheme time) (scheme write) (foster gc) (foster image) (foster trace))
+        (scheme time) (scheme write) (foster ffi) (foster gc) (foster image) (foster trace))
 
 (define (seconds-for thunk)
   (let ((start (current-jiffy)))
@@ -58,10 +58,36 @@
     (check (= (eval '(length data) (interaction-environment)) count))
     (* 1000 (if (eq? work 'save) saving loading))))
 
+(define (processor-seconds)
+  (/ ((c-function "long clock(void)")) 1e6))
+
+;; The time that passes, and the processor's time in this process, which leaves out the preprocessor's.
+(define (binding-ms form name wanted)
+  (let* ((place (environment '(scheme base) '(foster ffi)))
+         (start (processor-seconds))
+         (whole (seconds-for (lambda () (eval form place))))
+         (own (- (processor-seconds) start)))
+    (check (= (eval name place) wanted))
+    (string-append (number->string (* 1000 whole)) " " (number->string (* 1000 own)))))
+
+(define (generated-header-ms count folder)
+  (with-output-to-file (string-append folder "/generated.h")
+    (lambda ()
+      (do ((i 0 (+ i 1))) ((= i count))
+        (for-each display (list "struct s" i " { int a; };\n"
+                                "enum { E" i " };\n"
+                                "#define M" i " (1 + E" i ")\n"
+                                "int f" i "(struct s" i " *);\n")))))
+  (binding-ms `(define-c (header "generated.h") (include-path ,folder)) 'M1 1))
+
 (let ((work (string->symbol (list-ref (command-line) 1)))
-      (argument (string->number (list-ref (command-line) 2))))
+      (argument (string->number (list-ref (command-line) 2)))
+      (folder (list-ref (command-line) 3)))
   (display (case work
              ((raise) (raise-ns argument))
              ((profiled) (profiled-percent argument))
-             (else (image-ms work argument (string-append (list-ref (command-line) 3) "/bench.image")))))
+             ((sdl-header)
+              (binding-ms '(define-c (header "SDL.h") (pkg-config "sdl2")) 'SDL_MAJOR_VERSION 2))
+             ((header) (generated-header-ms argument folder))
+             (else (image-ms work argument (string-append folder "/bench.image")))))
   (newline))

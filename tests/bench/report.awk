@@ -36,6 +36,9 @@ BEGIN {
                      "memory 5 seconds after a spike of %d MB (MB)"
     words["raise"] = "a caught error, %d frames deep (ns)"
     words["profiled"] = "time under the profiler at %d Hz (%% of that without)"
+    words["sdl-header"] = "binding SDL2's header (ms)|Foster's own share of that (ms)"
+    words["header"] = "binding a header of %d structs, and as many enums, macros and functions (ms)|" \
+                      "Foster's own share, for those %d (ms)"
     words["save"] = "saving an image of %d MB of heap (ms)"
     words["load"] = "loading an image of %d MB of heap (ms)"
     words["program"] = "%s (ms)|%s (MB)"
@@ -49,7 +52,7 @@ BEGIN {
 function table_for(work, nth) {
     if (work == "program") return nth == 1 ? "programs" : "memory"
     if (work ~ /^(callback|attached|doubles|pointers|list-of-10|ffi|host-call)$/) return "boundary"
-    return work ~ /raise|profiled|save|load|spike/ ? "alone" : "calls"
+    return work ~ /raise|profiled|header|save|load|spike/ ? "alone" : "calls"
 }
 
 function note(work, row, table, figure) {
