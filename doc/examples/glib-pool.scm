@@ -1,18 +1,7 @@
 ;;; Runs Scheme jobs on GLib's thread pool. Each job travels through C as a handle.
 (import (scheme base) (scheme write) (foster ffi))
 
-(define-c (library "glib-2.0") "
-  typedef int gint;
-  typedef gint gboolean;
-  typedef void *gpointer;
-  #define FALSE (0)
-  #define TRUE (!FALSE)
-  typedef void (*GFunc)(gpointer data, gpointer user_data);
-
-  GThreadPool *g_thread_pool_new(GFunc func, gpointer user_data, gint max_threads,
-                                 gboolean exclusive, GError **error);
-  gboolean g_thread_pool_push(GThreadPool *pool, gpointer data, GError **error);
-  void g_thread_pool_free(GThreadPool *pool, gboolean immediate, gboolean wait_);")
+(define-c (header "glib.h") (pkg-config "glib-2.0"))
 
 (define run-job (c-callback "GFunc" (lambda (job unused) ((c-handle-release! job)))))
 (define pool (g_thread_pool_new run-job #f 4 FALSE #f))

@@ -1,18 +1,8 @@
 ;;; Counts primes on libuv's worker threads, and adds up the counts on the loop's thread.
 (import (scheme base) (scheme write) (foster ffi))
 
-(define-c (library "uv") (event-loop uv_run) "
-  typedef enum { UV_RUN_DEFAULT = 0, UV_RUN_ONCE, UV_RUN_NOWAIT } uv_run_mode;
-  #define UV_WORK 7
-  typedef void (*uv_work_cb)(uv_work_t *req);
-  typedef void (*uv_after_work_cb)(uv_work_t *req, int status);
-
-  uv_loop_t *uv_default_loop(void);
-  int uv_run(uv_loop_t *loop, uv_run_mode mode);
-  size_t uv_req_size(int type);
-  int uv_queue_work(uv_loop_t *loop, uv_work_t *req, uv_work_cb work, uv_after_work_cb after);")
-
-(define-c "void *malloc(size_t size); void free(void *memory);")
+(define-c (header "uv.h") (pkg-config "libuv") (event-loop uv_run))
+(define-c (header "stdlib.h") (only malloc free))
 
 ;; Suspends its caller while `work` runs on a worker thread. The loop's thread resumes it, with the
 ;; result.
@@ -22,7 +12,7 @@
     (define (run request) (set! result (work)))
     (define (after request status) (free request) (resume result))
     (uv_queue_work (uv_default_loop)
-                   (malloc (uv_req_size UV_WORK))
+                   (malloc (c-sizeof "uv_work_t"))
                    (c-callback "uv_work_cb" run 'lifetime 'one-use)
                    (c-callback "uv_after_work_cb" after 'lifetime 'one-use))))
 

@@ -1,13 +1,15 @@
 ;;; Sorts a C array with the C library's qsort and a Scheme comparison.
 (import (scheme base) (scheme write) (foster ffi))
 
-(define-c "void qsort(void *base, size_t count, size_t size,
-                      int (*compare)(const int *, const int *));")
+(define-c (header "stdlib.h"))
 
 (define numbers (c-new "int[]" '(31 4 15 9 26)))
 
-(qsort numbers (c-length numbers) (c-sizeof "int")
-       (lambda (a b) (- (c-ref a) (c-ref b))))
+;; The header says `const void *`, but a callback may name the type that it expects.
+(define compare (c-callback "int(int *, int *)" (lambda (a b) (- (c-ref a) (c-ref b)))))
+
+(qsort numbers (c-length numbers) (c-sizeof "int") compare)
+(c-callback-release! compare)
 
 (write (map (lambda (i) (c-ref numbers i)) '(0 1 2 3 4)))
 (newline)

@@ -1,5 +1,6 @@
 #!/bin/sh
 # The manual's example of a callback.
+# posix: C compiler that a program under Wine can run
 # shellcheck disable=SC2154
 . tests/support/tap.sh
 

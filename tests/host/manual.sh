@@ -47,7 +47,9 @@ run_scheme() (
 found_scheme=no found_c=no
 for page in README.md doc/*.md; do
     extract "$page"
-    if [ -f "$TEST_TMPDIR/example.scm" ]; then
+    if [ "${TEST_EMULATOR-}" = wine ] && grep -q -s '(header "' "$TEST_TMPDIR/example.scm"; then
+        tap_skip "$page's Scheme does what it says" "a program under Wine can run no C compiler"
+    elif [ -f "$TEST_TMPDIR/example.scm" ]; then
         found_scheme=yes
         tap_ok "$page's Scheme does what it says" run_scheme
     fi
