@@ -113,20 +113,25 @@ static void *find_in(context *cx, value library, value name) {
 }
 
 /* If none has it, the error is the first library's. */
-void *c_symbol_find(context *cx, value where, value name) {
+value c_library_with(context *cx, value where, value name) {
     if (!is_pair(where)) {
-        return find_in(cx, where != NIL ? where : FALSE_VALUE, name);
+        return where != NIL ? where : FALSE_VALUE;
     }
-    value first_error = ABSENT;
-    for (; is_pair(where); where = cdr(where)) {
-        void *address = find_in(cx, car(where), name);
-        if (address != NULL || !has_foreign_error(cx)) {
-            return address;
+    for (value rest = where; is_pair(rest); rest = cdr(rest)) {
+        EXPECT(is_c_library, car(rest), "a library");
+        if (find_in(cx, car(rest), name) != NULL) {
+            return car(rest);
         }
-        first_error = first_error != ABSENT ? first_error : cx->condition;
+        if (!has_foreign_error(cx) || !safepoint(cx)) {
+            return FAILED;
+        }
     }
-    fail_with(cx, first_error);
-    return NULL;
+    return car(where);
+}
+
+void *c_symbol_find(context *cx, value where, value name) {
+    const value library = c_library_with(cx, where, name);
+    return library != FAILED ? find_in(cx, library, name) : NULL;
 }
 
 LIGHT_PRIMITIVE(is_c_library, "(c-library? object)", "Whether the object is a shared library.") {

@@ -18,8 +18,11 @@ value make_c_library(context *cx, value name);
  * an earlier registration. */
 bool c_symbol_register(context *cx, const char *name, void *address);
 
-/* The address of the symbol `name` in a library, or in the first of a list of them that has it; or
- * in the process, for #f or an empty list. NULL, with a condition stored, if there is none. */
+/* Where to look for the symbol `name`: a library, or #f for the process. Of a list of libraries it
+ * is the first that has the symbol, or else the very first; an empty list means the process. */
+value c_library_with(context *cx, value where, value name);
+
+/* The symbol's address there. NULL, with a condition stored, if there is none. */
 void *c_symbol_find(context *cx, value where, value name);
 
 static inline bool is_c_library(value v) {

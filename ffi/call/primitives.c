@@ -20,10 +20,14 @@ typedef struct {
     size_t used; /* of the arguments */
 } found_symbol;
 
+static bool names_libraries(value v) {
+    return is_c_library(v) || v == FALSE_VALUE || v == NIL || is_pair(v);
+}
+
 /* Reads the arguments `[library] declaration`, and looks up the declared symbol. */
 static bool find_declared(context *cx, c_scope *scope, const value *args, size_t count,
                           c_declaration_kind kind, found_symbol *out) {
-    const size_t used = count > 1 && (is_c_library(args[0]) || args[0] == FALSE_VALUE) ? 2 : 1;
+    const size_t used = count > 1 && names_libraries(args[0]) ? 2 : 1;
     const c_declaration *declared = parse_c_symbol(cx, scope, args[used - 1]);
     if (declared == NULL) {
         return false;
@@ -39,9 +43,10 @@ static bool find_declared(context *cx, c_scope *scope, const value *args, size_t
         refuse_declaration(cx, declared);
         return false;
     }
-    const value library = used == 2 ? args[0] : FALSE_VALUE;
-    *out = (found_symbol){declared, library, c_symbol_find(cx, library, declared->meaning), used};
-    return out->address != NULL;
+    const value library = used == 2 ? c_library_with(cx, args[0], declared->meaning) : FALSE_VALUE;
+    void *address = library != FAILED ? c_symbol_find(cx, library, declared->meaning) : NULL;
+    *out = (found_symbol){declared, library, address, used};
+    return address != NULL;
 }
 
 static bool read_event_loop(context *cx, const value *options, size_t count) {
@@ -72,8 +77,7 @@ SCOPED_PRIMITIVE(
     c_function, "(c-function library-or-function more ...)",
     "(c-function [library] prototype ['event-loop])\n(c-function pointer ['event-loop])\n"
     "That C function, as a procedure. A declared name may stand for the prototype, and a callback "
-    "for "
-    "the pointer.") {
+    "for the pointer. Of a list of libraries, the first that has the function is used.") {
     if (is_c_pointer(args[0]) || is_callback(args[0]) || (count == 1 && args[0] == FALSE_VALUE)) {
         return read_event_loop(cx, args + 1, count - 1) ? function_at(cx, args[0], count > 1)
                                                         : FAILED;
@@ -90,8 +94,8 @@ SCOPED_PRIMITIVE(
     c_variable, "(c-variable library-or-variable [variable])",
     "(c-variable [library] \"declaration or declared name\") is a pointer to that C variable, or "
     "to its first element if it is an array.") {
-    if (count == 2 && args[0] != FALSE_VALUE) {
-        EXPECT(is_c_library, args[0], "a library");
+    if (count == 2) {
+        EXPECT(names_libraries, args[0], "a library");
     }
     found_symbol found;
     return find_declared(cx, scope, args, count, DECLARED_VARIABLE, &found)

@@ -4,6 +4,7 @@
 #include "ffi/data/bit-field.h"
 #include "ffi/data/string-cache.h"
 #include "ffi/types/member.h"
+#include "ffi/types/scope.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/recursion.h"
@@ -191,6 +192,24 @@ static bool to_floating(context *cx, const c_type *type, value v, scalar *raw) {
     return true;
 }
 
+static const c_layout *layout_from_header(const c_type *type) {
+    return type->scope != NULL && type->scope->is_header ? c_layout_of(type) : NULL;
+}
+
+/* Two headers may have read one struct with different feature macros, which rename its members:
+ * _GNU_SOURCE does that to fd_set. */
+static bool differ_only_in_names(const c_type *wanted, const c_type *given) {
+    const c_layout *a = layout_from_header(wanted);
+    const c_layout *b = layout_from_header(given);
+    bool same = a != NULL && b != NULL && wanted->name == given->name && a->size == b->size &&
+                a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++) {
+        same = a->members[i].offset == b->members[i].offset &&
+               c_types_alike(a->members[i].type, b->members[i].type);
+    }
+    return same;
+}
+
 bool c_points_alike(const c_type *wanted, const c_type *given) {
     if (wanted == given || wanted->form == C_VOID || given->form == C_VOID) {
         return true;
@@ -198,7 +217,8 @@ bool c_points_alike(const c_type *wanted, const c_type *given) {
     if (wanted->form == C_FUNCTION && given->form == C_FUNCTION) {
         return c_functions_agree(wanted, given);
     }
-    return (c_is_byte(wanted) && c_is_byte(given)) || c_types_alike(wanted, given);
+    return (c_is_byte(wanted) && c_is_byte(given)) || c_types_alike(wanted, given) ||
+           differ_only_in_names(wanted, given);
 }
 
 static bool string_address(context *cx, const c_type *type, value text, copy_keeper keeper,
@@ -242,9 +262,14 @@ static bool callback_address(context *cx, const c_type *type, value callback, vo
 
 bool c_address(context *cx, const c_type *type, value v, copy_keeper keeper, void **address) {
     if (is_c_pointer(v)) {
+        const c_type *given = as_c_pointer(v)->type;
         *address = as_c_pointer(v)->address;
-        return c_points_alike(c_pointee(type), c_pointee(as_c_pointer(v)->type)) ||
-               mismatch(cx, "a pointer of that type", type, v);
+        return c_points_alike(c_pointee(type), c_pointee(given)) ||
+               mismatch(cx,
+                        strcmp(type->spelling, given->spelling) != 0
+                            ? "a pointer of that type"
+                            : "a pointer of that type (two declarations of its name differ)",
+                        type, v);
     }
     if (v == FALSE_VALUE) {
         *address = NULL;

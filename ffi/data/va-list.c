@@ -29,15 +29,19 @@ static bool is_va_list(value v) {
     return is_c_pointer(v) && as_c_pointer(v)->type->target->form == C_VA_LIST;
 }
 
+/* One that is all zeroes, as from c-new, has never been started. */
 static va_list *list_of(context *cx, value v) {
-    if (!is_va_list(v)) {
+    static const char zeroes[sizeof(va_list)];
+    const c_pointer *pointer = is_va_list(v) ? as_c_pointer(v) : NULL;
+    if (pointer != NULL &&
+        !c_require_within(cx, &pointer->extent, pointer->address, sizeof(va_list))) {
+        return NULL;
+    }
+    if (pointer == NULL || memcmp(pointer->address, zeroes, sizeof zeroes) == 0) {
         wrong_type(cx, "a va_list that C has given", v);
         return NULL;
     }
-    const c_pointer *pointer = as_c_pointer(v);
-    return c_require_within(cx, &pointer->extent, pointer->address, sizeof(va_list))
-               ? (void *)pointer->address
-               : NULL;
+    return (void *)pointer->address;
 }
 
 void *c_va_list_word(context *cx, value list) {

@@ -27,14 +27,22 @@ static const c_scope *home_scope(const image_writer *out) {
 void save_c_scope(image_writer *out, value object) {
     const c_scope *scope = object_of(object);
     put(out, make_boolean(scope == home_scope(out)));
-    put(out, make_boolean(scope->is_header));
     put(out, scope->library);
 }
 
 value make_empty_c_scope(image_reader *in, stored_object stored) {
-    return object_value(is_true(stored.parts[0])
-                            ? c_scope_of(in->cx, in->home)
-                            : make_c_scope(in->cx, stored.parts[2], is_true(stored.parts[1])));
+    return object_value(is_true(stored.parts[0]) ? c_scope_of(in->cx, in->home)
+                                                 : make_c_scope(in->cx, stored.parts[1], false));
+}
+
+void save_c_header(image_writer *out, value object) {
+    const c_scope *header = object_of(object);
+    put(out, header->text);
+    put(out, header->expansions);
+}
+
+value read_c_header_again(image_reader *in, stored_object stored) {
+    return object_value(read_c_header(in->cx, stored.parts[0], stored.parts[1]));
 }
 
 /* ---- Saving the history ---- */
@@ -98,14 +106,10 @@ static bool is_header(value v) {
 static bool repeat_event(image_reader *in, c_scope *scope, intptr_t kind, value first,
                          value second) {
     context *cx = in->cx;
-    if ((kind == EVENT_DECLARATIONS || kind == EVENT_TYPE) && !scope->is_header &&
-        is_string(first)) {
+    if ((kind == EVENT_DECLARATIONS || kind == EVENT_TYPE) && is_string(first)) {
         return read_again(cx, scope, first, kind == EVENT_TYPE, is_true(second));
     }
-    if (kind == EVENT_HEADER && scope->is_header && is_bytevector(first) && is_bytevector(second)) {
-        return read_c_header(cx, scope, first, second) != FAILED;
-    }
-    if (kind == EVENT_INCLUDE && is_header(first) && is_string(second)) {
+    if (kind == EVENT_INCLUDE && is_header(first) && is_symbol(second)) {
         return scope_include(cx, scope, object_of(first), second);
     }
     if (kind == EVENT_BORROW && is_symbol(first) && is_c_scope(second)) {
@@ -118,6 +122,9 @@ value repeat_c_history(image_reader *in, stored_object stored) {
     for (const value *parts = stored.parts; parts < stored.parts + stored.count;
          parts += PARTS_PER_EVENT) {
         c_scope *scope = object_of(parts[0]);
+        if (scope->is_header) {
+            return damaged(in, "a header has a history");
+        }
         scope->is_replaying = true;
         const bool repeated =
             safepoint(in->cx) && repeat_event(in, scope, fixnum_of(parts[1]), parts[2], parts[3]);

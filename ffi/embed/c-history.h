@@ -1,5 +1,5 @@
 /* Saves the scopes of C names as their history, and makes them again by repeating that. These are
- * the functions of three kinds of object in foreign-kinds.c. */
+ * the functions of four kinds of object in foreign-kinds.c. */
 #ifndef FFI_EMBED_C_HISTORY_H
 #define FFI_EMBED_C_HISTORY_H
 
@@ -7,6 +7,9 @@
 
 void save_c_scope(image_writer *out, value object);
 value make_empty_c_scope(image_reader *in, stored_object stored);
+
+void save_c_header(image_writer *out, value object);
+value read_c_header_again(image_reader *in, stored_object stored);
 
 void save_c_history(image_writer *out, value object);
 value repeat_c_history(image_reader *in, stored_object stored);

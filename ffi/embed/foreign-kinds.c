@@ -51,6 +51,11 @@ static value make_from_origin(image_reader *in, stored_object stored) {
     return c_value_named_by(in->cx, stored.parts, stored.count);
 }
 
+static bool is_header(const image_writer *out __attribute__((unused)),
+                      const image_kind *kind __attribute__((unused)), value object) {
+    return ((const c_scope *)object_of(object))->is_header;
+}
+
 static bool is_scoped(const image_writer *out __attribute__((unused)),
                       const image_kind *kind __attribute__((unused)), value object) {
     return is_scoped_procedure(object);
@@ -161,7 +166,9 @@ const image_kind foreign_kinds[] = {
      .make = declare_texts_of_version_1},
     {CODE_C_HISTORY, .holds = HOLDS_NOTHING, .save = save_c_history, .shape = "(xn..)",
      .makers = ALL_PARTS, .make = repeat_c_history},
-    {CODE_C_SCOPE, .holds = KIND_C_SCOPE, .save = save_c_scope, .shape = "bbS", .makers = ALL_PARTS,
+    {CODE_C_HEADER, .holds = KIND_C_SCOPE, .accepts = is_header, .save = save_c_header,
+     .shape = "uu", .makers = ALL_PARTS, .make = read_c_header_again},
+    {CODE_C_SCOPE, .holds = KIND_C_SCOPE, .save = save_c_scope, .shape = "bS", .makers = ALL_PARTS,
      .make = make_empty_c_scope},
     {CODE_C_SCOPED_PROCEDURE, .holds = KIND_NATIVE, .accepts = is_scoped, .save = save_scoped,
      .shape = "px", .makers = ALL_PARTS, .make = make_scoped},

@@ -16,9 +16,10 @@
 /* The name without the prefix; or #f if it lacks that, or FAILED. */
 static value without_prefix(context *cx, value name, value prefix) {
     const string *whole = as_string(symbol_name(name));
-    const size_t length = as_string(prefix)->length;
-    return length < whole->length && memcmp(whole->characters, as_string(prefix)->characters,
-                                            length * sizeof(uint32_t)) == 0
+    const string *start = as_string(symbol_name(prefix));
+    const size_t length = start->length;
+    return length < whole->length &&
+                   memcmp(whole->characters, start->characters, length * sizeof(uint32_t)) == 0
                ? intern(cx, whole->characters + length, whole->length - length)
                : FALSE_VALUE;
 }
@@ -72,33 +73,15 @@ static bool is_constant_of(const c_declaration *declared, value v) {
            constants_agree(declared->meaning, v);
 }
 
-/* The declaration of a header's that gave the variable its present value, or NULL. */
-static const c_declaration *header_declaration_of(context *cx, value variable) {
+/* A program may have given the name another value since. */
+static const c_declaration *declaration_of_variable(context *cx, value variable) {
     const value contents = cell_value(variable);
-    const value home = slot_get(&resolve_cell(variable)->home);
     c_origin origin;
     if (find_origin(cx, contents, &origin)) {
         return origin.declaration;
     }
-    const c_scope *scope = is_environment(home) ? existing_c_scope(home) : NULL;
-    for (value rest = scope != NULL ? slot_get(&scope->includes) : NIL; rest != NIL;
-         rest = cdr(rest)) {
-        const c_declaration *named = declaration_in(cx, car(rest), as_cell(variable)->name);
-        if (named != NULL && is_constant_of(named, contents)) {
-            return named;
-        }
-    }
-    return NULL;
-}
-
-/* A program may have given the name another value since. */
-static const c_declaration *declaration_of_variable(context *cx, value variable) {
-    const value contents = cell_value(variable);
-    const c_declaration *named = header_declaration_of(cx, variable);
-    if (named != NULL) {
-        return named;
-    }
-    named = declaration_named(cx, slot_get(&resolve_cell(variable)->home), as_cell(variable)->name);
+    const c_declaration *named =
+        declaration_named(cx, slot_get(&resolve_cell(variable)->home), as_cell(variable)->name);
     if (named == NULL || contents == ABSENT) {
         return named;
     }
@@ -106,14 +89,6 @@ static const c_declaration *declaration_of_variable(context *cx, value variable)
                               (named->kind == DECLARED_FUNCTION && is_foreign_function(contents)) ||
                               (named->kind == DECLARED_VARIABLE && is_c_pointer(contents));
     return is_its_value ? named : NULL;
-}
-
-PRIMITIVE(
-    is_from_header, "(%from-c-header? environment binding)",
-    "Whether what %binding-at-use gave is the environment's own variable, with the value that a "
-    "header gave it.") {
-    return make_boolean(is_cell(args[1]) && slot_get(&resolve_cell(args[1])->home) == args[0] &&
-                        header_declaration_of(cx, args[1]) != NULL);
 }
 
 static value text_or_failure(context *cx, const char *text) {

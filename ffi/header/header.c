@@ -5,7 +5,10 @@
 #include "ffi/header/macros.h"
 #include "ffi/header/recover.h"
 #include "ffi/parse/top-level.h"
+#include "ffi/types/roots.h"
 #include "runtime/value/pair.h"
+
+#include <string.h>
 
 static void read_declarations(c_reader *in) {
     for (bool more = true; more;) {
@@ -30,17 +33,42 @@ static value only_own(context *cx, value text, value declared) {
     return going ? own.head : FAILED;
 }
 
-value read_c_header(context *cx, c_scope *scope, value text, value expansions) {
-    if (!check_target(cx, text)) {
-        return FAILED;
+static const c_scope *read_anew(context *cx, value text, value expansions) {
+    c_scope *scope = check_target(cx, text) ? make_c_scope(cx, FALSE_VALUE, true) : NULL;
+    if (scope == NULL) {
+        return NULL;
     }
+    slot_set(&scope->text, text);
+    slot_set(&scope->expansions, expansions);
     c_reader in = open_reader(cx, scope, text);
     read_declarations(&in);
     declare_macros(&in, expansions);
-    if (in.failed) {
-        return report_failure(&in);
+    const value names =
+        in.failed ? report_failure(&in) : names_in_order(cx, only_own(cx, text, in.declared));
+    if (names == FAILED) {
+        return NULL;
     }
-    return scope_note_event(cx, scope, EVENT_HEADER, text, expansions)
-               ? names_in_order(cx, only_own(cx, text, in.declared))
-               : FAILED;
+    slot_set(&scope->own_names, names);
+    return scope;
+}
+
+static bool has_same_bytes(value a, value b) {
+    return as_bytevector(a)->length == as_bytevector(b)->length &&
+           memcmp(as_bytevector(a)->bytes, as_bytevector(b)->bytes, as_bytevector(a)->length) == 0;
+}
+
+const c_scope *read_c_header(context *cx, value text, value expansions) {
+    const value scopes = root_weak_table(cx, ROOT_C_SCOPES, WEAK_KEYS);
+    if (scopes == FAILED) {
+        return NULL;
+    }
+    entry_walk each = walk_entries(scopes);
+    while (next_entry(cx, &each)) {
+        const c_scope *known = object_of(each.key);
+        if (is_true(slot_get(&known->own_names)) && has_same_bytes(known->text, text) &&
+            has_same_bytes(known->expansions, expansions)) {
+            return known;
+        }
+    }
+    return each.interrupted ? NULL : read_anew(cx, text, expansions);
 }

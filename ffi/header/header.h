@@ -5,8 +5,8 @@
 #include "ffi/types/scope.h"
 
 /* `text` and `expansions` are the bytevectors from the two runs of the preprocessor; see macros.h.
- * What cannot be read is declared with a problem. It returns the names of the library's own
- * constants, functions and variables, each once; or FAILED. */
-value read_c_header(context *cx, c_scope *scope, value text, value expansions);
+ * What cannot be read is declared with a problem. The same texts give the same scope, while that is
+ * in use. It returns NULL after a failure. */
+const c_scope *read_c_header(context *cx, value text, value expansions);
 
 #endif

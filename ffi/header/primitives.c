@@ -19,17 +19,16 @@ PRIMITIVE(c_macro_probes, "(%c-macro-probes text)",
 
 PRIMITIVE(c_include, "(%c-include environment prefix text expansions)",
           "Reads a header from the output of the preprocessor's two runs, and gives the "
-          "environment its C "
-          "names. Returns the list of the header and the names that are the library's own.") {
+          "environment its C names. Returns the list of the header and the names that are the "
+          "library's own.") {
     EXPECT(is_environment, args[0], "an environment");
-    EXPECT(is_string, args[1], "a string");
+    EXPECT(is_symbol, args[1], "a symbol");
     EXPECT(is_bytevector, args[2], "a bytevector");
     EXPECT(is_bytevector, args[3], "a bytevector");
     c_scope *scope = c_scope_of(cx, args[0]);
-    c_scope *header = scope != NULL ? make_c_scope(cx, FALSE_VALUE, true) : NULL;
-    const value names = header != NULL ? read_c_header(cx, header, args[2], args[3]) : FAILED;
-    return names != FAILED && scope_include(cx, scope, header, args[1])
-               ? cons(cx, object_value(header), names)
+    const c_scope *header = scope != NULL ? read_c_header(cx, args[2], args[3]) : NULL;
+    return header != NULL && scope_include(cx, scope, header, args[1])
+               ? cons(cx, object_value(header), header->own_names)
                : FAILED;
 }
 

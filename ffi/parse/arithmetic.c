@@ -58,7 +58,8 @@ static c_constant cast_to_integer(c_reader *in, size_t offset, const c_type *typ
     } else if (a.kind != CONSTANT_INTEGER && a.kind != CONSTANT_POINTER) {
         return refuse_operand(in, offset);
     }
-    return integer_constant(c_wrap(type, a.bits), !type->is_signed && type->size >= sizeof(int),
+    const bool is_unsigned = !type->is_signed || type->is_unsigned_enum;
+    return integer_constant(c_wrap(type, a.bits), is_unsigned && type->size >= sizeof(int),
                             type->size > sizeof(int));
 }
 

@@ -206,6 +206,22 @@ static const c_type *apply_step(context *cx, const derivation *step, const c_spe
     return function;
 }
 
+/* The function, or the pointer to one, that a typedef has named; with another calling convention.
+ */
+static const c_type *with_other_convention(context *cx, const c_type *type) {
+    const c_type *function = c_is_function_pointer(type) ? type->target : type;
+    if (function->form != C_FUNCTION || function->has_other_convention) {
+        return type;
+    }
+    c_type *other = c_function_of(cx, function->target, function->parameters, function->length,
+                                  function->variadic);
+    if (other == NULL) {
+        return NULL;
+    }
+    other->has_other_convention = true;
+    return function == type ? other : c_pointer_to(cx, other, false);
+}
+
 static bool read_derived(c_reader *in, const c_specified *base, bool is_parameter,
                          c_specified *out) {
     const size_t start = in->token.start;
@@ -220,6 +236,9 @@ static bool read_derived(c_reader *in, const c_specified *base, bool is_paramete
     derived->source = excerpt_from(in, derived->source.start, derived->source.name);
     derived->is_transparent |= out->attributes.is_transparent;
     derived->type = resize_type(in, start, derived->type, &out->attributes);
+    if (derived->type != NULL && out->attributes.has_other_convention) {
+        derived->type = checked_type(in, start, with_other_convention(in->cx, derived->type));
+    }
     for (; derived->type != NULL && d.steps != NIL; d.steps = cdr(d.steps)) {
         const derivation *step = (const derivation *)car(d.steps);
         derived->type = checked_type(in, step->offset, apply_step(in->cx, step, out));

@@ -1,5 +1,6 @@
 /* Reads an enumeration. Its type is the first of int, unsigned and the 64-bit types in which all
- * its values fit; or if it is packed, the smallest such type. */
+ * its values fit; or if it is packed, the smallest such type. As in GCC, an enumerator that no int
+ * can hold has that type too. */
 #include "ffi/parse/enum.h"
 
 #include "ffi/parse/attribute.h"
@@ -9,10 +10,12 @@
 #include "ffi/types/declare.h"
 #include "ffi/types/lookup.h"
 #include "ffi/types/scalar.h"
+#include "runtime/value/pair.h"
 
 typedef struct {
     int64_t lowest;
     uint64_t highest;
+    value large; /* the list of the enumerators that no int can hold */
 } extent;
 
 static bool fits(extent values, size_t size, bool is_signed) {
@@ -31,10 +34,18 @@ static const c_type *type_for_range(context *cx, extent values, bool is_packed) 
     return c_integer_of_size(cx, size, values.lowest < 0);
 }
 
+static bool fits_int(c_constant number) {
+    return is_negative_constant(number) ? (int64_t)number.bits >= INT32_MIN
+                                        : number.bits <= INT32_MAX;
+}
+
 static c_constant as_enumerator(c_constant number) {
-    const bool negative = is_negative_constant(number);
-    const bool fits_int = negative ? (int64_t)number.bits >= INT32_MIN : number.bits <= INT32_MAX;
-    return fits_int ? integer_constant(number.bits, false, false) : number;
+    return fits_int(number) ? integer_constant(number.bits, false, false) : number;
+}
+
+static c_constant successor(c_constant number) {
+    const bool stays_narrow = number.is_unsigned && !number.wide && number.bits < UINT32_MAX;
+    return integer_constant(number.bits + 1, number.is_unsigned, !stays_narrow);
 }
 
 /* Returns its value. */
@@ -53,18 +64,23 @@ static c_constant read_enumerator(c_reader *in, c_constant number) {
 }
 
 static extent read_enumerators(c_reader *in) {
-    extent values = {0, 0};
+    extent values = {0, 0, NIL};
     c_constant number = integer_constant(0, false, true);
     read_defines(in);
     do {
+        const c_token name = in->token;
         number = read_enumerator(in, number);
+        if (!in->failed && !fits_int(number)) {
+            values.large = cons(in->cx, name.name, values.large);
+            check_at(in, name.start, values.large != FAILED);
+        }
         if (is_negative_constant(number)) {
             values.lowest =
                 (int64_t)number.bits < values.lowest ? (int64_t)number.bits : values.lowest;
         } else {
             values.highest = number.bits > values.highest ? number.bits : values.highest;
         }
-        number = integer_constant(number.bits + 1, number.is_unsigned, true);
+        number = successor(number);
         read_defines(in);
         if (!accept_token(in, ',')) {
             break;
@@ -143,5 +159,10 @@ const c_type *read_enum(c_reader *in) {
         return NULL;
     }
     type->is_unsigned_enum = fixed == NULL && values.lowest == 0;
+    for (value rest = values.large; fixed == NULL && rest != NIL; rest = cdr(rest)) {
+        if (!check_at(in, start, scope_retype_constant(in->cx, in->scope, car(rest), integer))) {
+            return NULL;
+        }
+    }
     return tagged ? define_tag(in, type, key, excerpt_from(in, start, tag.start)) : type;
 }

@@ -15,6 +15,11 @@
 #define DECIMAL_DIGITS "0123456789"
 #define HEX_DIGITS DECIMAL_DIGITS "abcdefABCDEF"
 
+static c_constant with_type(c_reader *in, c_constant number, const char *name) {
+    const c_type *type = checked_type(in, in->token.start, c_scalar(in->cx, name));
+    return type != NULL ? cast_constant(in, in->token.start, type, number) : number;
+}
+
 /* ---- Numbers ---- */
 
 static c_constant read_integer(c_reader *in, const char *text) {
@@ -69,7 +74,9 @@ static c_constant read_floating(c_reader *in, const char *text, bool is_hex) {
     if (errno == ERANGE && (real == 0 || isinf(real))) {
         refuse_at(in, in->token.start, "%s is beyond the range of a flonum", text);
     }
-    return floating_constant(real, !is_float);
+    const c_constant number = floating_constant(real, !is_float);
+    return is_among(suffix, strlen(suffix), " l L ") ? with_type(in, number, "long double")
+                                                     : number;
 }
 
 c_constant read_number_literal(c_reader *in) {
@@ -155,9 +162,14 @@ c_constant read_character_literal(c_reader *in) {
     if (count == 0 || count > (text.is_wide ? 1 : sizeof code)) {
         refuse_token(in, "one character");
     }
+    const char prefix = in->at.text[in->token.start];
+    const char *wide_type = prefix == 'u' ? "uint16_t" : prefix == 'U' ? "uint32_t" : "wchar_t";
+    const c_constant number =
+        text.is_wide
+            ? with_type(in, integer_constant(code, true, false), wide_type)
+            : integer_constant(count == 1 ? (uint64_t)(int64_t)(char)code : code, false, false);
     advance_token(in);
-    return integer_constant(count == 1 && !text.is_wide ? (uint64_t)(int64_t)(char)code : code,
-                            false, false);
+    return number;
 }
 
 static void append_quotation(c_reader *in, quotation text, byte_buffer *bytes) {

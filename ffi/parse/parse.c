@@ -53,7 +53,7 @@ static const c_declaration *read_lone_declarator(c_reader *in) {
         return NULL;
     }
     accept_token(in, ';');
-    describe_symbol(&lone);
+    describe_symbol(in->scope, &lone);
     return expect_token(in, TOKEN_END, "the end of the type")
                ? copy_declaration(in->cx, &lone.declared)
                : NULL;

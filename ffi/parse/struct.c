@@ -80,6 +80,9 @@ static const c_layout *read_body(c_reader *in, int keyword, c_attributes *attrib
         }
     }
     in->depth--;
+    if (in->has_storage_order) {
+        refuse_at(in, start, "#pragma scalar_storage_order is not supported");
+    }
     body->form = keyword == TOKEN_STRUCT ? C_STRUCT : C_UNION;
     body->scope = in->scope;
     body->packing = in->packing.most;

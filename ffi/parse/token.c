@@ -171,6 +171,9 @@ static int read_directive(c_reader *in) {
         scan(in);
         if (token_is_among(in, " pack ")) {
             read_pack_pragma(in);
+        } else if (token_is_among(in, " scalar_storage_order ")) {
+            scan(in);
+            in->has_storage_order = !token_is_among(in, " default ");
         }
     } else if (token_is_among(in, " include ")) {
         in->met_include = true;

@@ -45,6 +45,7 @@ typedef struct c_reader {
     size_t previous_end; /* of the token before */
     c_attributes pending;
     c_packing packing;
+    bool has_storage_order; /* a pragma has given structs a byte order of their own */
 
     bool failed;
     const char *problem; /* why, if that is the text's fault; otherwise a condition is stored */

@@ -24,12 +24,18 @@ c_reader open_reader(context *cx, c_scope *scope, value text) {
                       .read_annotation = read_annotation};
 }
 
-void describe_symbol(c_specified *symbol) {
+/* As in C, a later declaration means the symbol that an assembler name or a macro has chosen. */
+static value symbol_for(const c_scope *scope, value name) {
+    const c_declaration *earlier = scope_find_included(scope, name);
+    return earlier != NULL && has_symbol(earlier) ? earlier->meaning : name;
+}
+
+void describe_symbol(const c_scope *scope, c_specified *symbol) {
     c_declaration *declared = &symbol->declared;
     const bool is_function = declared->type->form == C_FUNCTION;
     declared->kind = is_function ? DECLARED_FUNCTION : DECLARED_VARIABLE;
-    declared->meaning =
-        symbol->attributes.label != NULL ? symbol->attributes.label : declared->name;
+    declared->meaning = symbol->attributes.label != NULL ? symbol->attributes.label
+                                                         : symbol_for(scope, declared->name);
     if (symbol->is_static) {
         declared->problem = declared->is_inline
                                 ? "is a static inline function, so no library has it"
@@ -84,7 +90,7 @@ static bool declare_one(c_reader *in, const c_specified *base) {
         one.declared.kind = DECLARED_TYPE;
         align_type(in, &one);
     } else {
-        describe_symbol(&one);
+        describe_symbol(in->scope, &one);
     }
     if (in->token.kind == '=' && one.declared.kind == DECLARED_VARIABLE) {
         read_initializer(in, &one);

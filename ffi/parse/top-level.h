@@ -19,6 +19,6 @@ value report_failure(const c_reader *in);
 value names_in_order(context *cx, value declared);
 
 /* Makes a declarator that has a name into the declaration of a function or a variable. */
-void describe_symbol(c_specified *symbol);
+void describe_symbol(const c_scope *scope, c_specified *symbol);
 
 #endif

@@ -46,6 +46,11 @@ static inline bool is_type_declaration(const c_declaration *declaration) {
     return declaration != NULL && declaration->kind == DECLARED_TYPE;
 }
 
+static inline bool has_symbol(const c_declaration *declaration) {
+    return declaration->type != NULL &&
+           (declaration->kind == DECLARED_FUNCTION || declaration->kind == DECLARED_VARIABLE);
+}
+
 static inline bool has_scheme_value(const c_declaration *declaration) {
     return declaration->kind == DECLARED_CONSTANT || declaration->kind == DECLARED_FUNCTION ||
            declaration->kind == DECLARED_VARIABLE;

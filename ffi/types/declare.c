@@ -29,13 +29,8 @@ static const c_declaration *conflict(context *cx, const c_declaration *earlier) 
     return NULL;
 }
 
-static bool has_symbol(const c_declaration *declaration) {
-    return declaration->type != NULL &&
-           (declaration->kind == DECLARED_FUNCTION || declaration->kind == DECLARED_VARIABLE);
-}
-
-/* As in C, a later declaration keeps an earlier one's assembler name, and its being static. It may
- * differ in const, which decides whether a char * is read as a string. */
+/* As in C, a later declaration keeps an earlier one's being static. It may differ in const, which
+ * decides whether a char * is read as a string. */
 static const c_declaration *redeclare(context *cx, const c_declaration *earlier,
                                       c_declaration *later) {
     const bool agree = declarations_agree(earlier, later);
@@ -45,9 +40,8 @@ static const c_declaration *redeclare(context *cx, const c_declaration *earlier,
     if (agree && !has_symbol(later)) {
         return earlier;
     }
-    if (has_symbol(earlier) && has_symbol(later) && later->meaning == later->name) {
-        later->meaning = earlier->meaning;
-        later->problem = later->problem != NULL ? later->problem : earlier->problem;
+    if (has_symbol(earlier) && has_symbol(later) && later->problem == NULL) {
+        later->problem = earlier->problem;
     }
     return table_set(cx, later->scope->tables.names, later->name, object_value(later)) ? later
                                                                                        : NULL;
@@ -86,6 +80,14 @@ const c_declaration *scope_declare(context *cx, c_scope *scope, const c_declarat
     const bool shared = share_declaration(cx, scope, fresh);
     cx->world->c_scope_changes++;
     return shared ? fresh : NULL;
+}
+
+bool scope_retype_constant(context *cx, c_scope *scope, value name, const c_type *type) {
+    c_declaration *copy = copy_declaration(cx, scope_find_own(scope, name));
+    if (copy != NULL) {
+        copy->type = type;
+    }
+    return table_set(cx, scope->tables.names, name, object_value(copy));
 }
 
 const c_type *scope_tagged_type(context *cx, c_scope *scope, c_form form, value tag,

@@ -9,6 +9,9 @@
  */
 const c_declaration *scope_declare(context *cx, c_scope *scope, const c_declaration *declaration);
 
+/* Gives one of the scope's own constants another type, which must hold its value. */
+bool scope_retype_constant(context *cx, c_scope *scope, value name, const c_type *type);
+
 /* The struct or union that the scope has under `tag`, which it need not have defined. `spelling` is
  * for a new one. */
 const c_type *scope_tagged_type(context *cx, c_scope *scope, c_form form, value tag,

@@ -71,7 +71,7 @@ bool share_declaration(context *cx, const c_scope *owner, const c_declaration *d
 }
 
 /* A header's empty macros are not shared, since they would hide words from the text of others. */
-bool scope_include(context *cx, c_scope *scope, const c_scope *header, value prefix) {
+static bool share_header(context *cx, const c_scope *scope, const c_scope *header) {
     entry_walk each = walk_entries(header->tables.names);
     while (next_entry(cx, &each)) {
         const c_declaration *declaration = object_of(each.item);
@@ -79,8 +79,16 @@ bool scope_include(context *cx, c_scope *scope, const c_scope *header, value pre
             return false;
         }
     }
-    return !each.interrupted &&
-           scope_note_event(cx, scope, EVENT_INCLUDE, object_value(header), prefix);
+    return !each.interrupted;
+}
+
+bool scope_include(context *cx, c_scope *scope, const c_scope *header, value prefix) {
+    value rest = slot_get(&scope->includes);
+    while (rest != NIL && car(car(rest)) != object_value(header)) {
+        rest = cdr(rest);
+    }
+    return (rest != NIL || share_header(cx, scope, header)) &&
+           scope_note_include(cx, scope, header, prefix);
 }
 
 /* ---- Choosing ---- */

@@ -19,7 +19,7 @@ bool share_declaration(context *cx, const c_scope *owner, const c_declaration *d
 /* The shared declaration of the name, whether or not others differ from it; or NULL. */
 const c_declaration *first_shared_declaration(const context *cx, value name);
 
-/* Gives the scope the names of a header's scope, and shares them. `prefix` is a string. */
+/* Gives the scope the names of a header's scope, and shares them. `prefix` is a symbol. */
 bool scope_include(context *cx, c_scope *scope, const c_scope *header, value prefix);
 
 /* Returns false, with a condition that says why, if the type has no size. A struct that its own

@@ -25,7 +25,7 @@ c_scope *make_c_scope(context *cx, value key, bool is_header) {
     if (scope == NULL || !make_tables(cx, &scope->tables)) {
         return NULL;
     }
-    scope->environment = FALSE_VALUE;
+    scope->environment = scope->text = scope->expansions = scope->own_names = FALSE_VALUE;
     scope->library = key;
     scope->includes = scope->history = NIL;
     scope->is_header = is_header;
@@ -88,14 +88,32 @@ static bool push(context *cx, value *list, value item) {
     return true;
 }
 
-bool scope_note_event(context *cx, c_scope *scope, c_event_kind kind, value first, value second) {
+static bool note_event(context *cx, c_scope *scope, c_event_kind kind, value first, value second) {
     c_event *event = allocate_object(cx, KIND_INTERNAL, sizeof(c_event));
-    if (event == NULL ||
-        (kind == EVENT_INCLUDE && !push(cx, &scope->includes, cons(cx, first, second)))) {
+    if (event == NULL) {
         return false;
     }
     *event = (c_event){event->header, ++cx->world->c_scope_changes, scope, kind, {first, second}};
     return push(cx, &scope->history, object_value(event));
+}
+
+static value with_include_first(context *cx, value includes, value header, value prefix) {
+    list_builder all = EMPTY_LIST_BUILDER;
+    bool going = list_add(cx, &all, cons(cx, header, prefix));
+    for (; going && includes != NIL; includes = cdr(includes)) {
+        going = (car(car(includes)) == header && cdr(car(includes)) == prefix) ||
+                list_add(cx, &all, car(includes));
+    }
+    return going ? all.head : FAILED;
+}
+
+bool scope_note_include(context *cx, c_scope *scope, const c_scope *header, value prefix) {
+    value before, after;
+    do {
+        before = slot_get(&scope->includes);
+        after = with_include_first(cx, before, object_value(header), prefix);
+    } while (after != FAILED && !slot_replace(&scope->includes, before, after));
+    return after != FAILED && note_event(cx, scope, EVENT_INCLUDE, object_value(header), prefix);
 }
 
 /* A text that was read without error can add nothing when it is read again, so it is noted once.
@@ -106,6 +124,6 @@ bool scope_note_text(context *cx, c_scope *scope, c_event_kind kind, value text,
     if (earlier == FAILED || earlier == TRUE_VALUE || earlier == make_boolean(is_whole)) {
         return earlier != FAILED;
     }
-    return scope_note_event(cx, scope, kind, key, make_boolean(is_whole)) &&
+    return note_event(cx, scope, kind, key, make_boolean(is_whole)) &&
            table_set(cx, scope->tables.noted, key, make_boolean(is_whole));
 }

@@ -21,9 +21,11 @@ struct c_scope {
     value
         environment; /* a weak reference, or #f: shared names must not keep an environment alive */
     value library;   /* the key of that environment's library, or #f */
-    value includes;  /* a list of (header's scope . prefix of its Scheme names), latest first */
+    value includes;  /* a list of (header's scope . the prefix, a symbol), latest first */
     value history;   /* a list of c_events, latest first */
-    bool is_header;  /* it takes no name from any other scope */
+    bool is_header;  /* it takes no name from any other scope, and has no history */
+    value text, expansions; /* a header's: what it was read from; see ffi/header/header.h */
+    value own_names; /* a header's, once it is read: the list of the library's own names; or #f */
     _Atomic bool is_replaying; /* an image is making it again, and has given it its lenders */
 };
 
@@ -45,15 +47,17 @@ const c_declaration *scope_find_own(const c_scope *scope, value name);
 /* The same, or else one of the latest of its headers that has the name. */
 const c_declaration *scope_find_included(const c_scope *scope, value name);
 
+/* Makes the header the latest of the scope's `includes`, in which it stands once for each prefix.
+ */
+bool scope_note_include(context *cx, c_scope *scope, const c_scope *header, value prefix);
+
 /* The *history* is what has made the scopes what they are, so that an image can make them again.
  * The numbers are those of the image format. */
 typedef enum {
     EVENT_DECLARATIONS = 0, /* a text, as a symbol; whether it was read without error */
     EVENT_TYPE = 1,         /* the same, for a lone type that defines something */
-    EVENT_HEADER = 2,       /* a header's text, and its macros' expansions, as bytevectors */
-    EVENT_INCLUDE = 3,      /* a header's scope, and the prefix */
-    EVENT_BORROW = 4,       /* a name, and its lender; these are made from `lenders` */
-    EVENT_KIND_COUNT
+    EVENT_INCLUDE = 2,      /* a header's scope, and the prefix */
+    EVENT_BORROW = 3,       /* a name, and its lender; these are made from `lenders` */
 } c_event_kind;
 
 typedef struct {
@@ -63,8 +67,6 @@ typedef struct {
     c_event_kind kind;
     value parts[2];
 } c_event;
-
-bool scope_note_event(context *cx, c_scope *scope, c_event_kind kind, value first, value second);
 
 /* Notes a string that has been read, unless it has nothing more to add. */
 bool scope_note_text(context *cx, c_scope *scope, c_event_kind kind, value text, bool is_whole);

@@ -152,7 +152,7 @@ static bool add_members(context *cx, byte_buffer *elements, const c_type *type) 
     for (size_t i = 0; i < layout->count; i++) {
         const c_type *member = layout->members[i].type;
         if (c_size(member) == 0) {
-            return cannot_pass(cx, type, "it has a flexible array member");
+            return cannot_pass(cx, type, "it has a flexible array member, or an empty one");
         }
         const c_type *element = member;
         while (element->form == C_ARRAY) {

@@ -68,8 +68,9 @@ struct c_type {
     bool variadic;             /* a function ends with ... */
     bool has_other_convention; /* a function is not called in the default way */
     bool anonymous;            /* a struct or union is known by its members alone */
-    bool is_unsigned_enum;     /* it has no negative value, so a bit-field of it is unsigned */
-    unsigned char first_bit;   /* of a bit-field, within its first byte */
+    bool
+        is_unsigned_enum; /* it has no negative value, so it is unsigned in a bit-field or a cast */
+    unsigned char first_bit; /* of a bit-field, within its first byte */
     unsigned depth;
     size_t size, alignment; /* read them with c_size and c_alignment */
     int64_t minimum;        /* of an integer or a bool */

@@ -26,7 +26,8 @@ bool add_entry(expander *x, body *into, value variable, finisher *finish, value 
 }
 
 static bool bind_locally(expander *x, body *into, value form, value identifier, value binding) {
-    if (scope_get(into->scope, identifier) != ABSENT) {
+    const value earlier = scope_get(into->scope, identifier);
+    if (earlier != ABSENT && map_get(&x->defaults, earlier) == ABSENT) {
         syntax_error(x, head(form), "this body already defines", identifier);
         return false;
     }
@@ -59,6 +60,21 @@ value declare_variable(expander *x, body *into, value form, value identifier) {
     }
     const value variable = build_variable(x, identifier, x->where);
     return bind_locally(x, into, form, identifier, variable) ? variable : FAILED;
+}
+
+value declare_default(expander *x, body *into, value form, value identifier) {
+    const meaning found = resolve(x->cx, identifier, into->scope);
+    if (found.binding != ABSENT && !is_default_of(found.binding, found.home) &&
+        map_get(&x->defaults, found.binding) == ABSENT) {
+        return found.binding != FAILED ? FALSE_VALUE : FAILED;
+    }
+    const value variable = declare_variable(x, into, form, identifier);
+    if (is_cell(variable)) {
+        resolve_cell(variable)->is_default = true;
+        return variable;
+    }
+    return variable != FAILED && map_set(x->cx, &x->defaults, variable, TRUE_VALUE) ? variable
+                                                                                    : FAILED;
 }
 
 bool declare_keyword(expander *x, body *into, value form, value identifier, value keyword) {

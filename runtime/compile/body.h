@@ -26,6 +26,11 @@ bool scan_forms(expander *x, value list, body *into);
 value declare_variable(expander *x, body *into, value form, value identifier);
 bool declare_keyword(expander *x, body *into, value form, value identifier, value keyword);
 
+/* The same, for a *default definition*, such as define-c makes of a header's name. It gives way to
+ * any other meaning of the name: if there is one already, this returns #f, and a later definition
+ * or import is no error. */
+value declare_default(expander *x, body *into, value form, value identifier);
+
 /* A variable of the body that no code can name. */
 value declare_temporary(expander *x, body *into, const char *name);
 

@@ -1,4 +1,4 @@
-/* The definitions of variables: define and define-values. */
+/* The definitions of variables: define, define-values and %define-default. */
 #include "runtime/compile/forms.h"
 #include "runtime/compile/lambda-forms.h"
 
@@ -51,6 +51,13 @@ static bool scan_define(expander *x, value form, body *into) {
     const value init = tail(tail(form));
     return init != NIL ? add_entry(x, into, variable, expand, init)
                        : add_entry(x, into, variable, NULL, build_constant(x, UNSPECIFIED));
+}
+
+static bool scan_define_default(expander *x, value form, body *into) {
+    const value identifier = identifier_in(x, form, tail(form));
+    const value variable =
+        identifier != FAILED ? declare_default(x, into, form, identifier) : FAILED;
+    return variable == FALSE_VALUE || add_entry(x, into, variable, expand, tail(tail(form)));
 }
 
 /* `code` is (form . formals). Yields a vector of the values, one for each of the formals. */
@@ -107,6 +114,9 @@ const core_syntax definition_forms[] = {
     {"define", "variable expression",
      "Defines a variable. (define (name . formals) body ...) defines a procedure.", 1, ANY_NUMBER,
      .scan = scan_define},
+    {"%define-default", "variable expression",
+     "Defines a variable, unless the name has a meaning that did not come from this form.", 2, 2,
+     .scan = scan_define_default},
     {"define-values", "formals expression",
      "Defines a variable for each of the expression's values.", 2, 2, .scan = scan_define_values},
     {0},

@@ -66,13 +66,22 @@ value own_cell(context *cx, value environment, value identifier) {
 value define_cell(context *cx, value environment, value identifier) {
     const value shadowed = environment_lookup(cx, environment, identifier);
     const value own = shadowed == FAILED ? FAILED : own_cell(cx, environment, identifier);
-    if (own == FAILED || own == shadowed) {
+    if (own == FAILED) {
+        return FAILED;
+    }
+    resolve_cell(own)->is_default = false;
+    if (own == shadowed) {
         return own;
     }
     if (is_cell(shadowed)) {
         set_cell_value(own, cell_value(shadowed));
     }
     return environment_bind(cx, environment, identifier, own) ? own : FAILED;
+}
+
+bool is_default_of(value binding, value environment) {
+    return is_cell(binding) && resolve_cell(binding)->is_default &&
+           slot_get(&resolve_cell(binding)->home) == environment;
 }
 
 value cell_to_use(context *cx, value environment, value identifier, value found) {

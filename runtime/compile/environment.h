@@ -59,6 +59,9 @@ value own_cell(context *cx, value environment, value identifier);
  * cell starts with that variable's value. */
 value define_cell(context *cx, value environment, value identifier);
 
+/* Whether the binding is the environment's own cell, and has only a default definition. */
+bool is_default_of(value binding, value environment);
+
 /* The cell that code should use for an identifier that is bound to `found`. */
 value cell_to_use(context *cx, value environment, value identifier, value found);
 

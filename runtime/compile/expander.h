@@ -30,6 +30,7 @@ struct expander {
     size_t own_references; /* so far, to top-level variables that are not imported */
     body *scanning;        /* the top level whose define-syntax is being expanded, or NULL */
     map assigned;          /* the cells that built-in code assigns */
+    map defaults;          /* the local variables that have a default definition */
     map include_depths;    /* by the name of each included file */
 };
 

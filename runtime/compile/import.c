@@ -174,7 +174,8 @@ static bool is_top_level_syntax(const context *cx, value binding) {
 
 static bool check_agreement(expander *x, value environment, value name, value binding) {
     const value before = environment_lookup(x->cx, environment, name);
-    if (before == ABSENT || before == FAILED || is_top_level_syntax(x->cx, before)) {
+    if (before == ABSENT || before == FAILED || is_top_level_syntax(x->cx, before) ||
+        is_default_of(before, environment)) {
         return before != FAILED;
     }
     const value now = force_binding(x->cx, binding);

@@ -158,6 +158,7 @@ void copy_definition(value to, value from) {
         redefine_macro(to, from);
     } else if (cell_value(from) != ABSENT) {
         set_cell_value(to, cell_value(from));
+        resolve_cell(to)->is_default = resolve_cell(from)->is_default;
     }
 }
 

@@ -73,13 +73,7 @@ PRIMITIVE(
     return cons(cx, self->home, self->file);
 }
 
-PRIMITIVE(
-    binding_at_use, "(%binding-at-use compare name)",
-    "The cell that the name has at the macro's use that compare serves; #t if it means something "
-    "else there, and #f if nothing.") {
-    EXPECT(is_comparer, args[0], "a transformer's compare");
-    EXPECT(is_identifier, args[1], "an identifier");
-    const value binding =
-        resolve(cx, args[1], ((const use_procedure *)object_of(args[0]))->scope).binding;
-    return binding == FAILED || is_cell(binding) ? binding : make_boolean(binding != ABSENT);
+PRIMITIVE(identifier_name, "(%identifier-name object)",
+          "The symbol of an identifier, which a macro may have renamed; or #f for anything else.") {
+    return is_identifier(args[0]) ? name_of(args[0]) : FALSE_VALUE;
 }

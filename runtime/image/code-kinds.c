@@ -67,7 +67,13 @@ static bool fill_cell(image_reader *in __attribute__((unused)), value object,
                       stored_object stored) {
     as_cell(object)->home = stored.parts[1];
     as_cell(object)->contents = stored.parts[2];
+    as_cell(object)->is_default = stored.kind->code == CODE_DEFAULT_CELL;
     return true;
+}
+
+static bool is_default_cell(const image_writer *out __attribute__((unused)),
+                            const image_kind *kind __attribute__((unused)), value object) {
+    return as_cell(object)->is_default;
 }
 
 #define NODE_KIND(name, parts)                                                  \
@@ -93,6 +99,8 @@ const image_kind code_kinds[] = {
     NODE_KIND(AND, "e(e)"),
     {CODE_LAMBDA, NODE_LAMBDA, KIND_NODE, has_type, save_lambda, .shape = "TnnSTWFeV(v)",
      .makers = ALL_PARTS, .make = make_lambda},
+    {CODE_DEFAULT_CELL, .holds = KIND_CELL, .accepts = is_default_cell, .save = save_cell,
+     .shape = "sW?", .makers = 1, .make = make_empty_cell, .fill = fill_cell},
     {CODE_CELL, .holds = KIND_CELL, .save = save_cell, .shape = "sW?", .makers = 1,
      .make = make_empty_cell, .fill = fill_cell},
     {0},

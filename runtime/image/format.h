@@ -40,6 +40,7 @@ typedef enum {
     CODE_CHANNEL = 29,
     CODE_ATOMIC_BOX = 30,
 
+    CODE_DEFAULT_CELL = 31,
     CODE_CLOSURE = 32,
     CODE_LOCATION = 33,
     CODE_CELL = 34,
@@ -84,6 +85,7 @@ typedef enum {
     CODE_C_SCOPED_PROCEDURE = 80,
     CODE_C_NAMED_PROCEDURE = 81,
     CODE_C_NAMED_POINTER = 82,
+    CODE_C_HEADER = 83,
 
     CODE_C_NAMED_TYPE = 88,
     CODE_C_POINTER_TYPE = 89,

@@ -4,7 +4,7 @@
 value make_cell(context *cx, value name, value home) {
     cell *made = name == FAILED ? NULL : allocate_object(cx, KIND_CELL, sizeof(cell));
     if (made != NULL) {
-        *made = (cell){made->header, name, ABSENT, home, object_value(made), false};
+        *made = (cell){made->header, name, ABSENT, home, object_value(made), .sealed = false};
     }
     return object_value(made);
 }

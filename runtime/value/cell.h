@@ -11,6 +11,7 @@ typedef struct {
     value home;     /* the environment that it belongs to, or #f */
     value forward;  /* itself, or the cell that has taken its place; see resolve_cell */
     bool sealed;    /* built in and never assigned: once bound, its contents may be inlined */
+    _Atomic bool is_default; /* it has only a default definition; see compile/body.h */
 } cell;
 
 static inline cell *as_cell(value v) {

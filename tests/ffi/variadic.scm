@@ -31,6 +31,7 @@
                                   (lambda (count arguments) (c-va-arg arguments "double")))))
         (fold (lambda (i sum) (+ sum (call_with_list callback 1 1.0))) 0 (iota 5000))))
 (test-error "nothing else is a va_list" "expected a va_list" (formatted "" #f))
+(test-error "nor is one that was never started" "expected a va_list" (c-va-arg (c-new "va_list") "int"))
 (test-error "a queued callback takes none" "va_list"
             (c-callback "void(va_list)" values 'queue-length 4))
 

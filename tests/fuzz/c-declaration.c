@@ -8,6 +8,7 @@
 #include "ffi/types/signature.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/string.h"
+#include "runtime/value/symbol.h"
 #include "runtime/value/table.h"
 #include "runtime/vm/boundary/host-to-scheme.h"
 
@@ -30,10 +31,10 @@ static const char *message_of(context *cx) {
     return string_to_c(cx, as_condition(cx->condition)->message);
 }
 
-static c_scope *fresh_scope(context *cx, bool is_header) {
+static c_scope *fresh_scope(context *cx) {
     root_set(cx, ROOT_C_SHARED_NAMES, FALSE_VALUE);
     root_set(cx, ROOT_C_UNKNOWN_TYPES, FALSE_VALUE);
-    c_scope *scope = make_c_scope(cx, FALSE_VALUE, is_header);
+    c_scope *scope = make_c_scope(cx, FALSE_VALUE, false);
     insist(scope != NULL, "there is a scope", "");
     return scope;
 }
@@ -71,14 +72,14 @@ static void check_declarations(context *cx, const c_scope *scope) {
 }
 
 static void parse_pasted(context *cx, value text) {
-    c_scope *scope = fresh_scope(cx, false);
+    c_scope *scope = fresh_scope(cx);
     const c_type *lone = c_type_argument(cx, scope, text);
     const char *plain = string_to_c(cx, text);
     if (lone != NULL && plain != NULL) {
         check_spelling(cx, scope, lone, plain);
         check_layout(lone);
     }
-    scope = fresh_scope(cx, false);
+    scope = fresh_scope(cx);
     if (parse_c_declarations(cx, scope, text) == FAILED) {
         insist(strstr(message_of(cx), ", at ") != NULL, "an error has a place", message_of(cx));
     }
@@ -87,15 +88,15 @@ static void parse_pasted(context *cx, value text) {
 
 /* The text stands for the output of both runs of the preprocessor. */
 static void parse_header(context *cx, value bytes) {
-    c_scope *header = fresh_scope(cx, true);
+    c_scope *scope = fresh_scope(cx);
     insist(macro_probes(cx, bytes) != FAILED, "a header has probes", "");
-    if (read_c_header(cx, header, bytes, bytes) == FAILED) {
+    const c_scope *header = read_c_header(cx, bytes, bytes);
+    if (header == NULL) {
         insist(has_foreign_error(cx), "a header's error is about C", "");
         return;
     }
     check_declarations(cx, header);
-    insist(scope_include(cx, fresh_scope(cx, false), header, string_from_c(cx, "")),
-           "it can be included", "");
+    insist(scope_include(cx, scope, header, intern_c(cx, "")), "it can be included", "");
 }
 
 __attribute__((noinline)) static void parse(context *cx, const uint8_t *data, size_t size) {

@@ -1,6 +1,6 @@
 ;;; What define-c makes of a header.
 ;; posix: C compiler that a program under Wine can run
-(import (scheme base) (scheme eval) (scheme process-context) (foster ffi) (support tap)
+(import (scheme base) (scheme eval) (scheme process-context) (scheme repl) (foster ffi) (support tap)
         (repl fixtures talk))
 
 (define shapes
@@ -62,6 +62,43 @@
 (test "but not one that the program has since taken" 'mine
       (evaluated '(define-c (header "errno.h")) '(define EDOM 'mine) '(define-c (header "errno.h"))
                  'EDOM))
+(define (chosen number)
+  `(define-c (header "shapes/shapes.h") (include-path "tests/headers/include") (define SHAPES_EXTRA ,number)))
+(test "a later header wins in a body and in a library too" '(2 2 2)
+      (begin (eval `(define-library (twice) (export SHAPES_CHOSEN) (import (scheme base) (foster ffi))
+                      (begin ,(chosen 1) ,(chosen 2)))
+                   (interaction-environment))
+             (list (evaluated `(begin ,(chosen 1) ,(chosen 2) SHAPES_CHOSEN))
+                   (evaluated `(let () ,(chosen 1) ,(chosen 2) SHAPES_CHOSEN))
+                   (eval 'SHAPES_CHOSEN (environment '(twice))))))
+(test "but not over an import" 2
+      (eval `(begin ,(chosen 3) SHAPES_CHOSEN) (environment '(scheme base) '(foster ffi) '(twice))))
+(test "a program's own definition stays, whatever its value" '(1 #t)
+      (list (evaluated '(define SHAPES_CHOSEN 1) (chosen 1) (chosen 2) 'SHAPES_CHOSEN)
+            (evaluated '(define-c (header "stdio.h") (prefix c:)) '(define open c:fopen)
+                       '(define-c (header "fcntl.h")) '(eq? open c:fopen))))
+(test "a body may define a header's name" 'mine
+      (evaluated `(let () ,(chosen 1) (define SHAPES_CHOSEN 'mine) SHAPES_CHOSEN)))
+(define-c (header "stdlib.h"))
+(import (rename (only (scheme char) char-upcase) (char-upcase labs)))
+(test "a program may import one" #\A (labs #\a))
+(test "a macro may write the clauses" 6
+      (evaluated '(define-syntax bind
+                    (syntax-rules ()
+                      ((_) (define-c (header "stdlib.h") (define _GNU_SOURCE) (only abs) (prefix c:)))))
+                 '(bind) '(c:abs -6)))
+(test "the same header is read once" #t
+      (eq? (evaluated (chosen 1) 'SHAPES_NOWHERE) (evaluated (chosen 1) 'SHAPES_NOWHERE)))
+(test "feature macros may rename a struct's members" 0
+      (evaluated '(define-c (header "sys/select.h"))
+                 '(define-c (header "stdlib.h") (define _GNU_SOURCE) (only))
+                 '(select 0 (c-new "fd_set") #f #f (c-new "struct timeval"))))
+(test "a prototype in a string keeps the header's symbol, in any of the libraries" '(11 11 0)
+      (evaluated `(define-c (header "shapes/shapes.h") (include-path "tests/headers/include")
+                            (library ,shapes) (library "m")
+                            "unsigned shape_renamed(void); unsigned shape_size(void *);")
+                 `(list (shape_renamed) ((c-function (c-library ,shapes) "int shape_renamed(void)"))
+                        (shape_size (c-new "struct shape")))))
 (test "a string after the header can change a prototype" #t
       (evaluated '(define-c (header "string.h") "const char *strerror(int);") '(string? (strerror 1))))
 
@@ -85,7 +122,8 @@
 
 ;; Bad forms
 (define (refuses problem form) (test-error problem problem (evaluated form)))
-(refuses "apt-file search no/such.h" '(define-c (header "no/such.h")))
+(refuses "Install the library's development package" '(define-c (header "no/such.h")))
+(refuses "no/such.h" '(define-c (header "stdio.h" "no/such.h")))
 (refuses "pkg-config does not find no-such-package. Install"
          '(define-c (header "stdio.h") (pkg-config "no-such-package")))
 (refuses "pkg-config does not find --version" '(define-c (header "stdio.h") (pkg-config "--version")))
@@ -106,6 +144,7 @@
              (has? (talk ",describe s:SHAPES_RATIO") "= 0.25" "#define SHAPES_RATIO (1.0f / 4)"))
 (test-assert "a type's"
              (has? (talk ",describe div_t") "typedef struct" "int quot;" "} div_t" "stdlib.h:"))
+(test-assert "a tag's" (has? (talk ",describe struct shape") "unsigned is_filled : 1" "shapes.h:28"))
 (test-assert "and why a name cannot be used"
              (has? (talk ",describe s:SHAPES_TWICE") "(2 * (x))" "It is a macro with"))
 (test-end)

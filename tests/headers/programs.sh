@@ -61,6 +61,10 @@ cat >app.scm <<'END'
   (s:shape_inline))
 END
 scheme '(load "app.scm") (save-image "app.image" main)'
+scheme '(load-image "app.image") (define s:SHAPES_LAST 0) (save-image "again.image") (load-image "again.image")
+        (define-c (header "shapes/shapes.h") (include-path "include") (prefix s:))
+        (write (list s:SHAPES_LAST (guard (e (#t #f)) (s:shape_renamed))))'
+tap_is "a later header replaces an image's names, but not the program's" "(0 #f)" "$out$err"
 rm -r include
 run env CC=no-such-compiler "$FOSTER" --image app.image
 tap_is "an image runs with no header and no compiler" '(6 3 "shapes 12" -1 8)' "$out"

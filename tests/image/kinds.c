@@ -26,7 +26,7 @@ static const version versions[] = {
      false,
      "(define-c (header \"stddef.h\"))",
      "no C compiler can be run",
-     {{63, 63}, {78, 82}, {88, 94}}},
+     {{31, 31}, {63, 63}, {78, 83}, {88, 94}}},
 };
 
 static char subject[64];

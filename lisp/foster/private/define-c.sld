@@ -3,8 +3,8 @@
   (export (rename define-c expand-define-c))
   (import (scheme base)
           (foster private preprocessor)
-          (only (foster private primitives) %binding-at-use %c-declarer %c-include %c-name-kind
-                %from-c-header? %place-of-use))
+          (only (foster private primitives) %c-declarer %c-include %c-name-kind %identifier-name
+                %place-of-use))
   (begin
     ;;; Clauses
 
@@ -23,9 +23,12 @@
     (define (one? operands)
       (and (pair? operands) (null? (cdr operands))))
 
+    (define (names? operands)
+      (all? %identifier-name operands))
+
     (define (macro? operands)
       (and (pair? operands)
-           (or (symbol? (car operands)) (string? (car operands)))
+           (or (%identifier-name (car operands)) (string? (car operands)))
            (or (null? (cdr operands))
                (and (one? (cdr operands)) (or (string? (cadr operands)) (real? (cadr operands)))))))
 
@@ -36,34 +39,34 @@
         (pkg-config ,strings? "(pkg-config \"package\" ...)" #t)
         (include-path ,strings? "(include-path \"folder\" ...)" #t)
         (define ,macro? "(define MACRO [value])" #t)
-        (only ,(lambda (operands) (all? symbol? operands)) "(only name ...)" #f)
-        (prefix ,(lambda (operands) (and (one? operands) (symbol? (car operands)))) "(prefix name)" #f)
-        (event-loop ,(lambda (operands) (all? symbol? operands)) "(event-loop name ...)" #f)))
+        (only ,names? "(only name ...)" #f)
+        (prefix ,(lambda (operands) (and (one? operands) (names? operands))) "(prefix name)" #f)
+        (event-loop ,names? "(event-loop name ...)" #f)))
 
     ;; A keyword counts by its name, even where the program has bound that.
-    (define (kind-of clause rename compare)
+    (define (kind-of clause)
       (let next ((kinds (if (and (pair? clause) (list? clause)) clause-kinds '())))
         (cond ((null? kinds)
                (error (string-append "define-c: expected clauses such as (header \"file.h\"), "
                                      "(library name) and (prefix name), and then at most one string, got")
                       clause))
-              ((or (eq? (car clause) (caar kinds)) (compare (car clause) (rename (caar kinds))))
-               (car kinds))
+              ((eq? (%identifier-name (car clause)) (caar kinds)) (car kinds))
               (else (next (cdr kinds))))))
 
-    (define (checked-clause clause rename compare)
-      (let-values (((keyword suits? words needs-header?)
-                    (apply values (kind-of clause rename compare))))
+    (define (checked-clause clause)
+      (let-values (((keyword suits? words needs-header?) (apply values (kind-of clause))))
         (unless (suits? (cdr clause))
           (error (string-append "define-c: expected " words ", got") clause))
-        (cons keyword (cdr clause))))
+        (if (eq? keyword 'library)
+            (cons keyword (cdr clause))
+            (map (lambda (part) (or (%identifier-name part) part)) clause))))
 
     ;; Returns the clauses, and the string or #f.
-    (define (parse form rename compare)
+    (define (parse form)
       (let next ((items (cdr form)) (clauses '()))
         (cond ((not (pair? items)) (values (reverse clauses) #f))
               ((and (string? (car items)) (null? (cdr items))) (values (reverse clauses) (car items)))
-              (else (next (cdr items) (cons (checked-clause (car items) rename compare) clauses))))))
+              (else (next (cdr items) (cons (checked-clause (car items)) clauses))))))
 
     (define (clauses-named keyword clauses)
       (keep (lambda (clause) (eq? (car clause) keyword)) clauses))
@@ -98,27 +101,21 @@
                     ((text expansions)
                      (preprocess (operands 'header clauses) file (operands 'include-path clauses)
                                  (map cdr (clauses-named 'define clauses)) flags))
-                    ((read) (%c-include environment (prefix-of clauses) text expansions)))
+                    ((read) (%c-include environment (string->symbol (prefix-of clauses)) text expansions)))
         (values (car read) (cdr read) libraries)))
 
-    ;; A name that the program asks for is defined, as by `define`. Any other gives way to one that
-    ;; Scheme has, unless that is from a header, as when the form is evaluated again.
-    (define (header-definitions header names clauses libraries environment rename compare)
+    ;; A name that the program asks for is defined as by `define`. Any other gives way to Scheme's.
+    (define (header-definitions header names clauses libraries rename)
       (let ((prefix (prefix-of clauses))
             (event-loops (operands 'event-loop clauses))
-            (asked? (pair? (clauses-named 'only clauses)))
-            (quoted (lambda (obj) (list (rename 'quote) obj))))
-        (define (free? name)
-          (let ((binding (%binding-at-use compare name)))
-            (or (not binding) (%from-c-header? environment binding))))
-        (define (wanted? name)
-          (and (memq (%c-name-kind header name) '(function value))
-               (or asked? (free? (scheme-name prefix name)))))
+            (definer (rename (if (assq 'only clauses) 'define '%define-default))))
+        (define (quoted obj) (list (rename 'quote) obj))
+        (define (has-value? name) (memq (%c-name-kind header name) '(function value)))
         (map (lambda (name)
-               `(,(rename 'define) ,(scheme-name prefix name)
-                 (,(rename '%c-named-value) ,(quoted header) ,(quoted name)
-                  ,(and (memq name event-loops) #t) ,@libraries)))
-             (keep wanted? names))))
+               `(,definer ,(scheme-name prefix name)
+                          (,(rename '%c-named-value) ,(quoted header) ,(quoted name)
+                           ,(and (memq name event-loops) #t) ,@libraries)))
+             (keep has-value? names))))
 
     ;;; A string
 
@@ -127,7 +124,7 @@
     (define (text-definitions text declared clauses libraries rename)
       (define (lookup entry)
         (let ((name (symbol->string (car entry)))
-              (library (and (pair? libraries) (car libraries))))
+              (library `(,(rename 'list) ,@libraries)))
           (cond ((eq? (cdr entry) 'constant) `(,(rename 'c-constant) ,name))
                 ((eq? (cdr entry) 'variable) `(,(rename 'c-variable) ,library ,name))
                 ((memq (car entry) (operands 'event-loop clauses))
@@ -152,7 +149,7 @@
 
     ;; An error from a primitive bears this procedure's name.
     (define (define-c form rename compare)
-      (let*-values (((clauses text) (parse form rename compare))
+      (let*-values (((clauses text) (parse form))
                     ((environment file)
                      (let ((place (%place-of-use compare))) (values (car place) (cdr place))))
                     ((header own packaged)
@@ -175,8 +172,7 @@
         `(,(rename 'begin)
           ,@openings
           ,@(if header
-                (header-definitions header (keep not-in-text? (or asked own))
-                                    clauses libraries environment rename compare)
+                (header-definitions header (keep not-in-text? (or asked own)) clauses libraries rename)
                 '())
           ,@(if text
                 (text-definitions text (keep asked-for? declared) clauses libraries rename)

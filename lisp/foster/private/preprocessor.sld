@@ -144,9 +144,9 @@
            (string-append "Reading a header needs a C compiler: install one (on Debian, the packages gcc and "
                           "libc6-dev), or name it in the environment variable CC.")))
 
-    (define (missing-header header)
-      (string-append "the C preprocessor cannot read the header. Install the library's development "
-                     "package (on Debian, apt-file search " header " names it), or say where its "
+    (define missing-header
+      (string-append "the C preprocessor cannot read a header. Install the library's development "
+                     "package (on Debian, apt-file search FILE names it), or say where its "
                      "headers are, with (pkg-config \"package\") or (include-path \"folder\")."))
 
     ;; Returns the output of the preprocessor's two runs; see ffi/header/macros.h. Headers and folders
@@ -162,7 +162,7 @@
         (unless succeeded?
           (refuse (if (complete? text)
                       "the C preprocessor has found an error in the header."
-                      (missing-header (car headers)))
+                      missing-header)
                   " It said:\n" (excerpt messages)))
         (let-values (((succeeded? expansions messages)
                       (run-compiler `("-P" ,@flags) (%c-macro-probes text))))

@@ -73,8 +73,14 @@
                  "")
              ".")))
 
+    ;; A tag of C's is two words, as in struct stat.
+    (define (name-to-describe forms)
+      (if (and (= (length forms) 2) (memq (car forms) '(struct union enum)) (symbol? (cadr forms)))
+          (string->symbol (string-append (symbol->string (car forms)) " " (symbol->string (cadr forms))))
+          (operand forms "a name" symbol?)))
+
     (define (describe session forms)
-      (let ((name (operand forms "a name" symbol?))
+      (let ((name (name-to-describe forms))
             (here (session-environment session)))
         (cond ((binding-kind name here) (show-description name here #t))
               ((%exporter name) => (lambda (library) (show-description name (environment library) #f)))
