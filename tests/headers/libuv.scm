@@ -2,7 +2,8 @@
 ;; pkg-config: libuv
 (import (scheme base) (foster ffi) (support tap))
 
-(define-c (header "uv.h") (pkg-config "libuv") (event-loop uv_run))
+;; libuv is built with this macro, which widens off_t on 32-bit Linux, but its package does not say so.
+(define-c (header "uv.h") (pkg-config "libuv") (define _FILE_OFFSET_BITS 64) (event-loop uv_run))
 
 (define loop (c-new "uv_loop_t"))
 (define events '())

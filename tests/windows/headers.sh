@@ -21,7 +21,7 @@ trap 'kill $!' EXIT
 
 # scheme COMPILER EXPRESSIONS
 scheme() {
-    echo "(import (scheme base) (scheme write) (foster ffi)) $2" >program.scm
+    printf '%s\n' "(import (scheme base) (scheme write) (foster ffi)) $2" >program.scm
     run env CC="$1" "$FOSTER" program.scm
 }
 
