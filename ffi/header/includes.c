@@ -70,14 +70,14 @@ static bool follow_marker(tracer *self, const c_cursor *at, const line_marker *m
 static bool note_include(tracer *self, c_cursor at) {
     const bool is_quoted = at.text[at.offset] == '"';
     const char *start = at.text + at.offset + (at.offset < at.length);
-    const char *name = c_phrase(self->cx, "%.*s", (int)strcspn(start, "\">\n"), start);
-    include_line *line = name != NULL ? allocate(self->cx, sizeof(include_line)) : NULL;
+    const value name = intern_as_written(self->cx, start, strcspn(start, "\">\n"));
+    include_line *line = name != FAILED ? allocate(self->cx, sizeof(include_line)) : NULL;
     if (line == NULL) {
         return false;
     }
-    *line = (include_line){self->current->includes, intern_c(self->cx, name), is_quoted, NULL};
+    *line = (include_line){self->current->includes, name, is_quoted, NULL};
     self->current->includes = self->pending = line;
-    return line->name != FAILED;
+    return true;
 }
 
 static bool read_line(tracer *self, c_cursor at) {

@@ -43,11 +43,6 @@ static bool is_final(const macro_table *table, const macro_line *macro) {
 
 /* ---- Finding them ---- */
 
-static value intern_part(context *cx, const char *start, size_t length) {
-    const char *name = c_phrase(cx, "%.*s", (int)length, start);
-    return name != NULL ? intern_c(cx, name) : FAILED;
-}
-
 static bool note_macro(context *cx, macro_table *table, value text, c_cursor at,
                        bool is_predefined) {
     const size_t start = at.offset;
@@ -66,7 +61,7 @@ static bool note_macro(context *cx, macro_table *table, value text, c_cursor at,
         return false;
     }
     *macro = (macro_line){header_for(KIND_INTERNAL),
-                          intern_part(cx, at.text + name, body - name),
+                          intern_as_written(cx, at.text + name, body - name),
                           {text, start, name, at.offset},
                           body,
                           defines,
@@ -186,7 +181,7 @@ static bool find_expansions(context *cx, value expansions, map *out) {
         const bool is_probe = skip_text(&at, "@");
         const size_t quote = at.offset;
         if (is_probe && at.text[quote] == '"' && scan_lexeme(&at) == TOKEN_STRING &&
-            !map_set(cx, out, intern_part(cx, at.text + quote + 1, at.offset - quote - 2),
+            !map_set(cx, out, intern_as_written(cx, at.text + quote + 1, at.offset - quote - 2),
                      make_fixnum((intptr_t)at.offset))) {
             return false;
         }

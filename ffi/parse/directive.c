@@ -25,11 +25,21 @@ static bool ends_expansion(int kind) {
     return kind == TOKEN_LINE_END || kind == '@' || kind == TOKEN_END;
 }
 
-static bool at_renaming(c_reader *in) {
-    const c_declaration *named = in->token.meaning;
-    return named != NULL &&
-           (named->kind == DECLARED_FUNCTION || named->kind == DECLARED_VARIABLE) &&
-           ends_expansion(peek_token(in, 1).kind);
+/* Reads an expansion that is only the name of a function or a variable, perhaps in parentheses. */
+static bool accept_renaming(c_reader *in, c_declaration *out) {
+    const bool is_enclosed = in->token.kind == '(';
+    const c_declaration *named = is_enclosed ? peek_token(in, 1).meaning : in->token.meaning;
+    const int length = is_enclosed ? 3 : 1;
+    if (named == NULL || (named->kind != DECLARED_FUNCTION && named->kind != DECLARED_VARIABLE) ||
+        (is_enclosed && peek_token(in, 2).kind != ')') ||
+        !ends_expansion(peek_token(in, length).kind)) {
+        return false;
+    }
+    *out = *named;
+    for (int i = 0; i < length; i++) {
+        advance_token(in);
+    }
+    return true;
 }
 
 static void read_member_path(c_reader *in, c_declaration *out) {
@@ -51,15 +61,12 @@ bool read_expansion(c_reader *in, c_declaration *out) {
             refuse_at(in, in->token.start,
                       "a macro for an attribute that changes a type is not supported");
         }
-    } else if (at_renaming(in)) {
-        *out = *in->token.meaning;
-        advance_token(in);
     } else if (in->token.kind == TOKEN_NAME && peek_token(in, 1).kind == '.') {
         read_member_path(in, out);
     } else if (begins_type(&in->token)) {
         in->read_type(in, out);
         out->kind = DECLARED_TYPE;
-    } else {
+    } else if (!accept_renaming(in, out)) {
         describe_constant(in, read_constant(in), out);
     }
     out->name = macro.name;

@@ -25,16 +25,16 @@
 
 typedef struct {
     const char *header, *package;
-    int fewest_checks;
+    int fewest_checks; /* with musl, whose headers have the fewest */
 } subject;
 
 static const subject subjects[] = {
     {"sys/epoll.h", NULL, 200},
-    {"sys/stat.h", NULL, 200},
-    {"signal.h", NULL, 400},
+    {"sys/stat.h", NULL, 70},
+    {"signal.h", NULL, 250},
     {"netinet/ip.h", NULL, 500},
-    {"math.h", NULL, 50},
-    {"pthread.h", NULL, 200},
+    {"math.h", NULL, 40},
+    {"pthread.h", NULL, 150},
     {"zlib.h", "zlib", 500},
     {"sqlite3.h", "sqlite3", 600},
     {"uv.h", "libuv", 2000},

@@ -20,6 +20,7 @@
 (define square-shape (c-new "struct shape" (list '(4 5) 1 2 SHAPES_BLACK)))
 (test "a function wins over its macro, and C sees the bit-fields" 40 (shape_area square-shape))
 (test "a macro may rename a function" 40 (shape_size square-shape))
+(test "in parentheses too" 40 (shape_extent square-shape))
 (test "so may an assembler name" 11 (shape_renamed))
 (test "a macro may name a member" 4 (c-ref square-shape 'shape_width))
 (test "a bit-field of an enum has no sign" 3 (c-ref square-shape 'colour))
@@ -143,7 +144,7 @@
 (test-assert "a constant's"
              (has? (talk ",describe s:SHAPES_RATIO") "= 0.25" "#define SHAPES_RATIO (1.0f / 4)"))
 (test-assert "a type's"
-             (has? (talk ",describe div_t") "typedef struct" "int quot;" "} div_t" "stdlib.h:"))
+             (has? (talk ",describe div_t") "typedef struct" "int quot" "} div_t" "stdlib.h:"))
 (test-assert "a tag's" (has? (talk ",describe struct shape") "unsigned is_filled : 1" "shapes.h:28"))
 (test-assert "and why a name cannot be used"
              (has? (talk ",describe s:SHAPES_TWICE") "(2 * (x))" "It is a macro with"))

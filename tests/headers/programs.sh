@@ -40,6 +40,12 @@ scheme '(define-c (header "odd é.h" "two.h") (include-path "a b;$(touch ran)") 
 tap_is "odd names, a file from Windows and a package's folders work, and no shell sees them" \
     '(3 "`touch ran`" 11) no' "$out$err $([ -e ran ] && echo ran || echo no)"
 
+latin=$(printf 'caf\351')
+mkdir "$latin" && echo '#define LATIN 1' >"$latin/$latin.h"
+printf '#include "%s/%s.h"\n#define OUTER (LATIN + 1)\n' "$latin" "$latin" >outer.h
+scheme '(define-c (header "outer.h")) (write OUTER)'
+tap_is "a header may include a file whose name is not UTF-8" 2 "$out$err"
+
 printf '#!/bin/sh\necho $$ >pid\nexec sleep 100\n' >slow-cc && chmod +x slow-cc
 scheme "(define (slow) (eval '(define-c (header \"stdio.h\")) (interaction-environment)))
         (define limited (c-function (c-callback \"void(void)\" slow 'timeout 2)))

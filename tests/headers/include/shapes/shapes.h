@@ -59,5 +59,6 @@ struct shape_lost {
 };
 int shape_unread(shape_odd odd);
 int shape_after(shape_odd *odd);
+#define shape_extent (shape_area)
 
 #endif
