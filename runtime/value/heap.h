@@ -19,7 +19,7 @@ bool heap_could_hold(size_t size);
 /* The size of `head` bytes followed by `count` items. If that overflows, a size that no
  * allocation can satisfy. */
 static inline size_t array_size(size_t head, size_t count, size_t item) {
-    return count > (SIZE_MAX / 2 - head) / item ? SIZE_MAX / 2 : head + count * item;
+    return item != 0 && count > (SIZE_MAX / 2 - head) / item ? SIZE_MAX / 2 : head + count * item;
 }
 
 /* For an allocation that has failed, perhaps only because an alarm cut its wait short. */

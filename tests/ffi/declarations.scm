@@ -212,4 +212,6 @@
        typedef void (*t3)(t2, t2, t2, t2, t2, t2, t2, t2);
        typedef void (*t4)(t3, t3, t3, t3, t3, t3, t3, t3);"
       "more than 16384 characters")
+(test "an array of empty structs takes no room" 8
+      (c-sizeof "struct { int before; struct {} none[2]; int after; }"))
 (test-end)
