@@ -36,9 +36,9 @@ BEGIN {
                      "memory 5 seconds after a spike of %d MB (MB)"
     words["raise"] = "a caught error, %d frames deep (ns)"
     words["profiled"] = "time under the profiler at %d Hz (%% of that without)"
-    words["sdl-header"] = "binding SDL2's header (ms)|Foster's own share of that (ms)"
+    words["sdl-header"] = "binding SDL2's header (ms)|processor time for that, without the preprocessor's (ms)"
     words["header"] = "binding a header of %d structs, and as many enums, macros and functions (ms)|" \
-                      "Foster's own share, for those %d (ms)"
+                      "processor time for those %d, without the preprocessor's (ms)"
     words["save"] = "saving an image of %d MB of heap (ms)"
     words["load"] = "loading an image of %d MB of heap (ms)"
     words["program"] = "%s (ms)|%s (MB)"
