@@ -3,7 +3,7 @@
   (export package-settings preprocess)
   (import (scheme base)
           (only (foster private primitives) %c-macro-probes %c-unopened-library %run-program
-                c-library file-exists? get-environment-variable))
+                c-library file-exists? get-environment-variable string-contains))
   (begin
     ;;; Text
 
@@ -126,7 +126,8 @@
       (apply string-append "-D" (text (car macro))
              (if (pair? (cdr macro)) (list "=" (text (cadr macro))) '())))
 
-    ;; A preprocessor stops at a header that it cannot find, but goes on after any other error.
+    ;; GCC stops at a header that it cannot find, but goes on after any other error. Clang goes on
+    ;; after both, but its messages are never translated.
     (define last-line ";;;\n")
 
     (define (complete? output)
@@ -160,7 +161,7 @@
                     ((input) (string->utf8 (apply string-append (append lines (list last-line)))))
                     ((succeeded? text messages) (run-compiler `("-dD" "-dI" ,@flags) input)))
         (unless succeeded?
-          (refuse (if (complete? text)
+          (refuse (if (and (complete? text) (not (string-contains messages "' file not found")))
                       "the C preprocessor has found an error in the header."
                       missing-header)
                   " It said:\n" (excerpt messages)))

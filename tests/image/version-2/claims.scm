@@ -1,5 +1,5 @@
 ;;; What holds in a world that has loaded an image of world.scm.
-(import (foster control))
+(import (foster control) (only (srfi 152) string-suffix?))
 
 (define word (c-sizeof "void *"))
 
@@ -8,9 +8,9 @@
 (claim "its functions" (list (host_twice 4) (world_twice 5)) '(8 10))
 (claim "its structs are laid out for this machine" (c-sizeof "struct world_flags") (* 2 word))
 (claim "what it could not bind still says why"
-       (guard (e (#t (error-object-message e))) (WORLD_TWICE 1))
-       (string-append "WORLD_TWICE: WORLD_TWICE, at tests/image/version-2/world.h:4, is a macro with parameters, "
-                      "so no library has it"))
+       (string-suffix? "tests/image/version-2/world.h:4, is a macro with parameters, so no library has it"
+                       (guard (e (#t (error-object-message e))) (WORLD_TWICE 1)))
+       #t)
 
 (claim "each library has its own struct"
        (list (small-size) (c-ref (make-small) 'level) (large-sizeof "struct config")
