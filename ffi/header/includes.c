@@ -70,7 +70,7 @@ static bool follow_marker(tracer *self, const c_cursor *at, const line_marker *m
 static bool note_include(tracer *self, c_cursor at) {
     const bool is_quoted = at.text[at.offset] == '"';
     const char *start = at.text + at.offset + (at.offset < at.length);
-    const value name = intern_as_written(self->cx, start, strcspn(start, "\">\n"));
+    const value name = intern_lossy(self->cx, start, strcspn(start, "\">\n"));
     include_line *line = name != FAILED ? allocate(self->cx, sizeof(include_line)) : NULL;
     if (line == NULL) {
         return false;

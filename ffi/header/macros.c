@@ -61,7 +61,7 @@ static bool note_macro(context *cx, macro_table *table, value text, c_cursor at,
         return false;
     }
     *macro = (macro_line){header_for(KIND_INTERNAL),
-                          intern_as_written(cx, at.text + name, body - name),
+                          intern_lossy(cx, at.text + name, body - name),
                           {text, start, name, at.offset},
                           body,
                           defines,
@@ -181,7 +181,7 @@ static bool find_expansions(context *cx, value expansions, map *out) {
         const bool is_probe = skip_text(&at, "@");
         const size_t quote = at.offset;
         if (is_probe && at.text[quote] == '"' && scan_lexeme(&at) == TOKEN_STRING &&
-            !map_set(cx, out, intern_as_written(cx, at.text + quote + 1, at.offset - quote - 2),
+            !map_set(cx, out, intern_lossy(cx, at.text + quote + 1, at.offset - quote - 2),
                      make_fixnum((intptr_t)at.offset))) {
             return false;
         }

@@ -4,7 +4,6 @@
 #include "ffi/os/target.h"
 #include "ffi/parse/constant.h"
 #include "ffi/parse/literal.h"
-#include "ffi/parse/source.h"
 #include "ffi/types/layout.h"
 #include "ffi/types/lookup.h"
 #include "ffi/types/scalar.h"
@@ -176,8 +175,7 @@ static value read_label(c_reader *in) {
     if (SYMBOLS_HAVE_UNDERSCORE) {
         skip_text(&name, "_");
     }
-    const value interned =
-        intern_as_written(in->cx, name.text + name.offset, name.length - name.offset);
+    const value interned = intern_lossy(in->cx, name.text + name.offset, name.length - name.offset);
     return check_at(in, start, interned != FAILED) ? interned : NULL;
 }
 

@@ -3,7 +3,6 @@
 #include "ffi/parse/source.h"
 
 #include "runtime/value/buffer.h"
-#include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 
 #include <stdlib.h>
@@ -37,12 +36,6 @@ bool read_line_marker(c_cursor at, line_marker *out) {
     return true;
 }
 
-value intern_as_written(context *cx, const char *bytes, size_t size) {
-    const value name = decode_utf8(cx, (const uint8_t *)bytes, size);
-    return name != FAILED ? intern(cx, as_string(name)->characters, as_string(name)->length)
-                          : FAILED;
-}
-
 /* A backslash comes before a backslash or a quote, or before a byte in octal. */
 value file_of_marker(context *cx, const char *text, const line_marker *marker) {
     char *name = allocate_bytes(cx, marker->file_end - marker->file_start + 1);
@@ -60,7 +53,7 @@ value file_of_marker(context *cx, const char *text, const line_marker *marker) {
             name[length] = *at++;
         }
     }
-    return intern_as_written(cx, name, length);
+    return intern_lossy(cx, name, length);
 }
 
 static size_t count_characters(const char *start, const char *end) {

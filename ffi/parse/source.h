@@ -16,9 +16,6 @@ typedef struct {
 /* Whether the line that begins at the cursor is a marker. */
 bool read_line_marker(c_cursor at, line_marker *out);
 
-/* The name of a file or a macro as a symbol, or FAILED. It need not be UTF-8. */
-value intern_as_written(context *cx, const char *bytes, size_t size);
-
 /* The marker's file, as a symbol; or FAILED. */
 value file_of_marker(context *cx, const char *text, const line_marker *marker);
 

@@ -38,8 +38,7 @@ static value name_of_frame(context *cx, const trace_frame *shown) {
     if (is_true(shown->name) || shown->place.symbol == NULL) {
         return shown->name;
     }
-    const value text = string_from_c(cx, shown->place.symbol);
-    return text != FAILED ? intern(cx, as_string(text)->characters, as_string(text)->length) : text;
+    return intern_lossy(cx, shown->place.symbol, strlen(shown->place.symbol));
 }
 
 static bool take_frame(frame_reader *reader, const trace_frame *shown) {

@@ -92,6 +92,11 @@ value intern_c(context *cx, const char *name) {
     return tidy_symbols(cx) ? add_symbol(cx, string_from_utf8(cx, name, strlen(name))) : FAILED;
 }
 
+value intern_lossy(context *cx, const char *bytes, size_t size) {
+    return tidy_symbols(cx) ? add_symbol(cx, decode_utf8(cx, (const uint8_t *)bytes, size))
+                            : FAILED;
+}
+
 value kept_symbol(context *cx, const char *name) {
     for (;;) {
         const value kept = root_get(cx, ROOT_KEPT_SYMBOLS);

@@ -32,6 +32,9 @@ value intern(context *cx, const uint32_t *characters, size_t length);
 /* The name is UTF-8. */
 value intern_c(context *cx, const char *name);
 
+/* For a name that must get through: each byte sequence that is not UTF-8 becomes U+FFFD. */
+value intern_lossy(context *cx, const char *bytes, size_t size);
+
 /* Like intern_c, for light code that needs one of a few fixed ASCII names. Interning reads a weak
  * table, and so may wait for the collector. This interns a name only the first time, and keeps the
  * symbol for as long as the world lasts. */
