@@ -25,16 +25,23 @@
 
 typedef struct {
     const char *header, *package;
-    int fewest_checks; /* with musl, whose headers have the fewest */
+    int fewest_checks;
 } subject;
+
+/* Some of musl's headers declare less. */
+#ifdef __GLIBC__
+#define BY_LIBC(glibc, other) (glibc)
+#else
+#define BY_LIBC(glibc, other) (other)
+#endif
 
 static const subject subjects[] = {
     {"sys/epoll.h", NULL, 200},
-    {"sys/stat.h", NULL, 70},
-    {"signal.h", NULL, 250},
+    {"sys/stat.h", NULL, BY_LIBC(200, 70)},
+    {"signal.h", NULL, BY_LIBC(400, 250)},
     {"netinet/ip.h", NULL, 500},
-    {"math.h", NULL, 40},
-    {"pthread.h", NULL, 150},
+    {"math.h", NULL, BY_LIBC(50, 40)},
+    {"pthread.h", NULL, BY_LIBC(200, 150)},
     {"zlib.h", "zlib", 500},
     {"sqlite3.h", "sqlite3", 600},
     {"uv.h", "libuv", 2000},

@@ -1,7 +1,7 @@
 ;;; What define-c makes of a header.
 ;; posix: C compiler that a program under Wine can run
 (import (scheme base) (scheme eval) (scheme process-context) (scheme repl) (foster ffi) (support tap)
-        (repl fixtures talk))
+        (repl fixtures talk) (only (srfi 152) string-contains))
 
 (define shapes
   (string-append (get-environment-variable "FOSTER_BUILD") "/tests/headers/fixtures/shapes.so"))
@@ -144,7 +144,10 @@
 (test-assert "a constant's"
              (has? (talk ",describe s:SHAPES_RATIO") "= 0.25" "#define SHAPES_RATIO (1.0f / 4)"))
 (test-assert "a type's"
-             (has? (talk ",describe div_t") "typedef struct" "int quot" "} div_t" "stdlib.h:"))
+             (let* ((text (talk ",describe div_t"))
+                    (musl-members "int quot, rem;"))
+               (has? text "typedef struct" (if (string-contains text musl-members) musl-members "int quot;")
+                     "} div_t" "stdlib.h:")))
 (test-assert "a tag's" (has? (talk ",describe struct shape") "unsigned is_filled : 1" "shapes.h:28"))
 (test-assert "and why a name cannot be used"
              (has? (talk ",describe s:SHAPES_TWICE") "(2 * (x))" "It is a macro with"))

@@ -1,5 +1,5 @@
 ;;; What holds in a world that has loaded an image of world.scm.
-(import (foster control) (only (srfi 152) string-suffix?))
+(import (foster control))
 
 (define word (c-sizeof "void *"))
 
@@ -7,9 +7,14 @@
        '(42 -1 42))
 (claim "its functions" (list (host_twice 4) (world_twice 5)) '(8 10))
 (claim "its structs are laid out for this machine" (c-sizeof "struct world_flags") (* 2 word))
+;; Clang begins the header's path with ./, and GCC does not.
 (claim "what it could not bind still says why"
-       (string-suffix? "tests/image/version-2/world.h:4, is a macro with parameters, so no library has it"
-                       (guard (e (#t (error-object-message e))) (WORLD_TWICE 1)))
+       (pair? (member (guard (e (#t (error-object-message e))) (WORLD_TWICE 1))
+                      (map (lambda (start)
+                             (string-append "WORLD_TWICE: WORLD_TWICE, at " start
+                                            "tests/image/version-2/world.h:4, "
+                                            "is a macro with parameters, so no library has it"))
+                           '("" "./"))))
        #t)
 
 (claim "each library has its own struct"
