@@ -183,6 +183,9 @@ static void prefetch_block(const void *batch) {
 }
 
 void **fetch_batch(thread_record *r, size_class which) {
+    if (!library_admits(r, BDWGC_BLOCK_SIZE)) {
+        return NULL;
+    }
     bool has_run_low = false;
     void **batch = reserve_take_ready(which, &has_run_low);
     if (has_run_low) {
@@ -200,6 +203,9 @@ void **fetch_batch(thread_record *r, size_class which) {
 }
 
 void *fetch_large_object(thread_record *r, size_t size, bool scanned, void *placeholder) {
+    if (placeholder == NULL && !library_admits(r, size)) {
+        return NULL;
+    }
     fetch_request request = {
         .size = size, .which.scanned = scanned, .is_large = true, .placeholder = placeholder};
     if (size <= heap_limit()) {

@@ -105,6 +105,12 @@ typedef struct {
 
     /* Optional. Without it all code waits for collections, even if it says that it is light. */
     foster_barrier *barrier;
+
+    /* Optional, for a runtime that gives parts of a program their own limits. Runs managed, before
+     * the thread takes that many more bytes: a batch, a large object, a charge or a dependent. If
+     * it returns false, the request fails. It may allocate, poll and wait, and is not called during
+     * the thread's own hold. */
+    bool (*admit)(foster_thread *thread, size_t bytes);
 } foster_embedder;
 
 /* Gives the library the runtime's hooks. Call it outside, after foster_threads_init. Repeating it
@@ -422,6 +428,43 @@ typedef struct {
 
 FOSTER_API void foster_lock_acquire(foster_thread *thread, foster_lock *lock);
 FOSTER_API void foster_lock_release(foster_lock *lock);
+
+/* ---- Surveys ----
+ *
+ * A *survey* adds up the sizes of the objects that some roots lead to, while other threads run on.
+ * It is conservative, as a collection is, but keeps nothing alive: any word is safe to give it. If
+ * threads move pointers meanwhile, it may miss what those lead to. */
+
+typedef struct foster_survey foster_survey;
+
+/* Called for a scanned object that the survey has not counted. `pointer` is the word that led to
+ * it. Returns the bytes to count, normally `size`; or zero, to neither count the object nor look
+ * inside it. The object may be garbage, so its words prove nothing. The filter runs outside, under
+ * bdwgc's lock, and may call only foster_survey_add and foster_survey_size. */
+typedef size_t foster_survey_filter(foster_survey *survey, const void *pointer, const void *object,
+                                    size_t size, void *data);
+
+/* NULL if there is no memory. */
+FOSTER_API foster_survey *foster_survey_begin(void);
+FOSTER_API void foster_survey_end(foster_survey *survey);
+
+/* Adds a root. It never waits. */
+FOSTER_API void foster_survey_add(foster_survey *survey, const void *word);
+
+/* Adds each word of the calling thread's span as a root. A safepoint. */
+FOSTER_API void foster_survey_add_span(foster_thread *thread, foster_survey *survey);
+
+/* For a filter: the size of the scanned object that begins at `address`, or zero if none does. */
+FOSTER_API size_t foster_survey_size(const void *address);
+
+typedef enum { FOSTER_SURVEY_DONE, FOSTER_SURVEY_MORE, FOSTER_SURVEY_FAILED } foster_survey_result;
+
+/* Does some tens of microseconds of the work, and adds what it counts to `*bytes`. No object is
+ * counted twice, even if more roots are added after FOSTER_SURVEY_DONE. A survey fails if there is
+ * no memory for it. A safepoint, which waits for any collection. */
+FOSTER_API foster_survey_result foster_survey_step(foster_thread *thread, foster_survey *survey,
+                                                   foster_survey_filter *filter, void *data,
+                                                   size_t *bytes);
 
 /* ---- Light code ----
  *
