@@ -73,6 +73,7 @@
 
 (define (print-library library . exports)
   (say "\n## " (title library))
+  (say "\nOutside a [sandbox](sandboxes.md#imports), it reaches: " (library-reach library) ".")
   (for-each (lambda (other)
               (let ((shared (if (equal? other library) '() (described-in other exports))))
                 (unless (null? shared)

@@ -29,6 +29,7 @@ typedef struct {
     callback_lifetime lifetime;
     bool converts_floats; /* a parameter may contain a floating-point number */
     int64_t time_limit;
+    struct sandbox *sandbox; /* that its calls run in, and that it is a handle of; or NULL */
 
     /* A code object whose way in from C suits this callback, or NULL; see way-in.h. */
     const void *entered_code;

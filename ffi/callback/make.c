@@ -8,6 +8,7 @@
 #include "ffi/types/roots.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/table.h"
+#include "runtime/vm/sandbox/lifetime.h"
 
 static bool is_short_lived(const c_callback *self) {
     return self->lifetime != CALLBACK_UNTIL_RELEASED;
@@ -79,6 +80,9 @@ static value install(context *cx, c_callback *self, signature *shape, size_t que
         trampoline_release(cx, self->trampoline);
         return FAILED;
     }
+    if (self->sandbox != NULL) {
+        add_handle(self->sandbox);
+    }
     __atomic_store_n(&self->trampoline->callback, self, __ATOMIC_RELEASE);
     return object_value(self);
 }
@@ -109,6 +113,7 @@ value start_callback(context *cx, value idle, value target, const callback_optio
         .lifetime = options->lifetime,
         .converts_floats = takes_floats(function),
         .time_limit = options->time_limit,
+        .sandbox = options->sandbox,
         .declared_fallback = options->fallback,
         .queue_length = options->queue_length,
         .fallback_procedure = options->fallback_procedure};

@@ -11,9 +11,12 @@ typedef struct {
     value fallback;           /* converted as a result would be; ABSENT means zero */
     value fallback_procedure; /* is called with the condition and the arguments; #f for none */
     size_t queue_length;      /* 0 for a callback that runs on its caller's thread */
+    struct sandbox *sandbox;  /* that its calls run in, or NULL */
 } callback_options;
 
-#define CALLBACK_DEFAULTS ((callback_options){CALLBACK_UNTIL_RELEASED, 0, ABSENT, FALSE_VALUE, 0})
+#define CALLBACK_DEFAULTS                                            \
+    ((callback_options){CALLBACK_UNTIL_RELEASED, .fallback = ABSENT, \
+                        .fallback_procedure = FALSE_VALUE})
 
 /* Makes a callback, which is a root until it is released. `type` is a function type, or NULL
  * after a failure. `target` is a procedure, or a cell that is read at each call. */

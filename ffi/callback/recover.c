@@ -7,6 +7,8 @@
 #include "ffi/status/status.h"
 #include "runtime/trace/report.h"
 #include "runtime/value/string.h"
+#include "runtime/vm/run/activation-lifetime.h"
+#include "runtime/vm/sandbox/enter.h"
 
 /* A failure, with all that must stay alive while the fallback procedure runs. */
 typedef struct {
@@ -76,6 +78,10 @@ __attribute__((noinline)) bool recover_from_failure(context *cx, const incoming_
         return false;
     }
     const failure cause = entry_failure(cx);
+    /* The record and the fallback procedure are the host's, and must not lack for memory. */
+    if (step_out_of_sandbox(cx) != NULL) {
+        start_dynamic_state(callback_activation(cx));
+    }
     const failed_call *record = record_failure(cx, self, &cause);
     bool report = cause.report;
     bool recovered = false;

@@ -4,7 +4,9 @@
 #include "ffi/callback/callback.h"
 #include "ffi/callback/queue.h"
 #include "ffi/callback/trampoline.h"
+#include "runtime/value/light.h"
 #include "runtime/value/table.h"
+#include "runtime/vm/sandbox/lifetime.h"
 
 bool callback_release(context *cx, value object) {
     c_callback *self = object_of(object);
@@ -19,6 +21,11 @@ bool callback_release(context *cx, value object) {
     __atomic_store_n(&self->trampoline->callback, NULL, __ATOMIC_RELEASE);
     table_remove(cx, root_get(cx, ROOT_CALLBACKS), callback_key((uintptr_t)self->head.code));
     trampoline_release(cx, self->trampoline);
+    if (self->sandbox != NULL) {
+        const bool was_light = end_light(cx);
+        drop_handle(cx, self->sandbox);
+        restore_light(cx, was_light);
+    }
     return true;
 }
 

@@ -16,6 +16,7 @@
 #include "runtime/vm/boundary/host-to-scheme-inline.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
 #include "runtime/vm/run/run-procedure-inline.h"
+#include "runtime/vm/sandbox/enter.h"
 
 /* Returns the trampoline's callback, which the activation then keeps alive; or NULL if the callback
  * has been released, or belongs to an earlier world. A racing release is harmless, because no
@@ -51,7 +52,8 @@ __attribute__((noinline)) static bool run_general(context *cx, const incoming_ca
         skip_call_after_abort(cx, self, call);
         return false;
     }
-    if (UNLIKELY(!apply_callback(cx, self, call))) {
+    if (UNLIKELY((self->sandbox != NULL && !enter_sandbox(cx, self->sandbox)) ||
+                 !apply_callback(cx, self, call))) {
         return recover_from_failure(cx, call);
     }
     status_succeed_on(thread_of(cx));
@@ -82,6 +84,7 @@ __attribute__((always_inline)) static inline bool run_compiled(vm_entry *entry,
     const c_callback *self = take_callback(cx, call->trampoline);
     value outcome;
     if (UNLIKELY(self == NULL) || UNLIKELY(follows_abort(cx)) ||
+        (self->sandbox != NULL && UNLIKELY(!try_sandbox_call(entry, self->sandbox))) ||
         UNLIKELY(!run_by_way_in(entry, self, call->received, &outcome))) {
         return run_general(cx, call);
     }

@@ -8,6 +8,8 @@
 #include "runtime/value/vector.h"
 #include "runtime/vm/boundary/host-to-scheme-inline.h"
 #include "runtime/vm/run/run-procedure-inline.h"
+#include "runtime/vm/sandbox/enter.h"
+#include "runtime/vm/sandbox/memory.h"
 
 /* A call with more arguments than this gathers them in the heap. */
 enum { MOST_ARGUMENTS_ON_STACK = 16 };
@@ -29,6 +31,22 @@ static request become_request(context *cx) {
     return (request){.function = "foster_call"};
 }
 
+/* Tells the running sandbox, if there is one, of the call that the host is about to make. False,
+ * with a condition stored, if it has no room for the arguments. */
+static inline bool announce_call(context *cx, value callee, const value *args, size_t count) {
+    activation *self = current_activation(cx);
+    if (self->sandbox == NULL) {
+        return true;
+    }
+    activation_keep(self, callee);
+    for (size_t i = 0; i < count; i++) {
+        if (is_heap_value(args[i])) {
+            return charge_for_host_values(cx, self->sandbox);
+        }
+    }
+    return true;
+}
+
 /* Takes any number of arguments, and says which reference is wrong. */
 __attribute__((noinline)) static foster_status call_slowly(context *cx, foster_ref procedure,
                                                            const foster_ref *args, size_t count,
@@ -38,7 +56,9 @@ __attribute__((noinline)) static foster_status call_slowly(context *cx, foster_r
         given_value_that(cx, &self, procedure, "procedure", is_procedure, "a procedure");
     const value values = callee != FAILED ? given_values(cx, &self, args, count, "args") : FAILED;
     const value outcome =
-        values != FAILED ? run_procedure(cx, callee, as_vector(values)->items, count) : FAILED;
+        values != FAILED && announce_call(cx, callee, as_vector(values)->items, count)
+            ? run_procedure(cx, callee, as_vector(values)->items, count)
+            : FAILED;
     return finish(cx, &self, outcome, result);
 }
 
@@ -69,6 +89,12 @@ static inline bool gather_arguments(activation *self, const handle_table *refere
     return true;
 }
 
+/* Whether only reference_make will do for the result of a procedure that has that origin. */
+static inline bool may_need_origin(value origin, value outcome) {
+    return is_heap_value(outcome) && (origin != NULL || sandbox_of_procedure(outcome) != NULL ||
+                                      sandbox_of_home(outcome) != NULL);
+}
+
 /* Not inlined, so that its locals lie in the span that the collector scans. It writes `result`
  * last, since that may point to one of the arguments. */
 __attribute__((noinline)) static foster_status call_managed(vm_entry *entry, foster_ref procedure,
@@ -76,20 +102,26 @@ __attribute__((noinline)) static foster_status call_managed(vm_entry *entry, fos
                                                             foster_ref *result) {
     context *cx = &entry->cx;
     handle_tables *tables = handle_tables_of(cx->world);
-    const value callee = handle_get(&tables->references, procedure);
+    value origin = NULL;
+    const value callee = handle_read(&tables->references, procedure, &origin);
     value values[MOST_ARGUMENTS_ON_STACK];
     if (UNLIKELY(!is_procedure(callee)) ||
         !gather_arguments(&entry->base, &tables->references, args, count, values)) {
         return call_slowly(cx, procedure, args, count, result);
+    }
+    if (origin != NULL && !(enter_sandbox(cx, sandbox_of_origin(origin)) &&
+                            announce_call(cx, callee, values, count))) {
+        return finish_slowly(cx, FAILED, result);
     }
     const value outcome = run_procedure_inline(cx, &entry->base, callee, values, count);
     if (UNLIKELY(outcome == FAILED)) {
         return finish_slowly(cx, outcome, result);
     }
     if (result != NULL) {
-        const foster_ref made = UNLIKELY(is_values(outcome) || entry->on_fiber)
-                                    ? FOSTER_NONE
-                                    : reference_try_make(tables, entry->thread, outcome);
+        const foster_ref made =
+            UNLIKELY(is_values(outcome) || entry->on_fiber || may_need_origin(origin, outcome))
+                ? FOSTER_NONE
+                : reference_try_make(tables, entry->thread, outcome);
         if (UNLIKELY(made == FOSTER_NONE)) {
             return finish_slowly(cx, outcome, result);
         }

@@ -7,6 +7,7 @@
 #include "runtime/bytecode/code.h"
 #include "runtime/compile/environment.h"
 #include "runtime/value/cell.h"
+#include "runtime/vm/sandbox/enter.h"
 
 #include <string.h>
 
@@ -52,12 +53,15 @@ static c_scope *scope_for(context *cx, value target) {
  * FAILED. */
 static value make_for_host(context *cx, request *self, const callback_arguments *arguments,
                            value target) {
+    /* The request has entered the sandbox that the target came from, if any. */
+    sandbox *const origin = step_out_of_sandbox(cx);
     callback_options options;
     const value type =
         target != FAILED ? given_string(cx, self, arguments->type, "c_type") : FAILED;
     if (type == FAILED || !read_options(cx, self, &arguments->options, &options)) {
         return FAILED;
     }
+    options.sandbox = origin;
     const value made = make_callback(cx, c_function_type_argument(cx, scope_for(cx, target), type),
                                      target, &options);
     if (made != FAILED) {

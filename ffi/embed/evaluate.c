@@ -3,13 +3,14 @@
 
 #include "ffi/embed/library-path.h"
 #include "runtime/compile/compile.h"
+#include "runtime/compile/confine.h"
 #include "runtime/compile/search.h"
 #include "runtime/text/source.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/vm/deadline/interrupt.h"
-#include "runtime/vm/state/entry.h"
+#include "runtime/vm/sandbox/memory.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -38,7 +39,7 @@ static value read_text(context *cx, const char *name, const char *source, value 
 
 value evaluate_text(context *cx, request *self, foster_ref environment, const char *name,
                     const char *source) {
-    const value home = given_environment(cx, self, environment);
+    const value home = entered_environment(cx, self, environment);
     if (home == FAILED || !given(cx, self, source != NULL, "source")) {
         return FAILED;
     }
@@ -70,7 +71,7 @@ foster_status foster_eval_in(foster_ref environment, const char *name, const cha
 
 static value load(context *cx, request *self, void *data) {
     const source_text *file = data;
-    const value home = given_environment(cx, self, file->environment);
+    const value home = entered_environment(cx, self, file->environment);
     const value path = home != FAILED ? given_string(cx, self, file->name, "path") : FAILED;
     const value source_map = path != FAILED ? make_source_map(cx) : FAILED;
     const value forms =
@@ -108,7 +109,8 @@ static value import_environment(context *cx, request *self, void *data) {
         return FAILED;
     }
     const value sets = read_text(cx, "<imports>", imports, make_source_map(cx));
-    return sets != FAILED ? make_sandbox(cx, sets) : FAILED;
+    return sets != FAILED ? confine_unless_it_reads(cx, make_restricted_environment(cx, sets))
+                          : FAILED;
 }
 
 foster_status foster_environment(const char *imports, foster_ref *out) {
@@ -138,7 +140,14 @@ static value define(context *cx, request *self, void *data) {
     const value name = home != FAILED ? given_symbol(cx, self, fresh->name, "name") : FAILED;
     const value contents =
         name != FAILED ? given_value(cx, self, fresh->contents, "object") : FAILED;
-    return done_if(contents != FAILED && environment_define(cx, home, name, contents));
+    if (contents == FAILED) {
+        return FAILED;
+    }
+    /* What the sandbox has made itself is no gift. */
+    sandbox *box = sandbox_of_home(home);
+    const value gift = reference_origin(cx, fresh->contents) != box ? contents : FALSE_VALUE;
+    return done_if((box == NULL || note_gift(cx, box, name, gift)) &&
+                   environment_define(cx, home, name, contents));
 }
 
 foster_status foster_define(foster_ref environment, const char *name, foster_ref object) {

@@ -122,5 +122,6 @@ bool handle_remove(handle_table *table, slot_cache *cache, uint64_t handle) {
     }
     handle_slot *slot = handle_slot_at(table, (uint32_t)handle);
     log_slots(&slot->contents, 1);
+    log_slots(&slot->origin, 1);
     return free_handle_slot(slot, cache, handle);
 }

@@ -17,6 +17,7 @@ typedef struct {
     _Atomic uint32_t stamp; /* odd while in use; it steps at each add and each remove */
     uint32_t next_free;     /* the next slot's index, while this one is in a list of free slots */
     value contents;
+    value origin; /* for the table's user; zero in a free slot, and unless it is set */
 } handle_slot;
 
 /* A table lies in the collected heap. */
@@ -92,8 +93,14 @@ static inline uint64_t handle_add(context *cx, handle_table *table, slot_cache *
     return slot_cache_refill(cx, table, cache) ? handle_add_cached(table, cache, contents) : 0;
 }
 
-/* The handle's value; ABSENT for any number that is not a live handle. */
-static inline value handle_get(const handle_table *table, uint64_t handle) {
+/* Sets the `origin` of a handle that no other thread has seen yet. */
+static inline void handle_set_origin(const handle_table *table, uint64_t handle, value origin) {
+    slot_set_unlogged(&handle_slot_at(table, (uint32_t)handle)->origin, origin);
+}
+
+/* The handle's value; ABSENT for any number that is not a live handle. For a live one, it also
+ * gives its `origin`, unless that pointer is NULL. */
+static inline value handle_read(const handle_table *table, uint64_t handle, value *origin) {
     if (!is_plausible_handle(table, handle)) {
         return ABSENT;
     }
@@ -104,7 +111,14 @@ static inline value handle_get(const handle_table *table, uint64_t handle) {
     /* handle_remove changes the stamp before it touches the contents. So if the stamp is unchanged
      * after this load, the contents are this handle's. */
     const value contents = __atomic_load_n(&slot->contents, __ATOMIC_ACQUIRE);
+    if (origin != NULL) {
+        *origin = __atomic_load_n(&slot->origin, __ATOMIC_ACQUIRE);
+    }
     return LIKELY(atomic_load(&slot->stamp) == handle_stamp(handle)) ? contents : ABSENT;
+}
+
+static inline value handle_get(const handle_table *table, uint64_t handle) {
+    return handle_read(table, handle, NULL);
 }
 
 /* Removes the handle, and returns whether it was live. Of threads that race to remove it, one
@@ -112,27 +126,29 @@ static inline value handle_get(const handle_table *table, uint64_t handle) {
 bool handle_remove(handle_table *table, slot_cache *cache, uint64_t handle);
 
 /* The last step of a removal: if the handle is live, puts its slot in the cache, which must have
- * room. The caller has logged the slot's contents, if the barrier needs that. */
+ * room. The caller has logged what the slot has, if the barrier needs that. */
 static inline bool free_handle_slot(handle_slot *slot, slot_cache *cache, uint64_t handle) {
     uint32_t stamp = handle_stamp(handle);
     if (UNLIKELY(!atomic_compare_exchange_strong(&slot->stamp, &stamp, stamp + 1))) {
         return false;
     }
     slot_set_unlogged(&slot->contents, FALSE_VALUE);
+    slot_set_unlogged(&slot->origin, NULL);
     slot->next_free = cache->first;
     cache->first = (uint32_t)handle;
     cache->count++;
     return true;
 }
 
-/* The fast path of handle_remove. It is also false, with nothing done, if the cache has no room or
- * the contents would have to be logged. */
+/* The fast path of handle_remove. It is also false, with nothing done, if the cache has no room,
+ * the handle has an origin, or the contents would have to be logged. */
 static inline bool handle_try_remove(handle_table *table, slot_cache *cache, uint64_t handle) {
     if (!slot_cache_has_room(table, cache) || !is_plausible_handle(table, handle)) {
         return false;
     }
     handle_slot *slot = handle_slot_at(table, (uint32_t)handle);
-    return !(barrier_is_on() && is_heap_value(slot_get(&slot->contents))) &&
+    return slot_get(&slot->origin) == NULL &&
+           !(barrier_is_on() && is_heap_value(slot_get(&slot->contents))) &&
            free_handle_slot(slot, cache, handle);
 }
 

@@ -1,4 +1,5 @@
-/* The output hook. It outlives worlds, and each world's ports are pointed at it. */
+/* The output hook, which outlives worlds, and the routes of sandboxes' output. A route is a
+ * bytevector that has a host_hook. */
 #include "ffi/embed/output.h"
 
 #include "common/hook-slot.h"
@@ -9,17 +10,19 @@
 #include "runtime/value/vector.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static hook_slot output_hook;
 
 typedef struct {
+    host_hook route; /* its function is NULL for the output hook */
     foster_stream stream;
     const bytevector *text;
 } delivery;
 
 static foster_status deliver(void *data) {
     const delivery *piece = data;
-    const host_hook taker = hook_get(&output_hook);
+    const host_hook taker = piece->route.function != NULL ? piece->route : hook_get(&output_hook);
     const char *bytes = (const char *)piece->text->bytes;
     const size_t size = piece->text->length;
     if (taker.function != NULL) {
@@ -30,9 +33,12 @@ static foster_status deliver(void *data) {
     return standard_put(file, bytes, size, FOSTER_NEVER) == 0 ? FOSTER_OK : FOSTER_SYSTEM_ERROR;
 }
 
-static bool sink(context *cx, standard_channel channel, value bytes) {
-    delivery piece = {channel == STANDARD_OUTPUT ? FOSTER_STDOUT : FOSTER_STDERR,
-                      as_bytevector(bytes)};
+static bool sink(context *cx, value route, standard_channel channel, value bytes) {
+    delivery piece = {.stream = channel == STANDARD_OUTPUT ? FOSTER_STDOUT : FOSTER_STDERR,
+                      .text = as_bytevector(bytes)};
+    if (is_true(route)) {
+        memcpy(&piece.route, as_bytevector(route)->bytes, sizeof piece.route);
+    }
     const foster_scope scope = scope_open(cx, SCOPE_OF_PROCEDURE);
     const bool delivered = scope != 0 && call_host(cx, deliver, &piece, bytes);
     scope_close(cx, scope, SCOPE_OF_PROCEDURE);
@@ -48,9 +54,21 @@ static value reroute(context *cx, request *self __attribute__((unused)),
     bool hooked;
     do {
         hooked = is_hooked();
-        ports_set_sink(cx, hooked ? sink : NULL);
+        ports_set_sink(cx, sink, hooked);
     } while (hooked != is_hooked());
     return UNSPECIFIED;
+}
+
+bool route_sandbox_output(context *cx, const sandbox *box, foster_output_hook *function,
+                          void *data) {
+    const host_hook taker = {(foster_fn)function, data};
+    const value route = function != NULL ? make_bytevector(cx, &taker, sizeof taker) : FALSE_VALUE;
+    if (route != FAILED) {
+        reroute(cx, NULL, NULL); /* foster_init may not have set the sink yet */
+        route_output(box->output, route);
+        route_output(box->error, route);
+    }
+    return route != FAILED;
 }
 
 foster_status output_reroute(void) {

@@ -32,8 +32,10 @@ typedef struct {
 
 static value retain(context *cx, request *self, void *data) {
     const retention *order = data;
-    *order->out = reference_make_unscoped(cx, given_value(cx, self, order->original, "object"));
-    return done_if(*order->out != FOSTER_NONE);
+    bool is_live;
+    *order->out = reference_copy(cx, order->original, &is_live);
+    return is_live ? done_if(*order->out != FOSTER_NONE)
+                   : refuse_reference(cx, self, order->original, "object");
 }
 
 foster_status foster_retain(foster_ref object, foster_ref *out) {

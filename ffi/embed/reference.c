@@ -2,6 +2,9 @@
  * out of a scope, or outlives the world, leaves nothing dangling. */
 #include "ffi/embed/reference.h"
 
+#include "runtime/vm/sandbox/enter.h"
+#include "runtime/vm/sandbox/lifetime.h"
+
 static handle_tables *tables(const context *cx) {
     return handle_tables_of(cx->world);
 }
@@ -10,6 +13,18 @@ static void return_cached_slots(const world *home, foster_thread *record) {
     vm_thread *thread = record->object;
     slot_cache_flush(&handle_tables_of(home)->references, &thread->reference_slots);
     slot_cache_flush(&handle_tables_of(home)->scopes, &thread->scope_slots);
+}
+
+/* Other data is left out, since a sandbox could store in it all that it wished to hide. */
+static void add_host_data(context *cx, foster_survey *survey) {
+    const handle_table *references = &tables(cx)->references;
+    for (uint32_t i = 0; i < references->slot_count; i++) {
+        const value contents = slot_get(&handle_slot_at(references, i)->contents);
+        if (is_kind(contents, KIND_STRING) || is_kind(contents, KIND_BYTEVECTOR)) {
+            foster_survey_add(survey, contents);
+        }
+        yield_to_collector(cx);
+    }
 }
 
 bool references_start(context *cx) {
@@ -21,6 +36,7 @@ bool references_start(context *cx) {
     handle_table_start(&both->scopes, cx->world->generation * 2 + 1);
     root_set(cx, ROOT_REFERENCES, tag_pointer(both, TAG_FIXNUM));
     cx->world->release_thread = return_cached_slots;
+    cx->world->add_host_data = add_host_data;
     return true;
 }
 
@@ -54,9 +70,29 @@ value reference_get(const context *cx, foster_ref ref) {
                                 : handle_get(&tables(cx)->references, ref);
 }
 
+sandbox *reference_origin(const context *cx, foster_ref ref) {
+    value origin = NULL;
+    return handle_read(&tables(cx)->references, ref, &origin) != ABSENT ? sandbox_of_origin(origin)
+                                                                        : NULL;
+}
+
+static void give_up_role(context *cx, value origin) {
+    if (has_role(origin, AS_OWNER)) {
+        drop_owner(cx, sandbox_of_origin(origin));
+    } else if (has_role(origin, AS_HANDLE)) {
+        drop_handle(cx, sandbox_of_origin(origin));
+    }
+}
+
 bool reference_release(context *cx, foster_ref ref) {
-    return ref == FOSTER_GLOBAL ||
-           handle_remove(&tables(cx)->references, &thread_of(cx)->reference_slots, ref);
+    handle_table *references = &tables(cx)->references;
+    value origin = NULL;
+    if (handle_read(references, ref, &origin) == ABSENT ||
+        !handle_remove(references, &thread_of(cx)->reference_slots, ref)) {
+        return ref == FOSTER_GLOBAL;
+    }
+    give_up_role(cx, origin);
+    return true;
 }
 
 void references_release(context *cx, const foster_ref *refs, size_t count) {
@@ -92,23 +128,63 @@ static bool make_room(context *cx, open_scope *owner) {
     return true;
 }
 
-foster_ref reference_make_unscoped(context *cx, value contents) {
-    return contents != FAILED
-               ? handle_add(cx, &tables(cx)->references, &thread_of(cx)->reference_slots, contents)
-               : FOSTER_NONE;
+static foster_ref add_reference(context *cx, value contents, value origin) {
+    handle_table *references = &tables(cx)->references;
+    const foster_ref ref = handle_add(cx, references, &thread_of(cx)->reference_slots, contents);
+    if (ref == FOSTER_NONE || origin == NULL) {
+        return ref;
+    }
+    handle_set_origin(references, ref, origin);
+    if (has_role(origin, AS_OWNER)) {
+        add_owner(sandbox_of_origin(origin));
+    } else if (has_role(origin, AS_HANDLE)) {
+        add_handle(sandbox_of_origin(origin));
+    }
+    return ref;
 }
 
-foster_ref reference_make(context *cx, value contents) {
+foster_ref reference_copy(context *cx, foster_ref original, bool *is_live) {
+    value origin = NULL;
+    const value contents = original == FOSTER_GLOBAL
+                               ? reference_get(cx, original)
+                               : handle_read(&tables(cx)->references, original, &origin);
+    *is_live = contents != ABSENT;
+    return *is_live ? add_reference(cx, contents, origin) : FOSTER_NONE;
+}
+
+/* A sandbox's procedure or environment has that sandbox for its origin, wherever it is found. */
+static value origin_for(const context *cx, value contents) {
+    const sandbox *home =
+        is_closure(contents) ? sandbox_of_procedure(contents) : sandbox_of_home(contents);
+    if (home != NULL) {
+        return make_origin(home, AS_HANDLE);
+    }
+    const sandbox *running = current_activation(cx)->sandbox;
+    if (running == NULL || !needs_origin(contents)) {
+        return NULL;
+    }
+    return make_origin(running, is_procedure(contents) ? AS_HANDLE : AS_DATA);
+}
+
+static foster_ref add_to_scope(context *cx, value contents, value origin) {
     open_scope *owner = owning_scope(cx);
     if (contents == FAILED ||
         (owner != NULL && owner->count == owner->capacity && !make_room(cx, owner))) {
         return FOSTER_NONE;
     }
-    const foster_ref ref = reference_make_unscoped(cx, contents);
+    const foster_ref ref = add_reference(cx, contents, origin);
     if (ref != FOSTER_NONE && owner != NULL) {
         owner->owned[owner->count++] = ref;
     }
     return ref;
+}
+
+foster_ref reference_make(context *cx, value contents) {
+    return add_to_scope(cx, contents, origin_for(cx, contents));
+}
+
+foster_ref reference_make_owner(context *cx, value environment) {
+    return add_to_scope(cx, environment, make_origin(sandbox_of_home(environment), AS_OWNER));
 }
 
 foster_scope scope_open(context *cx, scope_kind kind) {

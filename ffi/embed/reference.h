@@ -2,6 +2,7 @@
 #ifndef FFI_EMBED_REFERENCE_H
 #define FFI_EMBED_REFERENCE_H
 
+#include "ffi/embed/origin.h"
 #include "ffi/embed/reference-tables.h"
 #include "runtime/value/heap.h"
 
@@ -11,11 +12,18 @@
 bool references_start(context *cx);
 
 /* A new reference, which the thread's innermost scope owns, if it has one. FOSTER_NONE if the heap
- * is full, or if `contents` is FAILED. */
+ * is full, or if `contents` is FAILED. Its origin is the running sandbox. */
 foster_ref reference_make(context *cx, value contents);
 
-/* Like reference_make, but no scope owns the reference. */
-foster_ref reference_make_unscoped(context *cx, value contents);
+/* Like reference_make, for the environment of a new sandbox, which the reference owns. */
+foster_ref reference_make_owner(context *cx, value environment);
+
+/* A new reference, which no scope owns, with the same value and origin as another. FOSTER_NONE,
+ * with a condition stored only if `is_live`, on failure. */
+foster_ref reference_copy(context *cx, foster_ref original, bool *is_live);
+
+/* The sandbox that a live reference's value came from, or NULL. */
+sandbox *reference_origin(const context *cx, foster_ref ref);
 
 /* The reference's value; ABSENT if the reference is not live. */
 value reference_get(const context *cx, foster_ref ref);

@@ -3,12 +3,14 @@
 
 #include "runtime/compile/compile.h"
 #include "runtime/compile/environment.h"
+#include "runtime/compile/local-version.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/cell.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/vector.h"
+#include "runtime/vm/sandbox/enter.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -109,9 +111,20 @@ value refuse_reference(context *cx, request *self, foster_ref ref, const char *n
                        "the reference in `%s` was released, or outlived its runtime", name));
 }
 
-value given_value(context *cx, request *self, foster_ref ref, const char *name) {
+static value live_value(context *cx, request *self, foster_ref ref, const char *name) {
     const value contents = reference_get(cx, ref);
+    self->has_subject = true;
     return contents != ABSENT ? contents : refuse_reference(cx, self, ref, name);
+}
+
+/* The host may go on reading the data that it has from a sandbox that has closed. */
+value given_value(context *cx, request *self, foster_ref ref, const char *name) {
+    sandbox *origin = self->has_subject ? NULL : reference_origin(cx, ref);
+    const value contents = live_value(cx, self, ref, name);
+    if (contents == FAILED || origin == NULL || origin->is_closed || enter_sandbox(cx, origin)) {
+        return contents;
+    }
+    return origin->is_closed ? contents : FAILED;
 }
 
 value expect_that(context *cx, request *self, value v, bool (*test)(value), const char *wanted) {
@@ -124,7 +137,14 @@ value given_value_that(context *cx, request *self, foster_ref ref, const char *n
 }
 
 value given_environment(context *cx, request *self, foster_ref ref) {
-    return given_value_that(cx, self, ref, "environment", is_environment, "an environment");
+    return expect_that(cx, self, live_value(cx, self, ref, "environment"), is_environment,
+                       "an environment");
+}
+
+value entered_environment(context *cx, request *self, foster_ref ref) {
+    const value environment = given_environment(cx, self, ref);
+    sandbox *box = sandbox_of_home(environment);
+    return box == NULL || enter_sandbox(cx, box) ? environment : FAILED;
 }
 
 value given_values(context *cx, request *self, const foster_ref *refs, size_t count,
@@ -134,7 +154,7 @@ value given_values(context *cx, request *self, const foster_ref *refs, size_t co
     }
     const value items = make_vector(cx, count, FALSE_VALUE);
     for (size_t i = 0; items != FAILED && refs != NULL && i < count; i++) {
-        const value item = safepoint(cx) ? given_value(cx, self, refs[i], name) : FAILED;
+        const value item = safepoint(cx) ? live_value(cx, self, refs[i], name) : FAILED;
         if (item == FAILED) {
             return FAILED;
         }
@@ -156,11 +176,11 @@ value given_symbol(context *cx, request *self, const char *text, const char *nam
 }
 
 value given_variable(context *cx, request *self, foster_ref environment, const char *name) {
-    const value home = given_environment(cx, self, environment);
+    const value home = entered_environment(cx, self, environment);
     const value identifier = home != FAILED ? given_symbol(cx, self, name, "name") : FAILED;
     const value found = identifier != FAILED ? environment_find(cx, home, identifier) : FAILED;
     if (found == FAILED || (found != ABSENT && cell_value(found) != ABSENT)) {
-        return found;
+        return local_version(cx, home, found);
     }
     return refuse(self, FOSTER_NOT_FOUND,
                   fail(cx, ERROR_UNBOUND, LIST(cx, identifier), "no variable is named"));

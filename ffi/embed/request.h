@@ -18,6 +18,7 @@ struct request {
     request_task *task;
     void *data;
     bool top_level;
+    bool has_subject; /* it has been given a reference; see given_value */
 
     /* Set by `refuse` while the task runs: the status to return in place of FOSTER_RAISED. */
     foster_status refusal;
@@ -76,7 +77,8 @@ static inline bool given(context *cx, request *self, bool present, const char *n
     return present;
 }
 
-/* The value that a live reference refers to. */
+/* The value that a live reference refers to. The first reference that a request is given is its
+ * *subject*. If that has an origin (see origin.h), the rest of the request runs in that sandbox. */
 value given_value(context *cx, request *self, foster_ref ref, const char *name);
 
 /* Returns `v` if it passes the test. `wanted` is as for wrong_type. FAILED passes through. */
@@ -86,7 +88,11 @@ value expect_that(context *cx, request *self, value v, bool (*test)(value), cons
 value given_value_that(context *cx, request *self, foster_ref ref, const char *name,
                        bool (*test)(value), const char *wanted);
 
+/* As the request's subject, an environment leaves the request outside any sandbox. */
 value given_environment(context *cx, request *self, foster_ref ref);
+
+/* given_environment, and then enters the environment's sandbox, if it has one. */
+value entered_environment(context *cx, request *self, foster_ref ref);
 
 /* A new vector of the values that the references refer to. */
 value given_values(context *cx, request *self, const foster_ref *refs, size_t count,
@@ -95,7 +101,7 @@ value given_values(context *cx, request *self, const foster_ref *refs, size_t co
 value given_string(context *cx, request *self, const char *text, const char *name);
 value given_symbol(context *cx, request *self, const char *text, const char *name);
 
-/* The cell of a variable that has a value. */
+/* The cell of a variable that has a value. It enters the environment's sandbox. */
 value given_variable(context *cx, request *self, foster_ref environment, const char *name);
 
 /* Makes a malloc'd copy for the host to give to foster_free, with a NUL after it. Returns NULL,

@@ -6,23 +6,21 @@
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
 #include "runtime/vm/boundary/scheme-to-host.h"
+#include "runtime/vm/deadline/deadline.h"
+#include "runtime/vm/sandbox/enter.h"
 #include "runtime/vm/threads/thread.h"
 
 /* How long a failed thread waits to be joined before it tells the failure hook, in nanoseconds. */
 #define JOIN_TIMEOUT INT64_C(1000000000)
 
-enum {
-    LONGEST_NAME = 60,
-    /* What a running thread counts toward the heap limit: about what it touches of its stacks, with
-     * its records here and in the system. Deep nests of calls are charged as they are made. */
-    THREAD_COST = 64 * 1024
-};
+enum { LONGEST_NAME = 60 };
 
 /* How a new thread tells its starter whether it could enter Scheme. The struct lies in the
  * starter's frame, which also keeps the thread's object alive until the answer comes. */
 typedef struct {
     scheme_thread *thread;
     const world *home;
+    int64_t deadline; /* for a sandbox's thread: that of the call which started it */
     foster_status status;
     _Atomic uint32_t answered;
 } launch;
@@ -82,8 +80,10 @@ static void end_by_raise(context *cx, scheme_thread *self, const failure *what) 
     }
 }
 
-static void run_thunk(context *cx, scheme_thread *self) {
-    const value thunk = self->thunk;
+static void run_thunk(context *cx, scheme_thread *self, int64_t deadline) {
+    const bool may_run = self->sandbox == NULL ||
+                         (begin_sandbox_call(cx, self->sandbox) && set_deadline(cx, deadline));
+    const value thunk = may_run ? self->thunk : FAILED;
     cx->parameters = self->parameters;
     self->thunk = FALSE_VALUE;
     self->parameters = NIL;
@@ -110,12 +110,13 @@ static value run_new_thread(context *cx, request *call __attribute__((unused)), 
         answer(plan, FOSTER_NOT_RUNNING);
         return UNSPECIFIED;
     }
+    const int64_t deadline = plan->deadline;
     become_thread(cx, self);
     answer(plan, FOSTER_OK);
-    if (self->terminating) {
+    if (self->terminating || (self->sandbox != NULL && self->sandbox->is_released)) {
         end_thread(self, THREAD_TERMINATED);
     } else {
-        run_thunk(cx, self);
+        run_thunk(cx, self, deadline);
     }
     return UNSPECIFIED;
 }
@@ -157,7 +158,8 @@ static foster_status await_answer(context *cx, launch *plan) {
 
 PRIMITIVE(thread_start, "(thread-start! thread)", "Starts a new thread, and returns it.") {
     EXPECT(is_thread, args[0], "a thread");
-    launch plan = {.thread = as_thread(args[0]), .home = cx->world};
+    launch plan = {
+        .thread = as_thread(args[0]), .home = cx->world, .deadline = current_deadline(cx)};
     const char *name = name_of(cx, plan.thread, "foster-thread");
     if (name == NULL) {
         return FAILED;

@@ -43,7 +43,7 @@ c_scope *c_scope_of(context *cx, value environment) {
     if (existing_c_scope(environment) == NULL) {
         const bool is_library = owner->kind == ENVIRONMENT_LIBRARY;
         const c_scope *made = make_c_scope(
-            cx, is_library ? library_key(cx, owner->name, NOWHERE) : FALSE_VALUE, false);
+            cx, is_library ? library_key(cx, owner->head.name, NOWHERE) : FALSE_VALUE, false);
         if (made == NULL) {
             return NULL;
         }

@@ -1,5 +1,6 @@
 ;; One-shot delimited continuations, so that code over an event loop reads from top to bottom.
 (define-library (foster control)
+  (reaches nothing)
   (import (foster private primitives) (foster private control))
   (export reset shift call-with-reset call-with-shift error-object-kind)
   (begin

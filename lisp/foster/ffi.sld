@@ -1,5 +1,6 @@
 ;;; Calls C, and lets C call Scheme, with types written as C.
 (define-library (foster ffi)
+  (reaches everything)
   (import (scheme base) (foster control) (foster private define-c) (foster private primitives))
   (export define-c c-declare c-library c-library? c-function c-variable c-constant
           c-type c-type? c-type-of c-type->string c-sizeof c-alignof c-offsetof

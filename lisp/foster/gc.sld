@@ -1,5 +1,6 @@
 ;;; The collector, as a program sees it.
 (define-library (foster gc)
+  (reaches collector)
   (export add-finalizer! collect-garbage collector-statistics collector-waits without-collection
           make-weak-hash-table make-weak-reference weak-reference-ref weak-reference?)
   (import (foster private primitives)

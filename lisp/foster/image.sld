@@ -1,5 +1,6 @@
 ;;; Images: a world saved to a file, and loaded into another process.
 (define-library (foster image)
+  (reaches everything)
   (export save-image load-image dead-object?
           add-before-save-hook! remove-before-save-hook!
           add-after-load-hook! remove-after-load-hook!)

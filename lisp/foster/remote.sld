@@ -1,5 +1,6 @@
 ;;; A REPL session in another process, through its nREPL server: what foster --connect is made of.
 (define-library (foster remote)
+  (reaches everything)
   (export open-remote remote-close! remote-completions remote-interrupt! remote-prompt remote-run!)
   (import (scheme base)
           (only (scheme process-context) exit)

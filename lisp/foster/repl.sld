@@ -1,8 +1,10 @@
 ;;; The REPL, for a program that gives it a terminal or a console; and what its commands look up.
 (define-library (foster repl)
-  (export built-in-libraries describe-binding fresh-line library-exports make-repl-session
-          reload-library repl-completions repl-evaluate! repl-failure-kind repl-failure-message
-          repl-failure-object repl-interrupt! repl-library repl-lookup repl-prompt repl-run!)
+  (reaches everything)
+  (export built-in-libraries describe-binding fresh-line library-exports library-reach
+          make-repl-session reload-library repl-completions repl-evaluate! repl-failure-kind
+          repl-failure-message repl-failure-object repl-interrupt! repl-library repl-lookup
+          repl-prompt repl-run!)
   (import (scheme base)
           (only (scheme process-context) exit)
           (foster private repl commands)
@@ -11,7 +13,8 @@
           (foster private repl print)
           (foster private repl session)
           (foster private repl threads)
-          (only (foster private primitives) %fresh-line built-in-libraries reload-library))
+          (only (foster private primitives) %fresh-line built-in-libraries library-reach
+                reload-library))
   (begin
     (define (make-repl-session)
       "A new session, which stands in the interaction environment. One thread uses it at a time."

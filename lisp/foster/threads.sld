@@ -1,5 +1,6 @@
 ;;; All of SRFI 18, and what Foster adds to it.
 (define-library (foster threads)
+  (reaches nothing)
   (export abandoned-mutex-exception? condition-variable-broadcast! condition-variable-name
           condition-variable-signal! condition-variable-specific condition-variable-specific-set!
           condition-variable? current-exception-handler current-thread current-time

@@ -1,5 +1,6 @@
 ;;; Where threads are, and where their time goes: backtraces, dumps and the profiler.
 (define-library (foster trace)
+  (reaches threads)
   (export condition-trace current-trace print-trace trace-faults
           frame? frame-kind frame-name frame-file frame-line frame-column frame-offset
           frame-count frame-period frame->string)

@@ -1,5 +1,6 @@
 ;;; The core of R7RS-small.
 (define-library (scheme base)
+  (reaches nothing)
   (export * + - ... / < <= = => > >= _ abs and append apply assoc assq assv begin binary-port?
           boolean=? boolean? bytevector bytevector-append bytevector-copy bytevector-copy!
           bytevector-length bytevector-u8-ref bytevector-u8-set! bytevector? caar cadr

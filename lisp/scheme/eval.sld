@@ -1,4 +1,5 @@
 ;;; Evaluation of data as code.
 (define-library (scheme eval)
+  (reaches nothing)
   (export environment eval)
   (import (foster private eval)))

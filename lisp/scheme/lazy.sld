@@ -1,4 +1,5 @@
 ;;; Promises.
 (define-library (scheme lazy)
+  (reaches nothing)
   (export delay delay-force force make-promise promise?)
   (import (foster private lazy)))

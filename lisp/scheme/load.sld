@@ -1,4 +1,5 @@
 ;;; Evaluation of a file.
 (define-library (scheme load)
+  (reaches files)
   (export load)
   (import (foster private eval)))

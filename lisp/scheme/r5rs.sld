@@ -1,5 +1,6 @@
 ;;; The names of R5RS, less transcript-on and transcript-off.
 (define-library (scheme r5rs)
+  (reaches files)
   (export * + - ... / < <= = => > >= _ abs acos and angle append apply asin assoc assq assv atan
           begin boolean? caaaar caaadr caaar caadar caaddr caadr caar cadaar cadadr cadar caddar
           cadddr caddr cadr call-with-current-continuation call-with-input-file

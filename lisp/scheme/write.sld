@@ -1,4 +1,5 @@
 ;;; Writing data as text.
 (define-library (scheme write)
+  (reaches nothing)
   (export display write write-shared write-simple)
   (import (foster private primitives)))

@@ -2,6 +2,7 @@
 ;;; limit on a list's length. Most of those that may reuse their arguments' pairs do not: they are
 ;;; other names for the pure ones.
 (define-library (srfi 1)
+  (reaches nothing)
   (export cons list xcons cons* make-list list-tabulate list-copy circular-list iota
           pair? null? proper-list? circular-list? dotted-list? not-pair? null-list? list=
           car cdr caar cadr cdar cddr caaar caadr cadar caddr cdaar cdadr cddar cdddr

@@ -1,5 +1,6 @@
 ;;; SRFI 111, boxes: objects that hold one value, which can be changed.
 (define-library (srfi 111)
+  (reaches nothing)
   (export (rename make-box box) box? unbox set-box!)
   (import (scheme base))
   (begin

@@ -1,6 +1,7 @@
 ;;; SRFI 132, sorting. Every sort is the same stable merge sort, so each takes n log n comparisons
 ;;; at worst, and n for data that is in order already.
 (define-library (srfi 132)
+  (reaches nothing)
   (export list-sorted? vector-sorted?
           list-sort (rename list-sort list-stable-sort)
           (rename list-sort list-sort!) (rename list-sort list-stable-sort!)

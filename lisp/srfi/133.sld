@@ -1,5 +1,6 @@
 ;;; SRFI 133, the vector library.
 (define-library (srfi 133)
+  (reaches nothing)
   (export make-vector vector vector-unfold vector-unfold-right vector-copy vector-reverse-copy
           vector-append vector-concatenate vector-append-subvectors
           vector? vector-empty? vector= vector-ref vector-length

@@ -1,6 +1,7 @@
 ;;; SRFI 14: sets of characters, over all of Unicode. No set ever changes, so each procedure that
 ;;; may update its argument is the one that does not.
 (define-library (srfi 14)
+  (reaches nothing)
   (export ->char-set char-set char-set->list char-set->string char-set-adjoin char-set-any
           char-set-complement char-set-contains? char-set-copy char-set-count char-set-cursor
           char-set-cursor-next char-set-delete char-set-diff+intersection char-set-difference

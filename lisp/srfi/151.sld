@@ -1,5 +1,6 @@
 ;;; SRFI 151: bitwise operations on exact integers. The core is in runtime/primitives/bitwise.c.
 (define-library (srfi 151)
+  (reaches nothing)
   (export bitwise-not bitwise-and bitwise-ior bitwise-xor bitwise-eqv bitwise-nand bitwise-nor
           bitwise-andc1 bitwise-andc2 bitwise-orc1 bitwise-orc2
           arithmetic-shift bit-count integer-length bitwise-if

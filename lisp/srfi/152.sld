@@ -1,5 +1,6 @@
 ;;; SRFI 152: the reduced string library. A parameter named `range` is the optional [start end].
 (define-library (srfi 152)
+  (reaches nothing)
   (export list->string make-string read-string reverse-list->string string string->list
           string->vector string-any string-append string-break string-ci<=? string-ci<?
           string-ci=? string-ci>=? string-ci>? string-concatenate string-concatenate-reverse

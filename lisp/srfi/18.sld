@@ -1,5 +1,6 @@
 ;;; SRFI 18, multithreading support, on threads of the system's that run in parallel.
 (define-library (srfi 18)
+  (reaches nothing)
   (export abandoned-mutex-exception? condition-variable-broadcast! condition-variable-name
           condition-variable-signal! condition-variable-specific condition-variable-specific-set!
           condition-variable? current-exception-handler current-thread current-time

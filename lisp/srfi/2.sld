@@ -1,5 +1,6 @@
 ;;; SRFI 2, and-let*: an `and` that can name its tests' values.
 (define-library (srfi 2)
+  (reaches nothing)
   (export and-let*)
   (import (scheme base))
   (begin

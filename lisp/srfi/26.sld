@@ -1,5 +1,6 @@
 ;;; SRFI 26, cut and cute: a call with slots, as a procedure of those slots.
 (define-library (srfi 26)
+  (reaches nothing)
   (export cut cute <> <...>)
   (import (scheme base))
   (begin

@@ -1,6 +1,7 @@
 ;;; SRFI 27: sources of random numbers. Threads may share any source. The generator is in
 ;;; runtime/primitives/random.c.
 (define-library (srfi 27)
+  (reaches nothing)
   (export random-integer random-real default-random-source make-random-source random-source?
           random-source-state-ref random-source-state-set!
           random-source-randomize! random-source-pseudo-randomize!

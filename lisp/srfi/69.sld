@@ -1,6 +1,7 @@
 ;;; SRFI 69, hash tables. Any number of threads may share one. No lock is held while a procedure of
 ;;; the user's runs: a change is prepared first, and prepared again if another thread got in first.
 (define-library (srfi 69)
+  (reaches nothing)
   (export make-hash-table hash-table? alist->hash-table
           hash-table-equivalence-function hash-table-hash-function
           hash-table-ref hash-table-ref/default hash-table-set! hash-table-delete!

@@ -1,5 +1,6 @@
 ;;; SRFI 8, receive: binds the values of an expression.
 (define-library (srfi 8)
+  (reaches nothing)
   (export receive)
   (import (scheme base))
   (begin

@@ -191,6 +191,7 @@ value finish_code(assembler *out, procedure_layout layout) {
     made->captured = layout.captured;
     made->self = layout.self;
     made->boxed_or_constant = layout.boxed_or_constant;
+    made->sandbox = layout.sandbox;
     made->constants = constants;
     made->variables = variables;
     made->sites = sites;

@@ -68,6 +68,7 @@ void end_scopes(assembler *out, size_t outer);
 typedef struct {
     value source, captured, self;
     const map *boxed_or_constant;
+    struct sandbox *sandbox;
     uint32_t frame_size;
 } procedure_layout;
 

@@ -84,6 +84,7 @@ typedef struct {
     _Atomic uint8_t stage;   /* a native_stage */
     bool had_lasted;         /* the latest discarded version was in use for a good while */
     uint32_t changed_at;     /* when the stage last changed, in milliseconds */
+    _Atomic size_t size;     /* in bytes, of all the versions that have been installed */
     void *memory;            /* for runtime/native/memory/ */
 } native_state;
 
@@ -97,6 +98,7 @@ typedef struct {
     const map *boxed_or_constant; /* see captured-variables.h; shared with nested code */
     value constants;              /* a vector that keeps the values in the instructions alive */
     value variables;              /* a vector of notes, as in variable-notes.h; or #f */
+    struct sandbox *sandbox;      /* that it runs in, as OP_IN_SANDBOX makes sure; or NULL */
     const site *sites;
     const inlining *const *inlinings; /* see inlining_of; NULL if there are none */
     const register_set *subsets;      /* for the sites' register sets; NULL for a narrow frame */

@@ -10,6 +10,7 @@
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/recursion.h"
+#include "runtime/value/sandbox.h"
 #include "runtime/value/vector.h"
 
 /* Where an expression's value goes: DISCARD, RETURN, RECEIVE or a register. The register is written
@@ -864,6 +865,7 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
                        .home = outer->home,
                        .self = self};
     plan.out.notes.wanted = plan.out.from_terms || is_true(as_node(lambda)->parts[LAMBDA_HOME]);
+    sandbox *const box = sandbox_of_home(plan.home);
     for (value next = lambda; is_true(next) && !plan.out.failed;
          next = as_node(next)->parts[LAMBDA_NEXT]) {
         const node *form = as_node(next);
@@ -871,6 +873,9 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
         take_registers(&plan, 1 + parameter_count(form));
         begin_clause(&plan.out, form);
         emit_junction(&plan.out, form, OP_JUNCTION);
+        if (box != NULL) {
+            EMIT(&plan.out, form, OP_IN_SANDBOX, bits_of(object_value(box)));
+        }
         mark_tail_calls(&plan, form);
         bind_parameters(&plan, form, 1);
         if (is_true(form->parts[LAMBDA_REST])) {
@@ -886,6 +891,7 @@ static value lower_procedure(const frame_plan *outer, value lambda, value self) 
                                                      .captured = captured,
                                                      .self = self,
                                                      .boxed_or_constant = plan.boxed_or_constant,
+                                                     .sandbox = box,
                                                      .frame_size = plan.frame_size});
 }
 

@@ -46,6 +46,7 @@ typedef uint32_t unit;
     X(PATCH, "rnr", GOES_ON)                    \
     X(CHECK_VALUES, "rn", GOES_ON)              \
     X(VALUE, "drn", GOES_ON)                    \
+    X(IN_SANDBOX, "k", GOES_ON)                 \
     X(JUMP, "j", STOPS)                         \
     X(LOOP, "j", STOPS)                         \
     X(RETURN, "r", STOPS)                       \

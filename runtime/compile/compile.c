@@ -6,7 +6,6 @@
 #include "runtime/compile/forms.h"
 #include "runtime/compile/import.h"
 #include "runtime/compile/library-forms.h"
-#include "runtime/compile/sandbox.h"
 #include "runtime/compile/search.h"
 #include "runtime/compile/state.h"
 #include "runtime/text/source.h"
@@ -163,30 +162,9 @@ value compile_form(context *cx, value holder, value environment, value source_ma
     return compile_form_among(cx, holder, environment, source_map, NIL);
 }
 
-static value import_restricted(context *cx, value import_sets, bool is_confined) {
-    const intptr_t count = import_sets != FAILED ? measure_list(cx, import_sets) : 0;
-    if (count < 0) {
-        return count == LIST_INTERRUPTED ? FAILED
-                                         : wrong_type(cx, "a list of import sets", import_sets);
-    }
-    expander x = start_expander(cx, FALSE_VALUE);
-    x.is_confined = is_confined;
-    const value form = cons(cx, intern_c(cx, "import"), import_sets);
-    const value made =
-        form == FAILED ? FAILED : make_environment(cx, ENVIRONMENT_RESTRICTED, FALSE_VALUE);
-    return made != FAILED && import_all(&x, form, made) ? made : FAILED;
-}
-
 value make_restricted_environment(context *cx, value import_sets) {
-    return import_restricted(cx, import_sets, false);
-}
-
-value make_sandbox(context *cx, value import_sets) {
-    return confine_evaluators(cx, import_restricted(cx, import_sets, false));
-}
-
-value make_inner_sandbox(context *cx, value import_sets, value outer) {
-    return confine_within(cx, import_restricted(cx, import_sets, true), outer);
+    expander x = start_expander(cx, FALSE_VALUE);
+    return import_into_new(&x, import_sets);
 }
 
 value library_value(context *cx, const char *library_name, const char *name) {

@@ -31,13 +31,6 @@ value compile_form_among(context *cx, value holder, value environment, value sou
  * accepts definitions. */
 value make_restricted_environment(context *cx, value import_sets);
 
-/* The same for a host's script. Unless it may read files anyway, its eval, environment and
- * interaction-environment lead to nothing that it lacks. */
-value make_sandbox(context *cx, value import_sets);
-
-/* What `environment` makes in such a sandbox: it has only those imports that `outer` has too. */
-value make_inner_sandbox(context *cx, value import_sets, value outer);
-
 /* The value that a library exports under a name, loading it if need be. For C code, so private
  * libraries are allowed: library_value(cx, "(foster private control)", "raise"). */
 value library_value(context *cx, const char *library, const char *name);

@@ -11,7 +11,9 @@ value make_environment(context *cx, environment_kind kind, value name) {
     if (made == NULL) {
         return FAILED;
     }
-    made->name = name;
+    made->head.name = name;
+    made->head.closed_ports = made->local_versions = NIL;
+    made->imports = FALSE_VALUE;
     made->replaced_in = FALSE_VALUE;
     made->c_scope = FALSE_VALUE;
     made->kind = kind;
@@ -47,7 +49,27 @@ value force_binding(context *cx, value binding) {
 }
 
 value environment_lookup(context *cx, value environment, value identifier) {
-    return force_binding(cx, table_get(as_environment(environment)->bindings, identifier));
+    const top_level *self = as_environment(environment);
+    const value own = table_get(self->bindings, identifier);
+    return own == ABSENT && is_true(self->imports)
+               ? environment_lookup(cx, self->imports, identifier)
+               : force_binding(cx, own);
+}
+
+value environment_bindings(context *cx, value environment) {
+    list_builder all = EMPTY_LIST_BUILDER;
+    for (; is_true(environment); environment = as_environment(environment)->imports) {
+        entry_walk each = walk_entries(as_environment(environment)->bindings);
+        while (next_entry(cx, &each)) {
+            if (!list_add(cx, &all, cons(cx, each.key, each.item))) {
+                return FAILED;
+            }
+        }
+        if (each.interrupted) {
+            return FAILED;
+        }
+    }
+    return all.head;
 }
 
 bool environment_bind(context *cx, value environment, value identifier, value binding) {

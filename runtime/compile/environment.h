@@ -6,24 +6,27 @@
 #define RUNTIME_COMPILE_ENVIRONMENT_H
 
 #include "runtime/value/cell.h"
+#include "runtime/value/sandbox.h"
 
 typedef enum {
     ENVIRONMENT_INTERACTION,
     ENVIRONMENT_PROGRAM,
     ENVIRONMENT_LIBRARY,
-    ENVIRONMENT_RESTRICTED
+    ENVIRONMENT_RESTRICTED,
+    ENVIRONMENT_CONFINED /* restricted, and its code cannot evaluate in a wider one */
 } environment_kind;
 
 /* Its tables are weak. They let go of a name that a macro inserted once nothing can mention it, and
  * of a cell that is not in `bindings` once no code uses it. */
 typedef struct {
-    object_header header;
-    value name;        /* its library's, or #f */
+    environment_head head;
+    value imports;     /* #f, or an environment that it shares, whose bindings lie under its own */
     value bindings;    /* a table by identifier, as the next two are */
     value cells;       /* its own, among them those that were used before any definition */
     value announced;   /* names that are about to be defined */
     value replaced_in; /* #f, or the library in which a reload has replaced it */
     value c_scope;     /* #f, or its C names, which are the business of ffi/ */
+    value local_versions; /* a list; see local-version.h */
     environment_kind kind;
 } top_level;
 
@@ -35,6 +38,10 @@ static inline const top_level *as_environment(value v) {
     return object_of(v);
 }
 
+static inline bool is_restricted(value environment) {
+    return as_environment(environment)->kind >= ENVIRONMENT_RESTRICTED;
+}
+
 /* The environment itself, or if a reload has replaced it, its library's current one. */
 value latest_environment(value environment);
 
@@ -43,6 +50,9 @@ static inline bool is_cell(value v) {
 }
 
 value make_environment(context *cx, environment_kind kind, value name);
+
+/* A new list of (identifier . binding): the environment's own, and then those that it shares. */
+value environment_bindings(context *cx, value environment);
 
 /* The cell or macro that a binding or a promise of one stands for; ABSENT or FAILED. */
 value force_binding(context *cx, value binding);

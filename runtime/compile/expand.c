@@ -1,6 +1,7 @@
 /* Expands expressions: variables, constants, calls, and uses of macros and core syntax. */
 #include "runtime/compile/expand.h"
 
+#include "runtime/compile/local-version.h"
 #include "runtime/compile/renaming.h"
 #include "runtime/compile/rules.h"
 #include "runtime/value/table.h"
@@ -52,7 +53,8 @@ value variable_for(expander *x, meaning found, value scope) {
                                   "the local variable",
                                   found.identifier);
     }
-    const value used = cell_to_use(x->cx, found.home, found.identifier, found.binding);
+    const value used = local_version(
+        x->cx, found.home, cell_to_use(x->cx, found.home, found.identifier, found.binding));
     if (used != FAILED && as_cell(used)->home == found.home) {
         x->own_references++;
     }

@@ -17,6 +17,7 @@ expander start_expander(context *cx, value source_map) {
                   .source_map = source_map,
                   .builtin_file = FALSE_VALUE,
                   .home = FALSE_VALUE,
+                  .imported = NIL,
                   .where = NOWHERE};
     renew_limits(&x);
     return x;

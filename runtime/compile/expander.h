@@ -23,6 +23,7 @@ struct expander {
     value builtin_file; /* the path of the built-in source that is being expanded, or #f */
     value home;         /* the environment whose code is being expanded; #f for built-in code */
     bool is_confined;   /* it imports for code that may not read files */
+    value imported;     /* a list of the libraries that it has imported */
     position where;     /* of the innermost form that has a place */
     unsigned nesting;
     intptr_t steps_left;

@@ -16,9 +16,11 @@ static value promised_exports(context *cx, value which, value names) {
 }
 
 static value exports_of(expander *x, value which) {
-    if (which == FAILED) {
+    const value imported = cons(x->cx, which, x->imported);
+    if (imported == FAILED) {
         return FAILED;
     }
+    x->imported = imported;
     if (is_builtin_library(which) && !is_true(library_exports(which))) {
         const value names = declared_exports(x->cx, which);
         if (is_true(names)) {
@@ -229,4 +231,17 @@ bool import_all(expander *x, value form, value environment) {
 
 bool import_library(expander *x, value which, value environment) {
     return bind_set(x, exports_of(x, which), environment);
+}
+
+value import_into_new(expander *x, value import_sets) {
+    context *cx = x->cx;
+    const intptr_t count = import_sets != FAILED ? measure_list(cx, import_sets) : 0;
+    if (count < 0) {
+        return count == LIST_INTERRUPTED ? FAILED
+                                         : wrong_type(cx, "a list of import sets", import_sets);
+    }
+    const value form = cons(cx, intern_c(cx, "import"), import_sets);
+    const value made =
+        form == FAILED ? FAILED : make_environment(cx, ENVIRONMENT_RESTRICTED, FALSE_VALUE);
+    return made != FAILED && import_all(x, form, made) ? made : FAILED;
 }

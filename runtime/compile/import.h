@@ -7,6 +7,9 @@
 /* Binds the names of each of the import sets in `form`, which is (import set ...). */
 bool import_all(expander *x, value form, value environment);
 
+/* A new restricted environment that has the names of a list of import sets. */
+value import_into_new(expander *x, value import_sets);
+
 /* Binds every export of a library. */
 bool import_library(expander *x, value which, value environment);
 

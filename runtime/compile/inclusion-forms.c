@@ -2,9 +2,9 @@
 #include "runtime/compile/inclusion-forms.h"
 
 #include "runtime/compile/body.h"
+#include "runtime/compile/confine.h"
 #include "runtime/compile/features.h"
 #include "runtime/compile/forms.h"
-#include "runtime/compile/sandbox.h"
 #include "runtime/compile/search.h"
 #include "runtime/text/source.h"
 #include "runtime/value/c-text.h"

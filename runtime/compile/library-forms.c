@@ -3,6 +3,7 @@
 
 #include "runtime/compile/announce.h"
 #include "runtime/compile/body.h"
+#include "runtime/compile/confine.h"
 #include "runtime/compile/forms.h"
 #include "runtime/compile/import.h"
 #include "runtime/compile/inclusion-forms.h"
@@ -43,6 +44,9 @@ static bool add_declaration(expander *x, declarations *self, value holder) {
     }
     if (is_named(word, "include-library-declarations")) {
         return add_declarations(x, self, included_forms(x, form, false));
+    }
+    if (is_named(word, "reaches") && requester_of(x) == FROM_BUILTIN_CODE) {
+        return true; /* see reach_of */
     }
     if (is_named(word, "cond-expand")) {
         return add_declarations(x, self, chosen_forms(x, form));
@@ -188,6 +192,9 @@ static bool check_top_level(expander *x, value form, const body *into) {
 }
 
 static bool scan_import(expander *x, value form, body *into) {
+    if (sandbox_of_home(into->scope) != NULL) {
+        return import_within(x, form, into->scope);
+    }
     return check_top_level(x, form, into) && import_all(x, form, into->scope);
 }
 

@@ -12,6 +12,7 @@
 #include "runtime/value/table.h"
 #include "runtime/value/work.h"
 #include "runtime/vm/deadline/interrupt.h"
+#include "runtime/vm/sandbox/enter.h"
 
 #include <string.h>
 
@@ -226,8 +227,10 @@ static bool check_for_cycle(context *cx, value which, position where) {
     return !is_cycle;
 }
 
-/* Loads a library whose `loader` this thread has set, then clears that and wakes the waiters. */
+/* Loads a library whose `loader` this thread has set, then clears that and wakes the waiters. A
+ * library is everyone's, so its body runs in no sandbox. */
 static bool attempt_load(context *cx, value which) {
+    sandbox *const importer = step_out_of_sandbox(cx);
     const value outer = cx->parameters;
     const value bindings = parameter_bind(cx, outer, state_get(cx, STATE_LOADING), which);
     bool loaded = is_true(library_exports(which));
@@ -236,6 +239,7 @@ static bool attempt_load(context *cx, value which) {
         loaded = room_to_recurse(cx) && the_loader(cx, which);
         cx->parameters = outer;
     }
+    current_activation(cx)->sandbox = importer;
     slot_set(&as_library(which)->loader, FALSE_VALUE);
     as_library(which)->attempts++;
     foster_wake_all(&as_library(which)->attempts);
@@ -304,4 +308,13 @@ value declared_exports(context *cx, value which) {
         }
     }
     return names.head;
+}
+
+value reach_of(context *cx, value which) {
+    for (value rest = tail(tail(as_library(which)->definition)); is_pair(rest); rest = cdr(rest)) {
+        if (is_named(head(car(rest)), "reaches")) {
+            return head(tail(car(rest)));
+        }
+    }
+    return is_builtin_library(which) ? intern_c(cx, "everything") : FALSE_VALUE;
 }

@@ -64,4 +64,8 @@ bool load_library(context *cx, value which, position where);
  * loading can tell. */
 value declared_exports(context *cx, value which);
 
+/* The symbol in a built-in library's `reaches` declaration, which says what the library gives
+ * access to outside a sandbox. It is `everything` if there is none, and #f for a user's library. */
+value reach_of(context *cx, value which);
+
 #endif

@@ -47,5 +47,9 @@ value binding_from(image_reader *in, const value *parts) {
 }
 
 void put_scope(image_writer *out, value scope) {
+    if (sandbox_of_home(scope) != NULL) {
+        refuse_private(out, scope); /* an identifier that a sandbox's macro has renamed */
+        return;
+    }
     put(out, is_environment(scope) ? latest_environment(scope) : scope);
 }

@@ -28,6 +28,12 @@ static value find_places(image_writer *out, const code *body) {
     return map_set(out->cx, &out->places, object_value(body), places) ? places : FAILED;
 }
 
+/* A sandbox's procedure must not come back without its limits, and so comes back dead. */
+static bool is_in_no_sandbox(const image_writer *out __attribute__((unused)),
+                             const image_kind *kind __attribute__((unused)), value object) {
+    return as_closure(object)->code->sandbox == NULL;
+}
+
 static void save_closure(image_writer *out, value object) {
     value places = find_places(out, as_closure(object)->code);
     put(out, places != FAILED ? as_closure(object)->code->source : FAILED);
@@ -143,8 +149,8 @@ static value make_location(image_reader *in, stored_object stored __attribute__(
 }
 
 const image_kind closure_kinds[] = {
-    {CODE_CLOSURE, .holds = HOLDS_CLOSURE, .save = save_closure, .shape = "f(vb?)",
-     .make = make_empty_closure, .fill = fill_closure, .stage = STAGE_CODE},
+    {CODE_CLOSURE, .holds = HOLDS_CLOSURE, .accepts = is_in_no_sandbox, .save = save_closure,
+     .shape = "f(vb?)", .make = make_empty_closure, .fill = fill_closure, .stage = STAGE_CODE},
     {CODE_LOCATION, .holds = HOLDS_NOTHING, .save = save_location, .shape = "?",
      .make = make_location, .slots = contents_of_box},
     {0},

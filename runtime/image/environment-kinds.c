@@ -8,7 +8,8 @@
 
 /* By the number that the format gives each. */
 static const environment_kind environment_sorts[] = {ENVIRONMENT_INTERACTION, ENVIRONMENT_PROGRAM,
-                                                     ENVIRONMENT_LIBRARY, ENVIRONMENT_RESTRICTED};
+                                                     ENVIRONMENT_LIBRARY, ENVIRONMENT_RESTRICTED,
+                                                     ENVIRONMENT_CONFINED};
 
 /* In place of a library, it marks the environment's own cell for an identifier, bound or not. */
 #define OWN_CELL TRUE_VALUE
@@ -75,9 +76,14 @@ static bool fill_home(image_reader *in, value object __attribute__((unused)),
     return bind_all(in, in->stored_home, stored.parts, stored.count);
 }
 
-static bool has_c_scope(const image_writer *out __attribute__((unused)),
-                        const image_kind *kind __attribute__((unused)), value object) {
-    return is_true(as_environment(object)->c_scope);
+/* A sandbox's environment comes back dead, as its procedures do. */
+static bool is_in_no_sandbox(const image_writer *out __attribute__((unused)),
+                             const image_kind *kind __attribute__((unused)), value object) {
+    return sandbox_of_home(object) == NULL;
+}
+
+static bool has_c_scope(const image_writer *out, const image_kind *kind, value object) {
+    return is_in_no_sandbox(out, kind, object) && is_true(as_environment(object)->c_scope);
 }
 
 static void save_environment(image_writer *out, value object) {
@@ -86,7 +92,7 @@ static void save_environment(image_writer *out, value object) {
         number++;
     }
     put_integer(out, number);
-    put(out, as_environment(object)->name);
+    put(out, as_environment(object)->head.name);
     if (is_true(as_environment(object)->c_scope)) {
         put(out, as_environment(object)->c_scope);
     }
@@ -103,7 +109,7 @@ static value make_empty_environment(image_reader *in, stored_object stored) {
 static bool fill_environment(image_reader *in, value object, stored_object stored) {
     top_level *self = object_of(object);
     size_t used = 2;
-    self->name = stored.parts[1];
+    self->head.name = stored.parts[1];
     if (stored.kind->code == CODE_ENVIRONMENT_WITH_C) {
         self->c_scope = stored.parts[used++];
     }
@@ -151,8 +157,9 @@ const image_kind environment_kinds[] = {
     {CODE_ENVIRONMENT_WITH_C, .holds = KIND_ENVIRONMENT, .accepts = has_c_scope,
      .save = save_environment, .shape = "n.x(i..)", .makers = 1, .make = make_empty_environment,
      .fill = fill_environment},
-    {CODE_ENVIRONMENT, .holds = KIND_ENVIRONMENT, .save = save_environment, .shape = "n.(i..)",
-     .makers = 1, .make = make_empty_environment, .fill = fill_environment},
+    {CODE_ENVIRONMENT, .holds = KIND_ENVIRONMENT, .accepts = is_in_no_sandbox,
+     .save = save_environment, .shape = "n.(i..)", .makers = 1, .make = make_empty_environment,
+     .fill = fill_environment},
     {CODE_LIBRARY, .holds = KIND_LIBRARY, .accepts = is_loaded, .save = save_library,
      .shape = ".Tw(s..)", .make = make_empty_library, .fill = fill_library},
     {0},

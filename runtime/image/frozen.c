@@ -32,6 +32,7 @@ const frozen_name frozen_names[] = {
     {"srfi/69", "procedures"},
 
     /* In the closures that built-in procedures give out. */
+    {PRIMITIVES_KEY, "%close-standard-port!"},
     {PRIMITIVES_KEY, "%generator-integer"},
     {PRIMITIVES_KEY, "%generator-real"},
     {PRIMITIVES_KEY, "%inner-sandbox"},

@@ -22,6 +22,10 @@ typedef struct {
 } dead_object;
 
 static void save_dead(image_writer *out, value object) {
+    if (is_closure(object)) {
+        put(out, string_from_c(out->cx, "procedure"));
+        return;
+    }
     put(out, is_kind(object, KIND_DEAD) ? label_of(object)
              : is_record(object)        ? symbol_name(as_record_type(as_record(object)->type)->name)
                                  : string_from_c(out->cx, kind_descriptors[kind_of(object)].name));

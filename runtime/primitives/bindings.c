@@ -13,9 +13,8 @@ static const top_level *latest(value environment) {
     return as_environment(latest_environment(environment));
 }
 
-static value symbols_among_keys(context *cx, value table) {
+static value symbols_among_keys(context *cx, value entries) {
     list_builder names = EMPTY_LIST_BUILDER;
-    value entries = table_entries(cx, table);
     for (; is_pair(entries); entries = cdr(entries)) {
         if (!safepoint(cx)) {
             return FAILED;
@@ -29,11 +28,11 @@ static value symbols_among_keys(context *cx, value table) {
 
 PRIMITIVE(environment_names, "(%environment-names environment)", "A list of what it binds.") {
     EXPECT(is_environment, args[0], "an environment");
-    return symbols_among_keys(cx, latest(args[0])->bindings);
+    return symbols_among_keys(cx, environment_bindings(cx, latest_environment(args[0])));
 }
 
 PRIMITIVE(environment_library, "(%environment-library environment)", "Its library's name, or #f.") {
-    return as_environment(args[0])->name;
+    return as_environment(args[0])->head.name;
 }
 
 PRIMITIVE(environment_define, "(%environment-define! environment name obj)", "As define does.") {
@@ -49,11 +48,12 @@ PRIMITIVE(scratch_environment, "(%scratch-environment environment)",
         return FAILED;
     }
     ((top_level *)object_of(made))->bindings = bindings;
+    ((top_level *)object_of(made))->imports = latest(args[0])->imports;
     return made;
 }
 
 static value library_of(value home) {
-    return is_environment(home) ? as_environment(home)->name : TRUE_VALUE;
+    return is_environment(home) ? as_environment(home)->head.name : TRUE_VALUE;
 }
 
 PRIMITIVE(binding, "(%binding environment name)",
@@ -82,6 +82,13 @@ PRIMITIVE(built_in_libraries, "(built-in-libraries)",
     return public_library_names(cx);
 }
 
+PRIMITIVE(library_reach, "(library-reach name)",
+          "What a built-in library gives access to outside a sandbox: one of the symbols nothing, "
+          "files, process, threads, collector and everything. For any other library, #f.") {
+    const value which = find_library(cx, args[0], FROM_USER_CODE, NOWHERE);
+    return which != FAILED ? reach_of(cx, which) : FAILED;
+}
+
 static value loaded_library(context *cx, value name) {
     const value which = find_library(cx, name, FROM_USER_CODE, NOWHERE);
     return which != FAILED && load_library(cx, which, NOWHERE) ? which : FAILED;
@@ -89,7 +96,8 @@ static value loaded_library(context *cx, value name) {
 
 PRIMITIVE(library_exports, "(%library-exports name)", "A list of the names that it exports.") {
     const value which = loaded_library(cx, args[0]);
-    return which != FAILED ? symbols_among_keys(cx, library_exports(which)) : FAILED;
+    return which != FAILED ? symbols_among_keys(cx, table_entries(cx, library_exports(which)))
+                           : FAILED;
 }
 
 PRIMITIVE(library_environment, "(%library-environment name)",

@@ -1,5 +1,6 @@
 /* Environments and the compiler, for (foster private eval). */
 #include "runtime/compile/compile.h"
+#include "runtime/compile/confine.h"
 #include "runtime/compile/environment.h"
 #include "runtime/text/source.h"
 #include "runtime/value/pair.h"
@@ -17,7 +18,14 @@ PRIMITIVE(restricted_environment, "(environment import-set ...)",
 PRIMITIVE(inner_sandbox, "(%inner-sandbox import-sets outer)",
           "Returns a new environment with those of the imports that the outer one has too.") {
     EXPECT(is_environment, args[1], "an environment");
-    return make_inner_sandbox(cx, args[0], args[1]);
+    return make_inner_environment(cx, args[0], args[1]);
+}
+
+PRIMITIVE(sandbox_random_source, "(%sandbox-random-source environment source)",
+          "Returns the random source of the environment's sandbox, which is this one if it had "
+          "none.") {
+    value *own = &sandbox_of_home(args[0])->random_source;
+    return slot_replace(own, FALSE_VALUE, args[1]) ? args[1] : slot_get(own);
 }
 
 PRIMITIVE(interaction_environment, "(interaction-environment)",

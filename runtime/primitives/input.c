@@ -45,7 +45,7 @@ static inline value take_buffered_character(stream *input, demand wanted) {
         return ABSENT;
     }
     value result = ABSENT;
-    if (LIKELY(!input->closed && stream_has_ascii(input))) {
+    if (LIKELY(!input->closed && !input->closed_somewhere && stream_has_ascii(input))) {
         const uint8_t c = input->buffer.bytes[input->cursor];
         if (wanted.most != 0) {
             stream_advance(input, c);

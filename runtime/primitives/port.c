@@ -31,7 +31,7 @@ static value is_open_for(context *cx, value any, unsigned direction) {
     if (!is_port_with(any, 0)) {
         return wrong_type(cx, "a port", any);
     }
-    return make_boolean(is_port_with(any, direction) && !as_port(any)->stream->closed);
+    return make_boolean(is_port_with(any, direction) && port_is_open(cx, any));
 }
 
 PRIMITIVE(is_input_port_open, "(input-port-open? port)", "Whether the port is open for input.") {
@@ -59,6 +59,17 @@ PRIMITIVE(close_input_port, "(close-input-port port)",
 PRIMITIVE(close_output_port, "(close-output-port port)",
           "Flushes and closes the output port, unless it is closed.") {
     return close_checked(cx, port_argument(cx, args[0], PORT_OUTPUT));
+}
+
+static bool is_any_environment(value v) {
+    return is_kind(v, KIND_ENVIRONMENT);
+}
+
+PRIMITIVE(close_standard_port, "(%close-standard-port! object environment)",
+          "Whether the object is a standard port of the process, which is then closed for that "
+          "environment's code alone.") {
+    EXPECT(is_any_environment, args[1], "an environment");
+    return close_standard_port_in(cx, args[0], args[1]);
 }
 
 PRIMITIVE(input_port_parameter, "(%input-port-parameter)", "The parameter current-input-port.") {

@@ -5,19 +5,64 @@
 #include "runtime/os/yield.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/label.h"
+#include "runtime/value/light.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
+#include "runtime/value/table.h"
 #include "runtime/vm/boundary/runtime-to-scheme.h"
 #include "runtime/vm/deadline/interrupt.h"
 #include "runtime/vm/threads/waiting.h"
+
+/* Whether the running code is in a sandbox that did not make the thread. A host's thread runs the
+ * calls of many sandboxes, so none of them may change it. */
+static bool is_foreign_thread(const context *cx, value object) {
+    const sandbox *box = current_activation(cx)->sandbox;
+    return box != NULL && is_thread(object) && as_thread(object)->sandbox != box;
+}
+
+static value refuse_foreign_thread(context *cx, value thread) {
+    return wrong_type(cx, "a thread that this sandbox has made", thread);
+}
+
+typedef enum { SPECIFIC_FIELD, LOCALS_FIELD } user_field;
+
+/* The place of one of an object's fields for the user. For a foreign thread, that lies in a pair of
+ * the sandbox's. NULL, with a condition stored, on failure. */
+static value *place_of_field(context *cx, value object, user_field which) {
+    if (LIKELY(!is_foreign_thread(cx, object))) {
+        return which == LOCALS_FIELD ? &as_thread(object)->locals
+                                     : &((named_object *)object_of(object))->specific;
+    }
+    const value known = current_activation(cx)->sandbox->thread_data;
+    value own = table_get(known, object);
+    if (own == ABSENT) {
+        const bool was_light = end_light(cx);
+        own = table_add(cx, known, object, cons(cx, FALSE_VALUE, FALSE_VALUE));
+        restore_light(cx, was_light);
+    }
+    if (own == FAILED) {
+        return NULL;
+    }
+    return which == LOCALS_FIELD ? &as_pair(own)->cdr : &as_pair(own)->car;
+}
+
+/* Sets the field unless `contents` is ABSENT, and gives what it then has. */
+static value use_field(context *cx, value object, user_field which, value contents) {
+    value *place = object != FAILED ? place_of_field(cx, object, which) : NULL;
+    if (place != NULL && contents != ABSENT) {
+        slot_set(place, contents);
+    }
+    return place != NULL ? slot_get(place) : FAILED;
+}
 
 PRIMITIVE(make_thread, "(%make-thread thunk name)", "A new thread, with the parameters in force.") {
     scheme_thread *made = make_thread(cx, args[1]);
     if (made != NULL) {
         made->thunk = args[0];
         made->parameters = cx->parameters;
+        made->sandbox = current_activation(cx)->sandbox;
     }
     return object_value(made);
 }
@@ -32,8 +77,16 @@ LIGHT_PRIMITIVE(current_thread, "(current-thread)",
 }
 
 PRIMITIVE(all_threads, "(all-threads)",
-          "A new list of the threads that have started or been adopted, and have not ended.") {
-    return live_threads(cx);
+          "A new list of the threads that have started or been adopted, and have not ended. In a "
+          "sandbox, it has only that sandbox's.") {
+    list_builder visible = EMPTY_LIST_BUILDER;
+    value rest = live_threads(cx);
+    for (; is_pair(rest); rest = cdr(rest)) {
+        if (!is_foreign_thread(cx, car(rest))) {
+            list_add(cx, &visible, car(rest));
+        }
+    }
+    return rest != FAILED ? visible.head : FAILED;
 }
 
 /* The Scheme callers of the next three primitives have checked the object's type. */
@@ -44,12 +97,11 @@ LIGHT_PRIMITIVE(name, "(%name object)",
 }
 
 LIGHT_PRIMITIVE(specific, "(%specific object)", "The object's SRFI 18 specific field.") {
-    return slot_get(&((named_object *)object_of(args[0]))->specific);
+    return use_field(cx, args[0], SPECIFIC_FIELD, ABSENT);
 }
 
 LIGHT_PRIMITIVE(set_specific, "(%set-specific! object obj)", "Sets the object's specific field.") {
-    slot_set(&((named_object *)object_of(args[0]))->specific, args[1]);
-    return UNSPECIFIED;
+    return use_field(cx, args[0], SPECIFIC_FIELD, args[1]) != FAILED ? UNSPECIFIED : FAILED;
 }
 
 LIGHT_PRIMITIVE(thread_adopted_p, "(thread-adopted? thread)",
@@ -71,7 +123,7 @@ LIGHT_PRIMITIVE(
     "system would not say.") {
     EXPECT(is_thread, args[0], "a thread");
     const scheme_thread *self = as_thread(args[0]);
-    if (self->id == 0 || has_ended(self)) {
+    if (self->id == 0 || has_ended(self) || is_foreign_thread(cx, args[0])) {
         return FALSE_VALUE;
     }
     const foster_stack stack = flip_stack_bounds(self->hidden_stack);
@@ -184,6 +236,9 @@ LIGHT_PRIMITIVE(thread_result, "(%thread-result thread)",
 PRIMITIVE(thread_terminate, "(%thread-terminate! thread)",
           "Terminates a native thread, or interrupts an adopted thread's calls from C.") {
     EXPECT(is_thread, args[0], "a thread");
+    if (is_foreign_thread(cx, args[0])) {
+        return refuse_foreign_thread(cx, args[0]);
+    }
     scheme_thread *self = as_thread(args[0]);
     /* A starting thread stores its id and then reads `terminating`; this code stores `terminating`
      * and then reads the id. So at least one of the two sees the other. */
@@ -198,6 +253,9 @@ PRIMITIVE(post_interrupt, "(%post-interrupt! thread thunk server)",
           "Queues the thunk, unless it is #f, and has the thread call the server. False if the "
           "thread has ended.") {
     EXPECT(is_thread, args[0], "a thread");
+    if (is_true(args[1]) && is_foreign_thread(cx, args[0])) {
+        return refuse_foreign_thread(cx, args[0]);
+    }
     scheme_thread *self = as_thread(args[0]);
     if (has_ended(self)) {
         return FALSE_VALUE;
@@ -242,11 +300,7 @@ PRIMITIVE(take_interrupt, "(%take-interrupt! thread)", "This thread's oldest thu
 
 LIGHT_PRIMITIVE(thread_locals, "(%thread-locals [table])",
                 "This thread's table, or #f; or sets it.") {
-    scheme_thread *self = current_thread(cx);
-    if (self != NULL && count > 0) {
-        slot_set(&self->locals, args[0]);
-    }
-    return self != NULL ? self->locals : FAILED;
+    return use_field(cx, object_value(current_thread(cx)), LOCALS_FIELD, OPTIONAL(0, ABSENT));
 }
 
 PRIMITIVE(call_with_deadline, "(%call-before deadline thunk)",

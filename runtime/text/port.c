@@ -5,6 +5,7 @@
 #include "runtime/text/open-files.h"
 #include "runtime/text/standard.h"
 #include "runtime/value/c-text.h"
+#include "runtime/value/pair.h"
 #include "runtime/value/parameter.h"
 #include "runtime/value/string.h"
 #include "runtime/value/vector.h"
@@ -19,8 +20,9 @@
 typedef struct {
     object_header header;
     port_sink *_Atomic sink;
-    value output, error;      /* the standard ports */
-    value string, bytevector; /* the names of ports in memory */
+    _Atomic bool sink_takes_all;
+    value input, output, error; /* the process's standard ports */
+    value string, bytevector;   /* the names of ports in memory */
 } port_state;
 
 static port_state *state_of(const context *cx) {
@@ -35,6 +37,7 @@ static value make_port(context *cx, value name, unsigned traits, stream_device d
     }
     bytes->position = (position){name, 1, 1};
     bytes->device = device;
+    bytes->procedure = FALSE_VALUE;
     bytes->output = (traits & PORT_OUTPUT) != 0;
     bytes->skips_mark = device != DEVICE_MEMORY;
     self->name = name;
@@ -115,6 +118,7 @@ bool ports_start(context *cx) {
     if (ports == NULL || input == FAILED) {
         return false;
     }
+    ports->input = input;
     ports->output =
         start_standard_port(cx, ROOT_CURRENT_OUTPUT, "<stdout>", DEVICE_STANDARD_OUTPUT);
     ports->error = start_standard_port(cx, ROOT_CURRENT_ERROR, "<stderr>", DEVICE_STANDARD_ERROR);
@@ -128,8 +132,78 @@ bool ports_start(context *cx) {
     return true;
 }
 
-void ports_set_sink(context *cx, port_sink *sink) {
+void ports_set_sink(context *cx, port_sink *sink, bool takes_all) {
     state_of(cx)->sink = sink;
+    state_of(cx)->sink_takes_all = takes_all;
+}
+
+static value make_own_port(context *cx, sandbox *box, world_root root, stream_device device) {
+    const value current = root_get(cx, root);
+    const port *model = as_port(((const parameter *)object_of(current))->initial);
+    const value made =
+        box->parameters != FAILED ? make_port(cx, model->name, model->traits, device) : FAILED;
+    box->parameters = made != FAILED ? parameter_bind(cx, box->parameters, current, made) : FAILED;
+    return made;
+}
+
+bool make_standard_ports(context *cx, sandbox *box) {
+    box->parameters = NIL;
+    box->input = make_own_port(cx, box, ROOT_CURRENT_INPUT, DEVICE_MEMORY);
+    box->output = make_own_port(cx, box, ROOT_CURRENT_OUTPUT, DEVICE_STANDARD_OUTPUT);
+    box->error = make_own_port(cx, box, ROOT_CURRENT_ERROR, DEVICE_STANDARD_ERROR);
+    return box->parameters != FAILED;
+}
+
+void route_output(value output, value route) {
+    slot_set(&as_port(output)->stream->procedure, route);
+}
+
+bool replace_input(context *cx, value input, const void *bytes, size_t size) {
+    stream *self = as_port(input)->stream;
+    byte_buffer copy = {0};
+    if (!buffer_append(cx, &copy, bytes, size) || !stream_lock_acquire(cx, &self->lock)) {
+        return false;
+    }
+    log_pointer(self->buffer.bytes);
+    self->buffer = copy;
+    self->cursor = 0;
+    self->position = (position){self->position.file, 1, 1};
+    self->after_return = false;
+    stream_lock_release(&self->lock);
+    return true;
+}
+
+static bool is_closed_in(value environment, value any) {
+    value rest =
+        is_true(environment) ? slot_get(&head_of_environment(environment)->closed_ports) : NIL;
+    while (is_pair(rest) && car(rest) != any) {
+        rest = cdr(rest);
+    }
+    return is_pair(rest);
+}
+
+bool port_is_open(const context *cx, value any) {
+    const stream *self = as_port(any)->stream;
+    return !self->closed && (LIKELY(!self->closed_somewhere) ||
+                             !is_closed_in(cx->world->calling_environment(cx), any));
+}
+
+value close_standard_port_in(context *cx, value any, value environment) {
+    const port_state *ports = state_of(cx);
+    if (any != ports->input && any != ports->output && any != ports->error) {
+        return FALSE_VALUE;
+    }
+    value *closed = &head_of_environment(environment)->closed_ports;
+    while (!is_closed_in(environment, any)) {
+        const value rest = slot_get(closed);
+        const value longer = cons(cx, any, rest);
+        if (longer == FAILED) {
+            return FAILED;
+        }
+        slot_replace(closed, rest, longer);
+    }
+    as_port(any)->stream->closed_somewhere = true;
+    return TRUE_VALUE;
 }
 
 /* Such a port takes stdio's lock alone, since the host may hold that as it calls Scheme. */
@@ -138,7 +212,7 @@ static bool is_stdio(const stream *self) {
 }
 
 static bool check_open(context *cx, value any) {
-    if (as_port(any)->stream->closed) {
+    if (!port_is_open(cx, any)) {
         wrong_type(cx, "an open port", any);
         return false;
     }
@@ -157,11 +231,15 @@ stream *port_acquire(context *cx, value any) {
     return self;
 }
 
-static bool write_to_sink(context *cx, port_sink *sink, const stream *self, const void *bytes,
-                          size_t size) {
+static bool has_sink(const context *cx, const stream *self) {
+    return is_true(slot_get(&self->procedure)) || state_of(cx)->sink_takes_all;
+}
+
+static bool write_to_sink(context *cx, const stream *self, const void *bytes, size_t size) {
     const value copy = make_bytevector(cx, bytes, size);
-    const bool is_error = self->device == DEVICE_STANDARD_ERROR;
-    return copy != FAILED && sink(cx, is_error ? STANDARD_ERROR : STANDARD_OUTPUT, copy);
+    const standard_channel channel =
+        self->device == DEVICE_STANDARD_ERROR ? STANDARD_ERROR : STANDARD_OUTPUT;
+    return copy != FAILED && state_of(cx)->sink(cx, slot_get(&self->procedure), channel, copy);
 }
 
 static bool write_relayed(context *cx, const stream *self, const void *bytes, size_t size) {
@@ -180,9 +258,8 @@ bool port_write(context *cx, value output, const void *bytes, size_t size) {
         return check_open(cx, output) && write_relayed(cx, self, bytes, size);
     }
     if (is_stdio(self)) {
-        port_sink *sink = state_of(cx)->sink;
-        return check_open(cx, output) && (sink != NULL ? write_to_sink(cx, sink, self, bytes, size)
-                                                       : stream_write(cx, self, bytes, size));
+        return check_open(cx, output) && (has_sink(cx, self) ? write_to_sink(cx, self, bytes, size)
+                                                             : stream_write(cx, self, bytes, size));
     }
     if (port_acquire(cx, output) == NULL) {
         return false;
@@ -195,7 +272,7 @@ bool port_write(context *cx, value output, const void *bytes, size_t size) {
 bool port_flush(context *cx, value output) {
     stream *self = as_port(output)->stream;
     if (is_stdio(self)) {
-        return check_open(cx, output) && (state_of(cx)->sink != NULL || stream_flush(cx, self));
+        return check_open(cx, output) && (has_sink(cx, self) || stream_flush(cx, self));
     }
     if (port_acquire(cx, output) == NULL) {
         return false;

@@ -3,6 +3,7 @@
 #define RUNTIME_TEXT_PORT_H
 
 #include "runtime/text/stream.h"
+#include "runtime/value/sandbox.h"
 
 typedef enum { PORT_INPUT = 1, PORT_OUTPUT = 2, PORT_TEXTUAL = 4, PORT_BINARY = 8 } port_trait;
 
@@ -37,11 +38,30 @@ typedef enum { STANDARD_OUTPUT, STANDARD_ERROR } standard_channel;
 
 /* Takes what one call wrote to a standard port, as a new bytevector that is never empty. It runs
  * managed with no lock held, as the last act of port_write, so it may make a foreign call that
- * keeps only `bytes`. False means that a condition is stored. */
-typedef bool port_sink(context *cx, standard_channel channel, value bytes);
+ * keeps only `bytes`. `route` is what route_output gave the port, or #f. False means that a
+ * condition is stored. */
+typedef bool port_sink(context *cx, value route, standard_channel channel, value bytes);
 
-/* Sends both standard output ports to `sink`, or with NULL, back to C's stdout and stderr. */
-void ports_set_sink(context *cx, port_sink *sink);
+/* Sets the sink, which gets the output of each port that has a route. With `takes_all`, it also
+ * gets what would go to C's stdout and stderr. */
+void ports_set_sink(context *cx, port_sink *sink, bool takes_all);
+
+/* Gives a new sandbox its three standard ports, and the `parameters` that make them current. Its
+ * input is empty, and its output goes where the process's does. */
+bool make_standard_ports(context *cx, sandbox *box);
+
+/* Sets the route of a sandbox's standard output or error port: any value, or #f for none. */
+void route_output(value output, value route);
+
+/* Replaces what is unread in a sandbox's standard input port with a copy of those bytes. */
+bool replace_input(context *cx, value input, const void *bytes, size_t size);
+
+/* Whether the port is open for the code that is running. */
+bool port_is_open(const context *cx, value any);
+
+/* If the port is one of the process's standard ports, closes it for the code of that environment
+ * alone, and gives #t. Otherwise #f, or FAILED. */
+value close_standard_port_in(context *cx, value any, value environment);
 
 /* Locks a port's stream for the caller to release. NULL, with nothing locked, if it is closed or
  * the thread was interrupted. */

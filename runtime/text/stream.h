@@ -31,9 +31,10 @@ typedef struct {
     stream_device device;
     descriptor *file; /* of DEVICE_FILE, until it is closed; it has the output's buffer */
     stream_relay *relay;
-    value procedure;
+    value procedure; /* of DEVICE_PROCEDURE; for standard output, its route (see port_sink) */
     stream_lock lock;
-    _Atomic bool closed; /* may be read without the lock */
+    _Atomic bool closed;           /* may be read without the lock */
+    _Atomic bool closed_somewhere; /* some restricted environment has closed it, there alone */
     bool output;
     bool skips_mark;       /* a byte-order mark at the start is not part of the text */
     bool at_end;           /* the device reported an end, which no read has returned yet */

@@ -37,16 +37,22 @@ value make_condition(context *cx, error_kind kind, value message, value irritant
     return object_value(made);
 }
 
-bool conditions_start(context *cx) {
-    const value made =
-        make_condition(cx, ERROR_OUT_OF_MEMORY,
-                       string_from_c(cx, "out of memory: the heap limit was reached"), NIL);
+/* Every thread and sandbox shares it, so none may change its message, or note a place in it. */
+static bool make_in_advance(context *cx, world_root root, const char *text) {
+    const value message = string_from_c(cx, text);
+    const value made = make_condition(cx, ERROR_OUT_OF_MEMORY, message, NIL);
     if (made == FAILED) {
         return false;
     }
-    freeze(made); /* every thread shares it, so none may note its own place in it */
-    root_set(cx, ROOT_OUT_OF_MEMORY, made);
+    freeze(message);
+    freeze(made);
+    root_set(cx, root, made);
     return true;
+}
+
+bool conditions_start(context *cx) {
+    return make_in_advance(cx, ROOT_OUT_OF_MEMORY, "out of memory: the heap limit was reached") &&
+           make_in_advance(cx, ROOT_SANDBOX_FULL, "out of memory: the sandbox's limit was reached");
 }
 
 value fail_with(context *cx, value raised) {

@@ -77,7 +77,7 @@ foster_status status_of_kind(error_kind kind);
 
 value make_condition(context *cx, error_kind kind, value message, value irritants);
 
-/* Makes the world's out-of-memory condition. */
+/* Makes the world's out-of-memory conditions. */
 bool conditions_start(context *cx);
 
 /* All of these store what is to be raised, and return FAILED. */

@@ -13,6 +13,7 @@ typedef enum {
     ROOT_SYMBOLS,
     ROOT_KEPT_SYMBOLS,  /* a list of the symbols that kept_symbol has given */
     ROOT_OUT_OF_MEMORY, /* the out-of-memory condition, made in advance */
+    ROOT_SANDBOX_FULL,  /* and the one for a sandbox's own limit */
     ROOT_CURRENT_INPUT, /* the three current ports, as parameter objects */
     ROOT_CURRENT_OUTPUT,
     ROOT_CURRENT_ERROR,
@@ -21,6 +22,7 @@ typedef enum {
     ROOT_LIBRARY_PATH, /* a list of strings */
     ROOT_EXPANDER,     /* the libraries, and the rest of the expander's state */
     ROOT_INTERACTION_ENVIRONMENT,
+    ROOT_SANDBOX_IMPORTS,    /* the latest sets of imports, which sandboxes share */
     ROOT_RAISE,              /* the Scheme procedure that the VM calls to handle a raise */
     ROOT_RESUME,             /* the one that it calls for a jump that has winds to run */
     ROOT_UNWIND,             /* the one that runs the winds of an activation that ends early */
@@ -60,6 +62,7 @@ typedef struct {
 } world_settings;
 
 typedef struct context context;
+struct sandbox;
 struct transfer;
 
 typedef struct world {
@@ -68,6 +71,10 @@ typedef struct world {
 
     /* Counts the declarations and reloads that may have changed what some C text means. */
     _Atomic size_t c_scope_changes;
+
+    /* The bytes of the values that the host has made through the API, which it may give to any
+     * sandbox. The count wraps round. */
+    _Atomic size_t made_by_host;
 
     /* The hooks by which the lower floors call the higher ones. All but the first are light
      * code; see light.h. */
@@ -84,6 +91,14 @@ typedef struct world {
     bool (*serve_requests)(context *cx, uint32_t requests);
     /* From the VM. The deadline of the running code, on foster_clock. */
     int64_t (*deadline)(const context *cx);
+    /* From the VM. The environment of the innermost code that is not built in, or #f. */
+    value (*calling_environment)(const context *cx);
+    /* From the VM. Runs the rest of the top frame inside a sandbox, and gives its result. */
+    value (*cross_into_sandbox)(context *cx, struct sandbox *box);
+    /* From the VM. Does what a sandbox's accounts need at one of the interpreter's polls. */
+    void (*poll_in_sandbox)(context *cx);
+    /* From ffi/. Adds to a survey the strings and bytevectors that the host has references to. */
+    void (*add_host_data)(context *cx, foster_survey *survey);
     /* From ffi/. Releases what a foreign call kept, once it is known that the call will never
      * return. */
     void (*release_kept)(context *cx, value kept);
@@ -106,6 +121,9 @@ struct context {
     world *world;
     value condition;  /* why the latest FAILED was returned; it may be any value */
     value parameters; /* the parameter bindings in force: (), or from parameter_bind */
+
+    bool is_unmetered;    /* what it allocates just now is charged to no sandbox */
+    bool sandbox_is_full; /* that, and not the heap, is why an allocation has just failed */
 };
 
 /* What a thread keeps from one entry to the next. Every word is a root. */

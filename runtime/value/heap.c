@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 value out_of_memory(context *cx) {
-    cx->condition = root_get(cx, ROOT_OUT_OF_MEMORY);
+    cx->condition = root_get(cx, cx->sandbox_is_full ? ROOT_SANDBOX_FULL : ROOT_OUT_OF_MEMORY);
+    cx->sandbox_is_full = false;
     return FAILED;
 }
 

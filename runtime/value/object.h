@@ -30,6 +30,7 @@
     X(KIND_MACRO, "macro", LABELLED)                           \
     X(KIND_SCOPE, "scope", PLAIN)                              \
     X(KIND_ENVIRONMENT, "environment", LABELLED)               \
+    X(KIND_SANDBOX, "sandbox", PLAIN)                          \
     X(KIND_LIBRARY, "library", LABELLED)                       \
     X(KIND_C_TYPE, "c-type", LABELLED)                         \
     X(KIND_C_SCOPE, "c-scope", PLAIN)                          \

@@ -106,6 +106,19 @@ static inline entry_walk walk_entries(value table) {
 /* False at the end, or after an interrupt. */
 bool next_entry(context *cx, entry_walk *walk);
 
+/* Like next_entry, for a walk that cannot be interrupted. It does not poll. */
+static inline bool next_entry_unpolled(entry_walk *walk) {
+    while (walk->passed <= walk->slots->mask) {
+        const value entry =
+            __atomic_load_n(&walk->slots->at[walk->passed++].entry, __ATOMIC_ACQUIRE);
+        if (is_heap_value(entry) && (walk->key = entry_key(entry)) != ABSENT &&
+            (walk->item = entry_item(entry)) != ABSENT) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A walk over the entries that have one hash. */
 typedef struct {
     slot_array *slots;

@@ -539,6 +539,44 @@ typedef foster_status foster_output_hook(foster_stream stream, const char *bytes
                                          void *data);
 FOSTER_API foster_status foster_set_output_hook(foster_output_hook *function, void *data);
 
+/* ---- Sandboxes ----
+ *
+ * A sandbox is an environment for code that the host does not trust. It has limits on its memory
+ * and its time, and standard ports of its own. sandboxes.md says exactly what it promises. */
+
+typedef struct {
+    size_t size; /* sizeof(foster_sandbox_options) */
+
+    /* Import sets, as for foster_environment. NULL is all of R7RS-small that reaches nothing
+     * outside the sandbox. A built-in library that reaches everything is refused. */
+    const char *imports;
+
+    size_t max_memory; /* the bytes that it may keep, stacks included; by default 64 MiB */
+    long timeout_ms;   /* for each call into it; by default 5000, and negative for no limit */
+} foster_sandbox_options;
+
+/* Makes a sandbox. `options` may be NULL. A call that passes one of its limits fails with
+ * FOSTER_OUT_OF_MEMORY, FOSTER_STACK_OVERFLOW or FOSTER_TIMED_OUT, and the sandbox stays usable.
+ *
+ * Releasing this reference, and any that foster_retain made from it, ends the sandbox's threads.
+ * Running calls finish. Its memory is freed once its callbacks, and the references to its
+ * procedures, have been released too. */
+FOSTER_API foster_status foster_sandbox(const foster_sandbox_options *options,
+                                        foster_ref *environment);
+
+/* Measures the bytes that a sandbox keeps now, which takes time in proportion to them. */
+FOSTER_API foster_status foster_sandbox_memory(foster_ref environment, size_t *out);
+
+/* Gives what a sandbox writes to its standard output and error ports to a function, which runs as
+ * the output hook does. NULL restores the default, which is to write where other code's output
+ * goes. `data` must last as long as the sandbox can be called. */
+FOSTER_API foster_status foster_sandbox_set_output(foster_ref environment,
+                                                   foster_output_hook *function, void *data);
+
+/* Replaces what is left to read on a sandbox's standard input port, which is empty at first. */
+FOSTER_API foster_status foster_sandbox_set_input(foster_ref environment, const void *bytes,
+                                                  size_t size);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,7 +1,7 @@
 ;;; Evaluation of data and of files.
 (define-library (foster private eval)
-  (export confined environment eval interaction-environment load null-environment
-          program-environment run-program scheme-report-environment)
+  (export check-version environment eval interaction-environment load null-environment
+          program-environment report-syntax run-program scheme-report-environment)
   (import (foster private primitives)
           (only (foster private control) error))
   (begin
@@ -20,26 +20,15 @@
       (check-version version)
       (environment '(scheme r5rs)))
 
+    (define (report-syntax)
+      '(only (scheme r5rs) ... => _ and begin case cond define define-syntax delay do else if
+             lambda let let* let-syntax letrec letrec-syntax or quasiquote quote set!
+             syntax-rules unquote unquote-splicing))
+
     (define (null-environment version)
       "Returns a new environment with only the syntax of R5RS. The version must be 5."
       (check-version version)
-      (environment
-       '(only (scheme r5rs) ... => _ and begin case cond define define-syntax delay do else if
-              lambda let let* let-syntax letrec letrec-syntax or quasiquote quote set!
-              syntax-rules unquote unquote-splicing)))
-
-    ;; What a sandbox that may not read files has in place of the procedure of that name.
-    (define (confined name sandbox)
-      (case name
-        ((eval)
-         (case-lambda ((form environment) (eval form environment))
-                      ((form) (eval form sandbox))))
-        ((environment) (lambda import-sets (%inner-sandbox import-sets sandbox)))
-        ((interaction-environment) (lambda () sandbox))
-        ((scheme-report-environment)
-         (lambda (version)
-           (check-version version)
-           (%inner-sandbox '((scheme r5rs)) sandbox)))))
+      (environment (report-syntax)))
 
     ;; The loop is Scheme, so that a form's continuation takes in the forms after it.
     (define (run-source source environment)

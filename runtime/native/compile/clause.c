@@ -92,6 +92,13 @@ static void compile_loop(compiler *c, const site *header) {
     jump_back(c, header);
 }
 
+/* A call from outside the sandbox is left to the interpreter. */
+static void compile_sandbox_check(compiler *c, value box) {
+    const machine_label outside = exit_label(c, EXIT_PLANNED);
+    emit_load(&c->out, TEMPORARY, IN_ACTIVATION(sandbox));
+    emit_branch(&c->out, TEMPORARY, IS_UNEQUAL, immediate_word(object_of(box)), outside);
+}
+
 /* clang-format off */
 static void compile_instruction(compiler *c) {
     const unit *pc = current_instruction(c);
@@ -110,6 +117,7 @@ static void compile_instruction(compiler *c) {
     case OP_PATCH:        compile_patch(c, &op, pc[2]); break;
     case OP_CHECK_VALUES: compile_check_values(c, op.operands[0], pc[2]); break;
     case OP_VALUE:        compile_value(c, &op, pc[3]); break;
+    case OP_IN_SANDBOX:   compile_sandbox_check(c, constant_at(&pc[1])); break;
     case OP_JUMP:         go_to_site(c, jump_target(c, pc[1])); break;
     case OP_LOOP:         compile_loop(c, jump_target(c, pc[1])); break;
     case OP_RETURN:       poll_after_work(c); compile_return(c, op.operands[0]); break;

@@ -130,6 +130,7 @@ const uint8_t *install_machine_code(context *cx, const code *owner, const uint8_
     if (!keep_with(cx, (code *)owner, kept)) {
         return NULL;
     }
+    ((code *)owner)->native.size += size;
     if (cx->world->settings.writes_perf_map) {
         write_perf_line(cx, owner, start, size);
     }

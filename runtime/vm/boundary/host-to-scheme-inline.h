@@ -49,7 +49,8 @@ plainly_belongs_to(const world *running, const vm_thread *thread, const void *sp
 }
 
 /* Opens an entry from the pool, for a managed thread on its own stack. NULL, with nothing done, if
- * the pool is empty, the enclosing call is in doubt, or the entry would inherit a deadline. */
+ * the pool is empty, the enclosing call is in doubt, or the entry would inherit a deadline or a
+ * sandbox. */
 __attribute__((always_inline)) static inline vm_entry *
 open_simple_entry(vm_thread *thread, const void *span_base, entry_kind kind) {
     world *running = atomic_load_explicit(&running_world, memory_order_acquire);
@@ -61,7 +62,7 @@ open_simple_entry(vm_thread *thread, const void *span_base, entry_kind kind) {
     if (UNLIKELY(outer != NULL)) {
         activation *caller = outer->current;
         if (LIKELY(!caller->state.foreign.is_event_loop)) {
-            if (UNLIKELY(has_deadline(caller))) {
+            if (UNLIKELY(has_deadline(caller)) || UNLIKELY(caller->sandbox != NULL)) {
                 return NULL;
             }
             link_to_parent(&entry->base, caller);

@@ -54,10 +54,10 @@ bool serve_requests_on_entry(vm_thread *thread, const void *span_base) {
         drop_stale_inhibitions(thread);
     }
     if (thread->open == NULL && on_own_stack(thread, span_base)) {
-        /* The thread was idle, so it has no interpreter's frame to wipe, and no Scheme stack to
-         * charge the profiler's ticks to. If these bits stayed set, every entry would take this
-         * slow path until some Scheme code polled. */
-        withdraw_request(thread, REQUEST_WIPE_STACK);
+        /* The thread was idle, so it has no interpreter's frame to wipe, no deadline, and no Scheme
+         * stack to charge the profiler's ticks to. If these bits stayed set, every entry would take
+         * this slow path until some Scheme code polled. */
+        withdraw_request(thread, REQUEST_WIPE_STACK | REQUEST_ALARM);
         if (is_sample_due(thread)) {
             foster_thread_take_ticks(thread->record, REQUEST_SAMPLE);
         }

@@ -2,6 +2,7 @@
 #include "runtime/vm/deadline/deadline.h"
 
 #include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/deadline/sandbox-call.h"
 #include "runtime/vm/deadline/timer.h"
 #include "runtime/vm/inspect/backtrace.h"
 
@@ -19,6 +20,7 @@ bool set_deadline(context *cx, int64_t time) {
 }
 
 int64_t current_deadline(const context *cx) {
+    settle_if_needed(current_activation(cx));
     return current_activation(cx)->state.deadline.time;
 }
 

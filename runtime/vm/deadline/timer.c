@@ -2,6 +2,9 @@
  * while. */
 #include "runtime/vm/deadline/timer.h"
 
+#include "runtime/vm/deadline/sandbox-call.h"
+#include "runtime/vm/state/fiber-table.h"
+
 enum { TIMER_STACK_SIZE = 256 * 1024 };
 
 /* How long the timer thread waits with no alarm set before it exits, in nanoseconds. Waiting saves
@@ -15,6 +18,16 @@ static _Atomic bool timer_running;
 static _Atomic int64_t next_wake;
 static _Atomic uint32_t changes;
 
+/* An idle thread gets no request, which would slow each of its later calls until one polled. */
+static void fire_alarm(vm_thread *other) {
+    atomic_store_explicit(&other->alarm, FOSTER_NEVER, memory_order_relaxed);
+    other->watch_period = FOSTER_NEVER;
+    settle_calls_of(other);
+    if (next_entry_of(other, NULL) != NULL) {
+        foster_thread_request(other->record, REQUEST_ALARM);
+    }
+}
+
 /* Fires the alarms that are due, and returns the time of the earliest remaining alarm. */
 static int64_t fire_due_alarms(int64_t now) {
     int64_t next = FOSTER_NEVER;
@@ -23,8 +36,7 @@ static int64_t fire_due_alarms(int64_t now) {
         vm_thread *other = each->object;
         const int64_t alarm = atomic_load_explicit(&other->alarm, memory_order_relaxed);
         if (alarm <= now) {
-            atomic_store_explicit(&other->alarm, FOSTER_NEVER, memory_order_relaxed);
-            foster_thread_request(each, REQUEST_ALARM);
+            fire_alarm(other);
         } else if (alarm < next) {
             next = alarm;
         }
@@ -85,6 +97,18 @@ bool set_alarm_slowly(vm_thread *self, int64_t deadline) {
     return true;
 }
 
-void forget_timer(void) {
+bool watch_thread(vm_thread *self, int64_t period) {
+    if (period >= self->watch_period) {
+        return true;
+    }
+    const bool is_set = set_alarm(self, (foster_clock() / period + 1) * period);
+    self->watch_period = is_set ? period : FOSTER_NEVER;
+    return is_set;
+}
+
+void forget_timer(vm_thread *own) {
     timer_running = false;
+    if (own != NULL && own->alarm != FOSTER_NEVER) {
+        fire_alarm(own); /* its next poll sets the alarm again */
+    }
 }

@@ -25,8 +25,11 @@ static inline bool set_alarm(vm_thread *self, int64_t deadline) {
     return !needs_alarm(self, deadline) || set_alarm_slowly(self, deadline);
 }
 
-/* Call this in the child of a fork, where the timer thread is gone. The next alarm starts
- * another. */
-void forget_timer(void);
+/* Has the thread's alarm fire within `period`; see sandbox-call.h. It fails as set_alarm does. */
+bool watch_thread(vm_thread *self, int64_t period);
+
+/* Call this in the child of a fork, where the timer thread is gone. The next alarm starts another.
+ * `own` is the calling thread's state, or NULL. */
+void forget_timer(vm_thread *own);
 
 #endif

@@ -173,3 +173,13 @@ bool walk_next(walker *self) {
     }
     return false;
 }
+
+value calling_environment(const context *cx) {
+    for (walker step = walk_own(cx); walk_next(&step);) {
+        if ((step.kind == WALK_SCHEME || step.kind == WALK_TAIL) &&
+            !is_built_in_lambda(lambda_of_step(&step))) {
+            return lambda_of_step(&step)->parts[LAMBDA_HOME];
+        }
+    }
+    return FALSE_VALUE;
+}

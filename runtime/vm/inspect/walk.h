@@ -96,6 +96,9 @@ static inline const activation *innermost_activation(const vm_thread *thread) {
  * callback into the event loop's caller, unless the callback is on a fiber. */
 bool walk_next(walker *self);
 
+/* The environment of the innermost frame of the calling thread that is not built in, or #f. */
+value calling_environment(const context *cx);
+
 /* Whether the lambda is from a user's source. */
 static inline bool has_source_file(const node *lambda) {
     return is_true(lambda->position.file);

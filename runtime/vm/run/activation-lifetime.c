@@ -3,6 +3,7 @@
 
 #include "runtime/value/condition.h"
 #include "runtime/vm/deadline/cleanup-allowance.h"
+#include "runtime/vm/deadline/sandbox-call.h"
 #include "runtime/vm/deadline/timer.h"
 #include "runtime/vm/stack/stack.h"
 #include "runtime/vm/state/fiber-table.h"
@@ -53,6 +54,7 @@ static vm_entry *create_entry(vm_thread *thread) {
 }
 
 static void destroy_activation(activation *self) {
+    end_sandbox_call(self);
     stack_destroy(self);
     free(self);
 }
@@ -71,6 +73,7 @@ void destroy_entries(vm_entry *list) {
             parent = parent_of(each);
             destroy_activation(each);
         }
+        end_sandbox_call(&list->base);
         stack_destroy(&list->base);
         free(list);
     }
@@ -78,8 +81,11 @@ void destroy_entries(vm_entry *list) {
 
 /* ---- Parents and children ---- */
 
-/* Makes `self` a child of `parent`, under the same deadline. */
+/* Makes `self` a child of `parent`, under the same deadline. It is in the same sandbox too, unless
+ * it is a call of the embedding API, which is the host's own. */
 static void attach_to_parent(activation *self, activation *parent) {
+    settle_if_needed(parent);
+    self->sandbox = self->run.origin.kind == ENTRY_CALLBACK ? parent->sandbox : NULL;
     link_to_parent(self, parent);
     if (!has_deadline(parent)) {
         return;
@@ -121,6 +127,8 @@ static void end_activation(activation *self) {
         detach_from_parent(self);
     }
     self->run.saved = (saved_registers){0};
+    self->sandbox = NULL; /* or the timer might settle it while its entry closes */
+    end_sandbox_call(self);
     if (UNLIKELY(self->state.stack.charged != 0)) {
         stack_release(self);
     }

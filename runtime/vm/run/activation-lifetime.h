@@ -6,12 +6,13 @@
 #include "runtime/vm/state/vm-thread.h"
 
 /* Restores the floating-point environment if need_floating has saved it, and zeroes the
- * activation's `run`. */
+ * activation's `sandbox` and `run`. */
 static inline void reset_run(activation *self) {
     if (self->floating) {
         self->floating = false;
         floating_leave(&self->outer_floating);
     }
+    self->sandbox = NULL;
     self->run = (activation_run){0};
 }
 
@@ -38,16 +39,19 @@ static inline void inherit_handlers(activation *self, const activation *parent, 
     }
 }
 
-/* Gives an activation the handlers and the parameter bindings that a run starts with. */
+/* Gives an activation the handlers and the parameter bindings that a run starts with. Neither
+ * passes into a sandbox, or out of one. */
 static inline void start_dynamic_state(activation *self) {
     const activation *parent = parent_of(self);
+    context *cx = &self->entry->cx;
     modify(self)->dynamic.handlers = NIL;
-    if (parent != NULL) {
-        inherit_handlers(self, parent, self->run.origin.kind);
+    if (parent == NULL || crosses_boundary(self)) {
+        cx->parameters = self->sandbox != NULL ? self->sandbox->parameters : NIL;
+        return;
     }
-    self->entry->cx.parameters = parent == NULL                 ? NIL
-                                 : parent->entry == self->entry ? parent->state.foreign.parameters
-                                                                : parent->entry->cx.parameters;
+    inherit_handlers(self, parent, self->run.origin.kind);
+    cx->parameters = parent->entry == self->entry ? parent->state.foreign.parameters
+                                                  : parent->entry->cx.parameters;
 }
 
 static inline bool has_deadline(const activation *self) {

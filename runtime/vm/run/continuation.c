@@ -22,6 +22,7 @@ static continuation *capture(vm_entry *entry) {
     k->winds = self->state.dynamic.winds;
     k->handlers = self->state.dynamic.handlers;
     k->parameters = cx->parameters;
+    k->sandbox = self->sandbox;
     k->owner = activation_serial(self);
     k->top_level = self->run.origin.kind == ENTRY_TOP_LEVEL;
     return k;
@@ -134,6 +135,11 @@ step suspend(vm_entry *entry, value receiver) {
 }
 
 static step resume(vm_entry *entry, continuation *k, value result) {
+    if (k->sandbox != entry->current->sandbox) {
+        fail(&entry->cx, ERROR_CONTINUATION, NIL,
+             "a continuation from shift cannot be called across a sandbox's boundary");
+        return STEP_FAIL;
+    }
     if (atomic_exchange(&k->resumed, true)) {
         fail(&entry->cx, ERROR_CONTINUATION, NIL,
              "a continuation from shift can be called only once, and this one has been");
@@ -167,7 +173,8 @@ bool is_local_continuation(const vm_entry *entry, value k) {
         return true;
     }
     return target->top_level && self->run.origin.kind == ENTRY_TOP_LEVEL &&
-           !self->state.failure.aborting && !is_ancestral(entry, target);
+           target->sandbox == self->sandbox && !self->state.failure.aborting &&
+           !is_ancestral(entry, target);
 }
 
 step call_continuation(vm_entry *entry, value k, value result, value raised) {
@@ -195,7 +202,7 @@ step call_continuation(vm_entry *entry, value k, value result, value raised) {
     } else {
         fail(cx, ERROR_CONTINUATION, NIL,
              "cannot call this continuation: it belongs to a callback or a reset that has "
-             "returned, or to another thread");
+             "returned, or to another thread or sandbox");
     }
     return STEP_FAIL;
 }

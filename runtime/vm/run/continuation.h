@@ -8,7 +8,8 @@ typedef struct {
     object_header header;
     resume_point point;
     value winds, handlers, parameters;
-    uint64_t owner; /* the serial of the activation that it was captured in */
+    const sandbox *sandbox; /* that it was captured in, and may be called only in; or NULL */
+    uint64_t owner;         /* the serial of the activation that it was captured in */
     bool top_level; /* that activation was a top level, so a later top level may re-enter it */
     bool suspended; /* `shift` made it, so it may be called only once */
     _Atomic bool resumed;

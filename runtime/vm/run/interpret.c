@@ -361,6 +361,11 @@ OP(VALUE)
         goto take_steps;                                                                    \
     }
 
+OP(IN_SANDBOX)
+    if (UNLIKELY(self->sandbox != object_of(constant_at(&pc[1])))) {
+        SLOWLY(run_frame_in_sandbox(entry, object_of(constant_at(&pc[1]))));
+    }
+    NEXT(1 + K);
 OP(LOOP)
     POLL();
     NEXT((int32_t)pc[1]);

@@ -9,6 +9,9 @@ step serve_poll(vm_entry *entry) {
     if (!safepoint_slowly(&entry->cx)) {
         return STEP_FAIL;
     }
+    if (entry->current->sandbox != NULL) {
+        entry->cx.world->poll_in_sandbox(&entry->cx);
+    }
     if (entry->thread->thunks != NIL) {
         const value thunk = car(entry->thread->thunks);
         entry->thread->thunks = cdr(entry->thread->thunks);

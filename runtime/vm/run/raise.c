@@ -24,6 +24,9 @@ step trap(vm_entry *entry, value procedure, const value *args, size_t count) {
 }
 
 transfer passed_outward(const activation *self, transfer what) {
+    if (what.kind == TRANSFER_UNCAUGHT && crosses_boundary(self)) {
+        what.kind = TRANSFER_RAISE; /* the handlers on the other side have not seen it */
+    }
     if (what.kind != TRANSFER_ABORT || what.depth < self->state.nesting.depth) {
         return what;
     }

@@ -178,6 +178,12 @@ step call_saved_window(vm_entry *entry) {
     }
 }
 
+step run_frame_in_sandbox(vm_entry *entry, sandbox *box) {
+    const value result = entry->cx.world->cross_into_sandbox(&entry->cx, box);
+    activation *self = entry->current;
+    return result != FAILED ? return_from(self, self->run.saved.fp, result) : STEP_FAIL;
+}
+
 bool take_steps(vm_entry *entry, step next) {
     while (next == STEP_CALL || next == STEP_FAIL) {
         next = next == STEP_CALL ? call_saved_window(entry) : handle_failure(entry);

@@ -14,4 +14,8 @@ step after_primitive(vm_entry *entry, value result);
 /* Serves `next`, and each step that follows from it. True if they end in STEP_RUN. */
 bool take_steps(vm_entry *entry, step next);
 
+/* For a sandbox's procedure that code outside the sandbox has called: runs the top frame, which has
+ * just begun, inside the sandbox, and returns from it. */
+step run_frame_in_sandbox(vm_entry *entry, sandbox *box);
+
 #endif

@@ -134,16 +134,19 @@ static bool overflow(context *cx, activation *self) {
     return false;
 }
 
-/* Fails because the heap limit has been reached. The error blames the recursion only if the stack
- * is large. */
+/* Fails because the heap's limit or the sandbox's has been reached. The error blames the recursion
+ * only if the stack is large. */
 static bool refuse_growth(context *cx, activation *self) {
     modify(self)->stack.overflowing = true;
-    if (stack_capacity(self) < LARGE_SLOTS) {
+    const bool fills_sandbox =
+        self->sandbox != NULL && self->state.stack.charged > self->sandbox->max_memory / 2;
+    if (stack_capacity(self) < LARGE_SLOTS && !fills_sandbox) {
         out_of_memory(cx);
     } else {
+        const char *limit = cx->sandbox_is_full ? "the sandbox's limit" : "max-heap-size";
         fail(cx, ERROR_STACK_OVERFLOW, NIL,
-             "stack overflow: the recursion has taken %zu bytes, and max-heap-size allows no more",
-             stack_capacity(self) * sizeof(value));
+             "stack overflow: the recursion has taken %zu bytes, and %s allows no more",
+             stack_capacity(self) * sizeof(value), limit);
     }
     return false;
 }

@@ -9,6 +9,7 @@
 
 #include "runtime/bytecode/code.h"
 #include "runtime/os/floating.h"
+#include "runtime/value/sandbox.h"
 #include "runtime/vm/state/entry-kind.h"
 #include "runtime/vm/state/transfer.h"
 
@@ -161,6 +162,14 @@ typedef struct {
     const char *bound;
 } copied_c_frames;
 
+/* See deadline/sandbox-call.h for the first field, and sandbox/memory.c for the others. */
+typedef struct {
+    sandbox *settled;     /* the sandbox among whose `calls` the activation is counted, or NULL */
+    size_t grace;         /* bytes that C code may allocate beyond the sandbox's room */
+    bool is_on_probation; /* the grace is for a running primitive, and ends at the next poll */
+    bool has_noted_entry; /* what the call began with is among the sandbox's `entry_points` */
+} sandbox_call;
+
 typedef struct {
     nesting_state nesting;
     outgoing_call foreign;
@@ -171,6 +180,7 @@ typedef struct {
     failure_state failure;
     trace_state trace;
     copied_c_frames c_frames;
+    sandbox_call sandboxed;
     uint32_t inhibitions; /* its bindings of GC-inhibit; closing it undoes any that remain */
 } activation_state;
 
@@ -178,7 +188,7 @@ typedef struct {
 
 /* Nothing of one run may reach the next run that takes the activation from the pool. So
  * run/activation-lifetime.h resets `run` and `state`, each as a whole, and a new field belongs in
- * one of those two. The floating-point fields are the exception: the same file clears `floating`
+ * one of those two. The exceptions are `floating` and `sandbox`, which the same file clears
  * separately. */
 struct activation {
     /* These four fields outlast a run. */
@@ -192,6 +202,8 @@ struct activation {
      * abandoned, as by a longjmp, the flag is cleared but nothing is restored. */
     bool floating;
     floating_state outer_floating;
+
+    sandbox *sandbox; /* the one that it runs in, or NULL */
 
     /* `run` is zeroed at every close, so it must stay small. Past 64 bytes GCC would use `rep
      * stos`, which takes 12 ns to start. */
@@ -215,6 +227,11 @@ static inline activation_state *modify(activation *self) {
 
 static inline activation *parent_of(const activation *self) {
     return self->state.nesting.parent;
+}
+
+/* Whether the activation has a parent that is on the other side of a sandbox's boundary. */
+static inline bool crosses_boundary(const activation *self) {
+    return parent_of(self) != NULL && parent_of(self)->sandbox != self->sandbox;
 }
 
 static inline bool is_in_foreign_call(const activation *self) {

@@ -56,6 +56,7 @@ struct vm_thread {
     uint64_t scope;        /* the host's innermost reference scope, or 0 */
     value thunks;          /* a list from interrupt_thread_with, oldest first */
     _Atomic int64_t alarm; /* when the timer is to give the thread REQUEST_ALARM */
+    int64_t watch_period;  /* see deadline/sandbox-call.h */
     uint64_t traces_seen;  /* see was_stressed, in deadline/cleanup-allowance.c */
 
     slot_cache reference_slots, scope_slots;

@@ -26,6 +26,11 @@ typedef enum {
     WAIT_RECEIVE
 } wait_kind;
 
+/* What a running native thread counts toward a limit on memory: about what it touches of its
+ * stacks, with its records here and in the system. Deep nests of calls are charged as they are
+ * made. */
+enum { THREAD_COST = 64 * 1024 };
+
 typedef struct thread_list thread_list;
 
 typedef struct scheme_thread {
@@ -36,6 +41,8 @@ typedef struct scheme_thread {
     value locals;            /* #f, or the table of its thread-local values, which only it uses */
     value interrupts;        /* the thunks that it has yet to run, newest first */
     value due;               /* thunks taken from `interrupts`, oldest first; private to it */
+
+    sandbox *sandbox; /* that it was made in, or NULL */
 
     /* What the thread is waiting for, and how. Only the thread itself sets these; see waiting.h. */
     value awaited;

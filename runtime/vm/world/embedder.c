@@ -7,6 +7,7 @@
 #include "runtime/vm/deadline/timer.h"
 #include "runtime/vm/inspect/walk.h"
 #include "runtime/vm/run/activation-lifetime.h"
+#include "runtime/vm/sandbox/memory.h"
 #include "runtime/vm/stack/roots.h"
 #include "runtime/vm/stack/verify-roots.h"
 #include "runtime/vm/state/counters.h"
@@ -30,6 +31,7 @@ static foster_status create_thread(foster_thread *record) {
     thread->thunks = NIL;
     thread->id = atomic_fetch_add_explicit(&latest_id, 1, memory_order_relaxed) + 1;
     atomic_init(&thread->alarm, FOSTER_NEVER);
+    thread->watch_period = FOSTER_NEVER;
     record->object = thread;
     cached_vm_thread = thread;
     return FOSTER_OK;
@@ -91,12 +93,8 @@ static void push_shared_roots(void) {
 }
 
 static void after_fork(void) {
-    forget_timer();
+    forget_timer(this_vm_thread());
     forget_gmp_steps();
-    vm_thread *own = this_vm_thread();
-    if (own != NULL && atomic_exchange(&own->alarm, FOSTER_NEVER) != FOSTER_NEVER) {
-        foster_thread_request(own->record, REQUEST_ALARM); /* its next poll sets the alarm again */
-    }
 }
 
 const foster_embedder vm_embedder = {
@@ -111,4 +109,5 @@ const foster_embedder vm_embedder = {
     .request_after_fetch = REQUEST_WIPE_STACK,
     .requests_to_give_up = REQUEST_ALARM,
     .barrier = &heap_barrier,
+    .admit = admit_allocation,
 };

@@ -17,5 +17,9 @@ bool serve_requests(context *cx, uint32_t requests) {
     if (has_waiting_thunks(cx)) {
         foster_thread_request(cx->thread, REQUEST_THUNKS);
     }
+    /* Likewise, only the interpreter's poll shows that a primitive on probation has returned. */
+    if (current_activation(cx)->state.sandboxed.is_on_probation) {
+        foster_thread_request(cx->thread, REQUEST_WIPE_STACK);
+    }
     return (requests & REQUEST_ALARM) == 0 || check_deadline(cx);
 }

@@ -6,7 +6,10 @@
 #include "runtime/value/symbol.h"
 #include "runtime/vm/deadline/deadline.h"
 #include "runtime/vm/deadline/interrupt.h"
+#include "runtime/vm/inspect/walk.h"
 #include "runtime/vm/run/activation-lifetime.h"
+#include "runtime/vm/sandbox/enter.h"
+#include "runtime/vm/sandbox/memory.h"
 #include "runtime/vm/state/fiber-table.h"
 #include "runtime/vm/threads/thread.h"
 #include "runtime/vm/world/embedder.h"
@@ -34,6 +37,9 @@ __attribute__((noinline)) static foster_status build_world(context *cx, world_se
     }
     made->serve_requests = serve_requests;
     made->deadline = current_deadline;
+    made->calling_environment = calling_environment;
+    made->cross_into_sandbox = cross_into_sandbox;
+    made->poll_in_sandbox = poll_in_sandbox;
     for (size_t i = 0; i < ROOT_COUNT; i++) {
         made->roots[i] = FALSE_VALUE;
     }

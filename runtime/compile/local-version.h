@@ -1,0 +1,19 @@
+/* A few built-in variables would let the code of a restricted environment affect what lies outside
+ * it. Such code is given a *local version* of each, which is made when the code first names it. */
+#ifndef RUNTIME_COMPILE_LOCAL_VERSION_H
+#define RUNTIME_COMPILE_LOCAL_VERSION_H
+
+#include "runtime/value/context.h"
+
+/* Whether a built-in library defines or promises the binding under one of those names, whatever its
+ * importer calls it. The array ends with NULL. */
+bool is_built_in_among(value binding, const char *const *names);
+
+/* Whether the binding is `eval`, or a built-in procedure that gives an environment. */
+bool is_evaluator(value binding);
+
+/* The cell that the environment's code is to use in place of `variable`: usually that cell itself.
+ * FAILED passes through. */
+value local_version(context *cx, value environment, value variable);
+
+#endif
