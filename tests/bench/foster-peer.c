@@ -30,7 +30,29 @@ static long add_one_by_foster_call(long number) {
     return (long)sum;
 }
 
+static long make_sandbox(long number) {
+    foster_ref sandbox;
+    check(foster_sandbox(NULL, &sandbox));
+    return number + 1;
+}
+
+/* The sandbox has the default limits. */
+static any_function *sandboxed_callback(const char *work) {
+    foster_ref sandbox;
+    foster_fn callback;
+    check(foster_sandbox(NULL, &sandbox));
+    check(foster_eval_in(sandbox, NULL, work_source(work), &procedure));
+    check(foster_callback(procedure, work_type(work), NULL, &callback));
+    return callback;
+}
+
 static any_function *function_for(const char *work) {
+    if (strcmp(work, "sandboxes") == 0) {
+        return (any_function *)make_sandbox;
+    }
+    if (strncmp(work, "sandboxed", strlen("sandboxed")) == 0) {
+        return sandboxed_callback(work);
+    }
     if (strcmp(work, "host-call") == 0) {
         check(foster_eval(work_source(work), &procedure));
         return (any_function *)add_one_by_foster_call;

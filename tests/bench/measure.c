@@ -26,6 +26,9 @@ typedef struct {
 static const work_row works[] = {
     {"callback", LONG_TO_LONG, ADD_ONE, measure_calls},
     {"attached", LONG_TO_LONG, ADD_ONE, measure_calls},
+    {"sandboxed", LONG_TO_LONG, ADD_ONE, measure_calls},
+    {"sandboxed-list", LONG_TO_LONG, LIST_OF_10, measure_calls},
+    {"sandboxes", LONG_TO_LONG, NULL, measure_sandboxes},
     {"doubles", "double (*)(double, double)", ADD, measure_calls_with_doubles},
     {"pointers", "int (*)(const int *, const int *)", SUBTRACT_POINTED_TO,
      measure_calls_with_pointers},

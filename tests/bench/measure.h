@@ -11,7 +11,8 @@ typedef void any_function(void);
 const char *work_source(const char *work);
 
 /* The C type of the pointer that `measure` must be given for the work. For "host-call" that points
- * to the peer's own C function, which gives its argument and 1 to the work's function. */
+ * to the peer's own C function, which gives its argument and 1 to the work's function. For
+ * "sandboxes" it is the peer's own too: it makes a sandbox, keeps that, and adds 1. */
 const char *work_type(const char *work);
 
 /* Prints the result, and returns a process status. `size` is a number of threads or of megabytes,

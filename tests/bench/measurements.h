@@ -23,4 +23,7 @@ extern const char live_heap_source[];
 void measure_churn(const subject *s);
 void measure_spike(const subject *s);
 
+/* measure-sandboxes.c */
+void measure_sandboxes(const subject *s);
+
 #endif

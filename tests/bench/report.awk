@@ -18,6 +18,10 @@ BEGIN {
     words["ffi:samples"] = "scaling C's floats, for each (ns)"
     words["ffi:bodies"] = "updating C's structs, for each (ns)"
     words["list-of-10"] = "callback that builds a list of 10 (ns)"
+    words["sandboxed"] = "callback into a sandbox, %d thread(s) (ns)"
+    words["sandboxed-list"] = "callback into a sandbox that builds a list of 10 (ns)"
+    words["sandboxes"] = "making a sandbox or a Lua state, of %d that stay alive (µs)|" \
+                         "the memory of each of those %d (KiB)"
     words["new-thread"] = "a new thread's first call and exit (ns)"
     words["foreign-call"] = "Lisp calls a C function (ns)"
     words["pause"] = "collection with %d idle threads (µs)"
@@ -51,7 +55,7 @@ BEGIN {
 # The table that shows a work's nth figure.
 function table_for(work, nth) {
     if (work == "program") return nth == 1 ? "programs" : "memory"
-    if (work ~ /^(callback|attached|doubles|pointers|list-of-10|ffi|host-call)$/) return "boundary"
+    if (work ~ /^(callback|attached|doubles|pointers|list-of-10|ffi|host-call|sandboxed.*)$/) return "boundary"
     return work ~ /raise|profiled|header|save|load|spike/ ? "alone" : "calls"
 }
 
@@ -59,7 +63,7 @@ function note(work, row, table, figure) {
     if (!(row in table_of)) {
         rows[++row_count] = row
         table_of[row] = table
-        charted[row] = table ~ /boundary|calls/ && work !~ /scaling|latency|many-threads|churn/
+        charted[row] = table ~ /boundary|calls/ && work !~ /scaling|latency|many-threads|churn|sandbox/
     }
     present[table_of[row], $3] = 1
     figures[row, $3, $4] = figure
