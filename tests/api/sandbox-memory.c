@@ -27,8 +27,8 @@ static void hoards(void) {
                  "(open-output-string))) all))"),
         "(let loop ((all '())) (loop (cons 1 all)))",
         "(let ((t (make-hash-table))) (do ((i 0 (+ i 1))) (#f) (hash-table-set! t i i)))",
-        "(define l (make-thread-local '())) (do () (#f) (thread-local-set! l (cons 1 "
-        "(thread-local-ref l))))",
+        "(define l (make-thread-local '()))" FOR_EVER(
+            "(thread-local-set! l (cons 1 (thread-local-ref l)))"),
         "(make-list 10000000)",
         "(make-vector 100000000)",
         "(let loop ((s \"ab\")) (loop (string-append s s)))",

@@ -24,6 +24,25 @@ int64_t current_deadline(const context *cx) {
     return current_activation(cx)->state.deadline.time;
 }
 
+/* A full sandbox must still be told why it was stopped. If the heap is full, making the condition
+ * may poll, and start the abort itself. */
+static void start_abort(context *cx, const deadline_state *deadline) {
+    const bool was_unmetered = begin_unmetered(cx);
+    if (deadline->interrupted) {
+        fail(cx, ERROR_INTERRUPTED, NIL, "interrupted");
+    } else {
+        fail(cx, ERROR_TIMED_OUT, NIL, "timed out: the deadline passed");
+    }
+    place_condition(cx, cx->condition, FALSE_VALUE);
+    cx->is_unmetered = was_unmetered;
+    if (cx->condition != TRANSFERRING) {
+        fail_by_transfer(cx, (transfer){.kind = TRANSFER_ABORT,
+                                        .raised = cx->condition,
+                                        .trace = FALSE_VALUE,
+                                        .depth = deadline->depth});
+    }
+}
+
 bool check_deadline(context *cx) {
     activation *self = current_activation(cx);
     const deadline_state *deadline = &self->state.deadline;
@@ -32,16 +51,7 @@ bool check_deadline(context *cx) {
         set_alarm(thread_of(cx), now < deadline->time ? deadline->time : ALARM_NOW);
         return true;
     }
-    if (deadline->interrupted) {
-        fail(cx, ERROR_INTERRUPTED, NIL, "interrupted");
-    } else {
-        fail(cx, ERROR_TIMED_OUT, NIL, "timed out: the deadline passed");
-    }
-    place_condition(cx, cx->condition, FALSE_VALUE);
-    fail_by_transfer(cx, (transfer){.kind = TRANSFER_ABORT,
-                                    .raised = cx->condition,
-                                    .trace = FALSE_VALUE,
-                                    .depth = deadline->depth});
+    start_abort(cx, deadline);
     /* Make every later poll fail too, until the VM starts to handle the abort. Then C code that
      * ignores one failure cannot lose the abort. */
     foster_thread_request(cx->thread, REQUEST_ALARM);
