@@ -31,6 +31,7 @@ typedef enum {
     ROOT_SAVE_HOOKS,         /* the hooks for saving and loading images: lists, oldest first */
     ROOT_LOAD_HOOKS,
     ROOT_AWAITED_PROCEDURES, /* host procedures that an image needs, and that are not yet defined */
+    ROOT_HOST_LIBRARIES,     /* the libraries that the host provides */
     ROOT_C_SCALARS,          /* C's built-in types, by name */
     ROOT_C_UNKNOWN_TYPES,    /* those that stand for undeclared names */
     ROOT_C_SHARED_NAMES,     /* what C names mean to code that has not declared them */
