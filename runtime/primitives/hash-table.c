@@ -2,6 +2,8 @@
  * handled here. For other keys lisp/srfi/69.sld hashes and compares, and these
  * primitives give it the entries. It also checks the arguments of those whose names begin with %.
  */
+#include "runtime/primitives/hash-table.h"
+
 #include "runtime/primitives/equal.h"
 #include "runtime/primitives/hash.h"
 #include "runtime/value/primitive.h"
@@ -59,6 +61,47 @@ static value item_or(value entry, value otherwise) {
     return item != ABSENT ? item : otherwise;
 }
 
+bool is_built_in_key(value object, value key) {
+    const key_comparison comparison = is_table(object) ? as_table(object)->comparison : KEYS_CUSTOM;
+    return comparison == KEYS_STRING ? is_string(key) : comparison != KEYS_CUSTOM;
+}
+
+value built_in_key_get(context *cx, value table, value key, value otherwise) {
+    table_search search;
+    const value entry = find(cx, table, key, &search);
+    return entry != FAILED ? item_or(entry, otherwise) : FAILED;
+}
+
+value built_in_key_store(context *cx, value table, value key, value item, bool replaces) {
+    note_writer(cx, table);
+    value stored = FALSE_VALUE;
+    while (stored == FALSE_VALUE) {
+        table_search search;
+        const value entry = find(cx, table, key, &search);
+        if (entry == FAILED) {
+            return FAILED;
+        }
+        if (entry == FALSE_VALUE) {
+            stored = table_insert(cx, table, search.hash, search.since, key, item);
+        } else if (replaces) {
+            stored = make_boolean(entry_set(entry, item));
+        } else {
+            break;
+        }
+    }
+    return stored;
+}
+
+value built_in_key_delete(context *cx, value table, value key) {
+    note_writer(cx, table);
+    table_search search;
+    const value entry = find(cx, table, key, &search);
+    if (is_entry(entry)) {
+        table_remove_entry(cx, table, search.hash, entry);
+    }
+    return entry != FAILED ? UNSPECIFIED : FAILED;
+}
+
 LIGHT_PRIMITIVE(is_hash_table, "(hash-table? object)", "Whether the object is a hash table.") {
     return make_boolean(is_table(args[0]));
 }
@@ -107,9 +150,7 @@ LIGHT_PRIMITIVE(is_table_shared, "(%table-shared? table)",
 
 LIGHT_PRIMITIVE(is_built_in_key, "(%built-in-key? object key)",
                 "Whether the object is a table that can find the key without calling Scheme.") {
-    const key_comparison comparison =
-        is_table(args[0]) ? as_table(args[0])->comparison : KEYS_CUSTOM;
-    return make_boolean(comparison == KEYS_STRING ? is_string(args[1]) : comparison != KEYS_CUSTOM);
+    return make_boolean(is_built_in_key(args[0], args[1]));
 }
 
 LIGHT_PRIMITIVE(table_find, "(%table-find table key)", "The entry of a built-in key, or #f.") {
@@ -118,41 +159,17 @@ LIGHT_PRIMITIVE(table_find, "(%table-find table key)", "The entry of a built-in 
 }
 
 LIGHT_PRIMITIVE(table_ref, "(%table-ref table key default)", "The value of a built-in key.") {
-    table_search search;
-    const value entry = find(cx, args[0], args[1], &search);
-    return entry != FAILED ? item_or(entry, args[2]) : FAILED;
+    return built_in_key_get(cx, args[0], args[1], args[2]);
 }
 
 LIGHT_PRIMITIVE(
     table_store, "(%table-store! table key value replace?)",
     "Adds a built-in key, or if asked replaces its value. Says whether it did either.") {
-    note_writer(cx, args[0]);
-    value stored = FALSE_VALUE;
-    while (stored == FALSE_VALUE) {
-        table_search search;
-        const value entry = find(cx, args[0], args[1], &search);
-        if (entry == FAILED) {
-            return FAILED;
-        }
-        if (entry == FALSE_VALUE) {
-            stored = table_insert(cx, args[0], search.hash, search.since, args[1], args[2]);
-        } else if (is_true(args[3])) {
-            stored = make_boolean(entry_set(entry, args[2]));
-        } else {
-            break;
-        }
-    }
-    return stored;
+    return built_in_key_store(cx, args[0], args[1], args[2], is_true(args[3]));
 }
 
 LIGHT_PRIMITIVE(table_delete, "(%table-delete! table key)", "Removes a built-in key.") {
-    note_writer(cx, args[0]);
-    table_search search;
-    const value entry = find(cx, args[0], args[1], &search);
-    if (is_entry(entry)) {
-        table_remove_entry(cx, args[0], search.hash, entry);
-    }
-    return entry != FAILED ? UNSPECIFIED : FAILED;
+    return built_in_key_delete(cx, args[0], args[1]);
 }
 
 LIGHT_PRIMITIVE(table_candidates, "(%table-candidates table hash)",
