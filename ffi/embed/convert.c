@@ -1,16 +1,19 @@
 /* Makes Scheme values from the host's data, and reads them back. */
 #include "ffi/embed/pointer.h"
+#include "ffi/embed/reference-array.h"
 #include "ffi/embed/request.h"
 #include "ffi/embed/shortcut.h"
 #include "runtime/number/number.h"
 #include "runtime/text/print.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
+#include "runtime/value/record.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
+#include "runtime/value/table.h"
 #include "runtime/value/vector.h"
 
-#include <stdlib.h>
+#include <inttypes.h>
 
 typedef struct {
     const void *items;
@@ -113,6 +116,17 @@ foster_status foster_from_double(double number, foster_ref *out) {
                                                 : make_boxed_flonum(number, out, __func__);
 }
 
+foster_status foster_from_character(uint32_t scalar, foster_ref *out) {
+    if (scalar <= INT32_MAX && is_scalar_value((intptr_t)scalar)) {
+        return make_immediate(make_character(scalar), out, __func__);
+    }
+    if (out != NULL) {
+        *out = FOSTER_NONE;
+    }
+    return status_fail(FOSTER_INVALID_ARGUMENT,
+                       "%s: expected a Unicode scalar value, got 0x%" PRIX32, __func__, scalar);
+}
+
 foster_status foster_from_string(const char *text, foster_ref *out) {
     return request_make(REQUEST(from_string, (void *)&text), out);
 }
@@ -206,7 +220,8 @@ READER(to_type) {
         {is_string, FOSTER_TYPE_STRING},           {is_symbol, FOSTER_TYPE_SYMBOL},
         {is_bytevector, FOSTER_TYPE_BYTEVECTOR},   {is_vector, FOSTER_TYPE_VECTOR},
         {is_procedure, FOSTER_TYPE_PROCEDURE},     {is_condition, FOSTER_TYPE_CONDITION},
-        {is_host_pointer, FOSTER_TYPE_POINTER},
+        {is_host_pointer, FOSTER_TYPE_POINTER},    {is_character, FOSTER_TYPE_CHARACTER},
+        {is_table, FOSTER_TYPE_HASH_TABLE},        {is_record, FOSTER_TYPE_RECORD},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (types[i].test(v)) {
@@ -214,7 +229,9 @@ READER(to_type) {
             return v;
         }
     }
-    *(foster_type *)out = list_length(cx, v) >= 0 ? FOSTER_TYPE_LIST : FOSTER_TYPE_OTHER;
+    *(foster_type *)out = list_length(cx, v) >= 0 ? FOSTER_TYPE_LIST
+                          : is_pair(v)            ? FOSTER_TYPE_PAIR
+                                                  : FOSTER_TYPE_OTHER;
     return v;
 }
 
@@ -244,6 +261,14 @@ READER(to_double) {
     return is_real(v) ? done_if(real_to_double(cx, v, out)) : misfit(cx, self, "a real number", v);
 }
 
+READER(to_character) {
+    if (!is_character(v)) {
+        return misfit(cx, self, "a character", v);
+    }
+    *(uint32_t *)out = character_of(v);
+    return v;
+}
+
 /* With no `count`, the host can find the end only by the NUL. */
 READER(to_string) {
     if (!is_string(v)) {
@@ -268,28 +293,27 @@ READER(to_bytevector) {
                : misfit(cx, self, "a bytevector", v);
 }
 
-READER(to_vector) {
-    if (!is_vector(v)) {
-        return misfit(cx, self, "a vector", v);
+READER(lend_bytes) {
+    if (!is_bytevector(v)) {
+        return misfit(cx, self, "a bytevector", v);
     }
-    const size_t length = vector_length(v);
-    foster_ref *refs = calloc(length + 1, sizeof *refs);
-    if (refs == NULL) {
-        return out_of_memory(cx);
-    }
-    for (size_t made = 0; made < length; made++) {
-        refs[made] = safepoint(cx) ? reference_make(cx, vector_ref(v, made)) : FOSTER_NONE;
-        if (refs[made] == FOSTER_NONE) {
-            references_release(cx, refs, made);
-            free(refs);
-            return FAILED;
-        }
-    }
-    *(foster_ref **)out = refs;
+    const unsigned char *bytes = as_bytevector(v)->bytes;
+    memcpy(out, (const void *)&bytes, sizeof bytes);
     if (count != NULL) {
-        *count = length;
+        *count = as_bytevector(v)->length;
     }
     return v;
+}
+
+READER(lend_mutable_bytes) {
+    return is_bytevector(v) && !is_mutable(v, KIND_BYTEVECTOR)
+               ? misfit(cx, self, "a bytevector that is not a literal", v)
+               : lend_bytes(cx, self, v, out, count);
+}
+
+READER(to_vector) {
+    return is_vector(v) ? give_references(cx, v, (foster_ref **)out, count)
+                        : misfit(cx, self, "a vector", v);
 }
 
 READER(to_list) {
@@ -349,6 +373,10 @@ foster_status foster_to_double(foster_ref object, double *out) {
     return finish_shortcut(quick);
 }
 
+foster_status foster_to_character(foster_ref object, uint32_t *out) {
+    return READ(to_character, object, out, NULL);
+}
+
 foster_status foster_to_string(foster_ref object, char **out) {
     return READ(to_string, object, out, NULL);
 }
@@ -363,6 +391,14 @@ foster_status foster_to_symbol(foster_ref object, char **out) {
 
 foster_status foster_to_bytevector(foster_ref object, unsigned char **out, size_t *size) {
     return READ(to_bytevector, object, out, size);
+}
+
+foster_status foster_borrow_bytes(foster_ref object, const unsigned char **out, size_t *size) {
+    return READ(lend_bytes, object, out, size);
+}
+
+foster_status foster_borrow_mutable_bytes(foster_ref object, unsigned char **out, size_t *size) {
+    return READ(lend_mutable_bytes, object, out, size);
 }
 
 foster_status foster_to_list(foster_ref object, foster_ref **out, size_t *count) {

@@ -104,7 +104,7 @@ static void types(void) {
                  {"'#()", FOSTER_TYPE_VECTOR},
                  {"car", FOSTER_TYPE_PROCEDURE},
                  {"(guard (e (#t e)) (car 1))", FOSTER_TYPE_CONDITION},
-                 {"'(1 . 2)", FOSTER_TYPE_OTHER}};
+                 {"(eof-object)", FOSTER_TYPE_OTHER}};
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         foster_type type;
         MUST(foster_type_of(value_of(cases[i].source), &type));

@@ -151,6 +151,15 @@ FOSTER_API foster_status foster_define(foster_ref environment, const char *name,
 FOSTER_API foster_status foster_call(foster_ref procedure, const foster_ref *args, size_t count,
                                      foster_ref *result);
 
+/* Like foster_call and foster_eval_in, but each gives all the values, of which there may be none.
+ * `results` gets an array as from foster_to_list. `result_count` may be NULL. */
+FOSTER_API foster_status foster_call_values(foster_ref procedure, const foster_ref *args,
+                                            size_t count, foster_ref **results,
+                                            size_t *result_count);
+FOSTER_API foster_status foster_eval_values(foster_ref environment, const char *name,
+                                            const char *source, foster_ref **results,
+                                            size_t *result_count);
+
 /* Gives the calling thread's number, for foster_interrupt. The number is never zero and never
  * reused, and is valid until the last foster_shutdown. */
 FOSTER_API foster_status foster_current_thread(uint64_t *out);
@@ -276,7 +285,11 @@ typedef enum {
     FOSTER_TYPE_VECTOR,
     FOSTER_TYPE_PROCEDURE,
     FOSTER_TYPE_CONDITION,
-    FOSTER_TYPE_POINTER,     /* made by foster_from_pointer */
+    FOSTER_TYPE_POINTER, /* made by foster_from_pointer */
+    FOSTER_TYPE_PAIR,    /* one that does not begin a proper list */
+    FOSTER_TYPE_CHARACTER,
+    FOSTER_TYPE_HASH_TABLE,
+    FOSTER_TYPE_RECORD,
     FOSTER_TYPE_MAX = 0x7fff /* later versions may name types that are FOSTER_TYPE_OTHER now */
 } foster_type;
 
@@ -297,6 +310,10 @@ FOSTER_API foster_status foster_to_integer(foster_ref object, int64_t *out);
 FOSTER_API foster_status foster_from_double(double number, foster_ref *out);
 FOSTER_API foster_status foster_to_double(foster_ref object, double *out);
 
+/* Characters, as Unicode scalar values. Any other number is FOSTER_INVALID_ARGUMENT. */
+FOSTER_API foster_status foster_from_character(uint32_t scalar, foster_ref *out);
+FOSTER_API foster_status foster_to_character(foster_ref object, uint32_t *out);
+
 /* Text that is not UTF-8 is FOSTER_INVALID_ARGUMENT. Reading a string that contains a NUL is
  * FOSTER_WRONG_TYPE. */
 FOSTER_API foster_status foster_from_string(const char *text, foster_ref *out);
@@ -314,6 +331,17 @@ FOSTER_API foster_status foster_to_symbol(foster_ref object, char **out);
 FOSTER_API foster_status foster_from_bytevector(const void *bytes, size_t size, foster_ref *out);
 FOSTER_API foster_status foster_to_bytevector(foster_ref object, unsigned char **out, size_t *size);
 
+/* Each gives a bytevector's own bytes, with no copy; do not free them. The pointer is valid on any
+ * thread while the host has a live reference to the bytevector, since objects never move. It is
+ * never NULL, even for no bytes. Each side sees what the other writes, and nothing locks the bytes.
+ *
+ * A literal, such as #u8(1 2), must not change. So the second function refuses one, with
+ * FOSTER_WRONG_TYPE. */
+FOSTER_API foster_status foster_borrow_bytes(foster_ref object, const unsigned char **out,
+                                             size_t *size);
+FOSTER_API foster_status foster_borrow_mutable_bytes(foster_ref object, unsigned char **out,
+                                                     size_t *size);
+
 /* Reading gives an array of new references, followed by FOSTER_NONE. Release each reference, and
  * give the array to foster_free. */
 FOSTER_API foster_status foster_from_list(const foster_ref *items, size_t count, foster_ref *out);
@@ -330,8 +358,53 @@ FOSTER_API foster_status foster_from_pointer(void *pointer, const char *tag,
                                              void (*finalize)(void *pointer), foster_ref *out);
 
 /* Gives the pointer back, if `tag` is the same text that it was wrapped with. The pointer is not
- * finalized while the reference lives. */
+ * finalized while the reference lives. But a finalizer in Scheme can bring back an object that was
+ * garbage, and once that has been finalized this call is FOSTER_STALE. */
 FOSTER_API foster_status foster_to_pointer(foster_ref object, const char *tag, void **out);
+
+/* ---- Pairs, records and hash tables ----
+ *
+ * These calls work on the object itself, so Scheme sees each change. An object of another type is
+ * FOSTER_WRONG_TYPE. */
+
+/* The last four take any pair, whether or not it begins a proper list. */
+FOSTER_API foster_status foster_cons(foster_ref first, foster_ref rest, foster_ref *out);
+FOSTER_API foster_status foster_car(foster_ref object, foster_ref *out);
+FOSTER_API foster_status foster_cdr(foster_ref object, foster_ref *out);
+FOSTER_API foster_status foster_set_car(foster_ref object, foster_ref item);
+FOSTER_API foster_status foster_set_cdr(foster_ref object, foster_ref item);
+
+/* `field` is the field's name in define-record-type, and not its accessor's. FOSTER_NOT_FOUND if
+ * the record has no such field. A field can be set even if its type declares no modifier, so set
+ * only the fields of types that you know. To make a record, call its constructor. */
+FOSTER_API foster_status foster_record_get(foster_ref object, const char *field, foster_ref *out);
+FOSTER_API foster_status foster_record_set(foster_ref object, const char *field, foster_ref item);
+
+/* Makes an empty table of (srfi 69), as make-hash-table does. `equivalence` is a procedure, or
+ * FOSTER_NONE for equal?. `hash` is a procedure that agrees with it, or FOSTER_NONE for the
+ * default; it can be given only with an `equivalence`.
+ *
+ * The calls below take any table of (srfi 69), and any number of threads may share one. Finding a
+ * key may call the table's own procedures, and then can fail as foster_call can. */
+FOSTER_API foster_status foster_make_table(foster_ref equivalence, foster_ref hash,
+                                           foster_ref *out);
+
+/* Gives the key's value, or FOSTER_NOT_FOUND. */
+FOSTER_API foster_status foster_table_get(foster_ref table, foster_ref key, foster_ref *out);
+
+/* Adds the key, or replaces its value. */
+FOSTER_API foster_status foster_table_set(foster_ref table, foster_ref key, foster_ref item);
+
+/* Removes the key. It is not a failure if the table lacks it. */
+FOSTER_API foster_status foster_table_delete(foster_ref table, foster_ref key);
+
+/* Gives the number of keys. */
+FOSTER_API foster_status foster_table_count(foster_ref table, size_t *out);
+
+/* Gives the table's `count` entries, in no particular order, as an array like foster_to_list's. It
+ * has two references for each entry: the key at index 2 * i, and its value next. Later changes to
+ * the table do not affect the array. `count` may be NULL. */
+FOSTER_API foster_status foster_table_entries(foster_ref table, foster_ref **out, size_t *count);
 
 /* ---- C functions for Scheme to call ---- */
 
@@ -353,6 +426,10 @@ typedef foster_status foster_procedure(const foster_ref *args, size_t count, fos
 FOSTER_API foster_status foster_define_procedure(foster_ref environment, const char *name,
                                                  size_t minimum, size_t maximum,
                                                  foster_procedure *function, void *data);
+
+/* Makes a `*result` with which a host procedure returns `count` values, as Scheme's `values` does.
+ * It is of no other use. `items` may be NULL if `count` is zero. */
+FOSTER_API foster_status foster_from_values(const foster_ref *items, size_t count, foster_ref *out);
 
 /* Each records a failure, the one that Scheme's `error` or `raise` would raise, and returns
  * FOSTER_RAISED. The failure is raised in Scheme when the host procedure returns that status.
