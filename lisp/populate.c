@@ -4,6 +4,7 @@
 #include "ffi/call/foreign-function.h"
 #include "ffi/callback/break.h"
 #include "ffi/embed/c-type-kinds.h"
+#include "ffi/embed/export.h"
 #include "ffi/embed/finalizer.h"
 #include "ffi/embed/foreign-kinds.h"
 #include "ffi/embed/library-path.h"
@@ -54,6 +55,11 @@ bool world_extend(context *cx, const settings *chosen) {
     return extended;
 }
 
+static value explain_unbound(context *cx, value variable) {
+    const value reason = explain_missing_export(cx, variable);
+    return is_true(reason) ? reason : explain_unbound_c_name(cx, variable);
+}
+
 bool world_populate(context *cx, const settings *chosen) {
     root_set(cx, ROOT_COMMAND_LINE, NIL);
     root_set(cx, ROOT_LIBRARY_PATH, NIL);
@@ -62,7 +68,7 @@ bool world_populate(context *cx, const settings *chosen) {
     cx->world->c_compiler = &the_c_compiler;
     cx->world->release_kept = release_one_call_callbacks;
     cx->world->break_at_failure = break_at_failure;
-    cx->world->explain_unbound = explain_unbound_c_name;
+    cx->world->explain_unbound = explain_unbound;
     cx->world->find_exporter = library_that_exports;
     /* The VM's Scheme half installs its own hooks as it loads. */
     return ports_start(cx) && references_start(cx) && finalizers_start(cx) &&

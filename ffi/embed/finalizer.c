@@ -34,6 +34,8 @@ static foster_status call_finalizer(void *data) {
     return FOSTER_OK;
 }
 
+static bool add_finalizer(context *cx, value object, value action);
+
 /* Runs the next finalizer that is due, if any. `data` points to a bool that is set if one ran. */
 static value run_next(context *cx, request *self __attribute__((unused)), void *data) {
     const value table = root_get(cx, ROOT_FINALIZERS);
@@ -49,6 +51,9 @@ static value run_next(context *cx, request *self __attribute__((unused)), void *
             return run_procedure(cx, action, &garbage, 1);
         }
         host_finalizer finalizer = unboxed(action);
+        if (!retire(finalizer.uses)) {
+            return done_if(add_finalizer(cx, object, action)); /* it is garbage no longer */
+        }
         return done_if(call_host(cx, call_finalizer, &finalizer, FALSE_VALUE));
     }
     return UNSPECIFIED;

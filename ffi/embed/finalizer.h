@@ -2,11 +2,13 @@
 #ifndef FFI_EMBED_FINALIZER_H
 #define FFI_EMBED_FINALIZER_H
 
+#include "ffi/embed/use-count.h"
 #include "runtime/value/context.h"
 
 typedef struct {
     void (*finalize)(void *pointer);
     void *pointer;
+    use_count *uses; /* of the pointer; it lies in the object that is to be finalized */
 } host_finalizer;
 
 /* Fills ROOT_FINALIZERS. The thread starts only with the first finalizer. */

@@ -11,9 +11,11 @@
 #include "ffi/embed/procedure.h"
 #include "ffi/parse/parse.h"
 #include "ffi/types/scoped-primitive.h"
+#include "runtime/compile/host-library.h"
 #include "runtime/image/bindings.h"
 #include "runtime/image/merge.h"
 #include "runtime/number/number.h"
+#include "runtime/value/cell.h"
 #include "runtime/value/label.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/symbol.h"
@@ -147,9 +149,28 @@ static bool start_callback_again(image_reader *in, value object, stored_object s
     return start_callback(in->cx, object, running_counterpart(in, parts[1]), &options) != FAILED;
 }
 
-static bool is_of_host(const image_writer *out __attribute__((unused)),
-                       const image_kind *kind __attribute__((unused)), value object) {
-    return is_host_procedure(object);
+static bool is_exported(const image_writer *out __attribute__((unused)),
+                        const image_kind *kind __attribute__((unused)), value object) {
+    return is_host_procedure(object) && is_true(export_of_host_procedure(object));
+}
+
+/* The loading host can define a procedure only in its own top level, so no other home is saved. */
+static void save_exported_procedure(image_writer *out, value object) {
+    put(out, export_of_host_procedure(object));
+    put(out, home_of_host_procedure(object) == out->home ? out->home : FALSE_VALUE);
+    put(out, label_of(object));
+}
+
+static value find_exported_procedure(image_reader *in, stored_object stored) {
+    const value *parts = stored.parts;
+    return is_true(host_library_of(in->cx, as_cell(parts[0])->home))
+               ? await_exported_procedure(in->cx, parts[0], parts[1], parts[2])
+               : damaged(in, "an exported procedure's variable is not the host's");
+}
+
+static bool is_defined_by_host(const image_writer *out __attribute__((unused)),
+                               const image_kind *kind __attribute__((unused)), value object) {
+    return is_host_procedure(object) && is_true(home_of_host_procedure(object));
 }
 
 static void save_host_procedure(image_writer *out, value object) {
@@ -183,7 +204,10 @@ const image_kind foreign_kinds[] = {
     {CODE_CALLBACK, .holds = KIND_CALLBACK, .accepts = is_live_callback, .save = save_callback,
      .shape = "y.n.?Pn", .makers = 1, .make = make_callback_again, .fill = start_callback_again,
      .stage = STAGE_SERVICES},
-    {CODE_HOST_PROCEDURE, .holds = KIND_NATIVE, .accepts = is_of_host, .save = save_host_procedure,
-     .shape = "ws", .makers = ALL_PARTS, .make = find_host_procedure},
+    {CODE_EXPORTED_PROCEDURE, .holds = KIND_NATIVE, .accepts = is_exported,
+     .save = save_exported_procedure, .shape = "cWs", .makers = ALL_PARTS,
+     .make = find_exported_procedure},
+    {CODE_HOST_PROCEDURE, .holds = KIND_NATIVE, .accepts = is_defined_by_host,
+     .save = save_host_procedure, .shape = "ws", .makers = ALL_PARTS, .make = find_host_procedure},
     {0},
 };

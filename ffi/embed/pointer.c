@@ -2,22 +2,43 @@
 #include "ffi/embed/pointer.h"
 
 #include "ffi/embed/finalizer.h"
-#include "ffi/embed/request.h"
 #include "runtime/value/pair.h"
 
-typedef struct {
-    object_header header;
-    value tag; /* a symbol */
-    void *pointer;
-} host_pointer;
+value give_wrapper(context *cx, host_pointer *wrapper, void (*finalize)(void *pointer),
+                   foster_ref *out) {
+    const host_finalizer owner = {finalize, wrapper->pointer, &wrapper->uses};
+    const foster_ref ref = reference_make(cx, object_value(wrapper));
+    if (ref == FOSTER_NONE ||
+        (finalize != NULL && !finalizer_add_host(cx, object_value(wrapper), owner))) {
+        reference_release(cx, ref);
+        return FAILED;
+    }
+    *out = ref;
+    return UNSPECIFIED;
+}
+
+value give_pointer(context *cx, request *self, value found, bool fits, const char *wanted,
+                   void **out) {
+    if (!fits) {
+        return refuse(self, FOSTER_WRONG_TYPE,
+                      fail(cx, ERROR_TYPE, LIST(cx, found), "expected a host's %s, got", wanted));
+    }
+    const host_pointer *wrapper = object_of(found);
+    if (is_retired(&wrapper->uses)) {
+        return refuse(self, FOSTER_STALE,
+                      fail(cx, ERROR_FOREIGN, NIL, "the host's %s has been finalized", wanted));
+    }
+    *out = wrapper->pointer;
+    return found;
+}
 
 typedef struct {
-    host_finalizer owner;
+    void *pointer;
     const char *tag;
+    void (*finalize)(void *pointer);
     foster_ref *out;
 } wrapping;
 
-/* The finalizer comes last, since it cannot be taken back. */
 static value wrap(context *cx, request *self, void *data) {
     const wrapping *order = data;
     const value tag = given_symbol(cx, self, order->tag, "tag");
@@ -26,21 +47,14 @@ static value wrap(context *cx, request *self, void *data) {
     if (wrapper == NULL) {
         return FAILED;
     }
-    wrapper->tag = tag;
-    wrapper->pointer = order->owner.pointer;
-    const foster_ref ref = reference_make(cx, object_value(wrapper));
-    if (ref == FOSTER_NONE || (order->owner.finalize != NULL &&
-                               !finalizer_add_host(cx, object_value(wrapper), order->owner))) {
-        reference_release(cx, ref);
-        return FAILED;
-    }
-    *order->out = ref;
-    return UNSPECIFIED;
+    wrapper->head.name = tag;
+    wrapper->pointer = order->pointer;
+    return give_wrapper(cx, wrapper, order->finalize, order->out);
 }
 
 foster_status foster_from_pointer(void *pointer, const char *tag, void (*finalize)(void *pointer),
                                   foster_ref *out) {
-    wrapping order = {{finalize, pointer}, tag, out};
+    wrapping order = {pointer, tag, finalize, out};
     return request_fill(REQUEST(wrap, &order), out, sizeof *out);
 }
 
@@ -57,14 +71,8 @@ static value unwrap(context *cx, request *self, void *data) {
     if (tag == FAILED) {
         return FAILED;
     }
-    const host_pointer *wrapper = is_host_pointer(found) ? object_of(found) : NULL;
-    if (wrapper == NULL || wrapper->tag != tag) {
-        return refuse(
-            self, FOSTER_WRONG_TYPE,
-            fail(cx, ERROR_TYPE, LIST(cx, found), "expected a host's %s, got", order->tag));
-    }
-    *order->out = wrapper->pointer;
-    return found;
+    const bool fits = is_host_pointer(found) && as_host_object(found)->name == tag;
+    return give_pointer(cx, self, found, fits, order->tag, order->out);
 }
 
 foster_status foster_to_pointer(foster_ref object, const char *tag, void **out) {

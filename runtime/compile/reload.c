@@ -7,6 +7,7 @@
 #include "runtime/compile/reload.h"
 
 #include "runtime/compile/environment.h"
+#include "runtime/compile/host-library.h"
 #include "runtime/compile/library.h"
 #include "runtime/compile/macro.h"
 #include "runtime/value/buffer.h"
@@ -94,7 +95,8 @@ static bool rebind(const reload_plan *self, value table) {
 static bool match_names(reload_plan *self, value which, value draft) {
     self->old = slot_get(&as_library(which)->environment);
     self->draft = as_library(draft)->environment;
-    return match_each(self, as_environment(self->old)->cells, match_cell) &&
+    return check_replaceable(self->cx, which) &&
+           match_each(self, as_environment(self->old)->cells, match_cell) &&
            match_each(self, as_environment(self->old)->bindings, match_macro) &&
            rebind(self, as_environment(self->draft)->bindings) &&
            rebind(self, library_exports(draft));

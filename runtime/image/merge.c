@@ -3,6 +3,7 @@
 
 #include "runtime/code/node.h"
 #include "runtime/compile/environment.h"
+#include "runtime/compile/host-library.h"
 #include "runtime/compile/library.h"
 #include "runtime/compile/macro.h"
 #include "runtime/compile/reload.h"
@@ -46,7 +47,8 @@ static bool match_macros(image_reader *in, value stored, value running) {
 static bool match_library(image_reader *in, value stored, value running) {
     const value from = as_library(stored)->environment;
     const value to = slot_get(&as_library(running)->environment);
-    return match_cells(in, from, to) && match_macros(in, from, to);
+    return check_replaceable(in->cx, running) && match_cells(in, from, to) &&
+           match_macros(in, from, to);
 }
 
 /* Copies the entries of `table`, with each cell or macro replaced by its running counterpart.

@@ -2,6 +2,7 @@
 #include "runtime/image/world.h"
 
 #include "runtime/compile/environment.h"
+#include "runtime/compile/host-library.h"
 #include "runtime/compile/library.h"
 #include "runtime/compile/state.h"
 #include "runtime/image/hooks.h"
@@ -27,9 +28,11 @@ void set_foreign_kinds(const image_kind *kinds, const image_kind *type_kinds) {
     outer_type_kinds = type_kinds;
 }
 
+/* The host's libraries are left out, since the host that loads the image provides them. */
 static void put_libraries(image_writer *out, state_slot slot) {
     for (entry_walk each = walk_entries(state_get(out->cx, slot)); next_to_save(out, &each);) {
-        if (loaded_user_library(out->cx, each.key) == each.item) {
+        if (loaded_user_library(out->cx, each.key) == each.item &&
+            !is_true(host_library_of(out->cx, as_library(each.item)->environment))) {
             put(out, each.item);
         }
     }

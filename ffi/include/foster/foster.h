@@ -147,6 +147,18 @@ FOSTER_API foster_status foster_lookup(foster_ref environment, const char *name,
 /* Defines or redefines a variable, as `define` would. */
 FOSTER_API foster_status foster_define(foster_ref environment, const char *name, foster_ref object);
 
+/* Adds a name to a library that the host provides, such as "(host api)". The first export makes the
+ * library, which libraries, programs and environments can then import. It hides a file of the same
+ * name on the library path, and Scheme code cannot replace it.
+ *
+ * Exporting a name again changes the variable's value, for those that have imported it too. A name
+ * that is new is seen only by later imports. The library keeps `object` until the name is exported
+ * again, or until the last shutdown.
+ *
+ * FOSTER_INVALID_ARGUMENT if `library` is not a library's name. FOSTER_CONFLICT if that library is
+ * built in, or if Scheme code has defined or loaded it. */
+FOSTER_API foster_status foster_export(const char *library, const char *name, foster_ref object);
+
 /* Calls a procedure. `args` may be NULL if `count` is zero. */
 FOSTER_API foster_status foster_call(foster_ref procedure, const foster_ref *args, size_t count,
                                      foster_ref *result);
@@ -427,6 +439,30 @@ FOSTER_API foster_status foster_define_procedure(foster_ref environment, const c
                                                  size_t minimum, size_t maximum,
                                                  foster_procedure *function, void *data);
 
+typedef struct {
+    size_t size; /* sizeof(foster_procedure_options) */
+
+    /* What errors and traces call the procedure. Without one, it takes the name of its first
+     * export. */
+    const char *name;
+
+    /* Defines `name` here too, as foster_define_procedure does. */
+    foster_ref environment;
+
+    /* Called once with `data`, and never while a call of the procedure is running: on Foster's
+     * finalizer thread after the procedure has become garbage, or else by the last foster_shutdown
+     * once Foster has stopped. It is not called if that shutdown times out, or if making the
+     * procedure fails. Without it, `data` must last until the last shutdown. */
+    void (*destroy)(void *data);
+} foster_procedure_options;
+
+/* Makes a host procedure as a value: to export, to pass or to return. `options` may be NULL. An
+ * image can find the procedure again only if it is exported, or has an `environment`. */
+FOSTER_API foster_status foster_from_procedure(size_t minimum, size_t maximum,
+                                               foster_procedure *function, void *data,
+                                               const foster_procedure_options *options,
+                                               foster_ref *out);
+
 /* Makes a `*result` with which a host procedure returns `count` values, as Scheme's `values` does.
  * It is of no other use. `items` may be NULL if `count` is zero. */
 FOSTER_API foster_status foster_from_values(const foster_ref *items, size_t count, foster_ref *out);
@@ -555,7 +591,10 @@ FOSTER_API foster_status foster_save_image(const char *path, foster_ref starter)
 /* Each adds an image's libraries and definitions to the running Foster, and runs its load hooks. An
  * image that is refused adds nothing, and is FOSTER_NOT_AN_IMAGE, FOSTER_TRUNCATED_IMAGE,
  * FOSTER_DAMAGED_IMAGE or FOSTER_NEWER_IMAGE. A file that cannot be read is FOSTER_SYSTEM_ERROR.
- * Host procedures are bound by name, whether they are defined before the load or after it. */
+ *
+ * Host procedures and the host's exports are bound by name, whether they are defined before the
+ * load or after it. An image never stores an export's value. One that defines a library which this
+ * host provides is refused, with FOSTER_RAISED. */
 FOSTER_API foster_status foster_load_image(const char *path);
 FOSTER_API foster_status foster_load_image_bytes(const void *bytes, size_t size);
 
