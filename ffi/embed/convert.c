@@ -222,6 +222,7 @@ READER(to_type) {
         {is_procedure, FOSTER_TYPE_PROCEDURE},     {is_condition, FOSTER_TYPE_CONDITION},
         {is_host_pointer, FOSTER_TYPE_POINTER},    {is_character, FOSTER_TYPE_CHARACTER},
         {is_table, FOSTER_TYPE_HASH_TABLE},        {is_record, FOSTER_TYPE_RECORD},
+        {has_host_type, FOSTER_TYPE_HOST_OBJECT},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++) {
         if (types[i].test(v)) {

@@ -8,6 +8,7 @@
 #include "runtime/primitives/equal.h"
 
 #include "runtime/value/buffer.h"
+#include "runtime/value/host-object.h"
 #include "runtime/value/map.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
@@ -94,6 +95,10 @@ static verdict compare_leaves(comparison *self, value a, value b) {
         const bytevector *x = as_bytevector(a), *y = as_bytevector(b);
         return x->length != y->length ? DIFFERENT
                                       : compare_bytes(self, a, b, x->bytes, y->bytes, x->length);
+    }
+    if (has_host_type(a)) {
+        const value same = as_host_object(a)->hooks->is_equal(self->cx, a, b);
+        return same == TRUE_VALUE ? SAME : same == FAILED ? BROKEN_OFF : DIFFERENT;
     }
     return are_eqv(a, b) ? SAME : DIFFERENT;
 }
@@ -187,7 +192,7 @@ value are_equal(context *cx, value a, value b) {
     if (a == b) {
         return TRUE_VALUE;
     }
-    if (is_pair(a) || is_vector(a) || is_bytevector(a)) {
+    if (is_pair(a) || is_vector(a) || is_bytevector(a) || has_host_type(a)) {
         return compare_structures(cx, a, b);
     }
     return is_string(a) && is_string(b) ? same_strings(cx, a, b) : make_boolean(are_eqv(a, b));

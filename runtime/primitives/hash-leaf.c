@@ -1,9 +1,10 @@
-/* Hashes numbers, strings, bytevectors, and what is known by its identity. */
+/* Hashes numbers, strings, bytevectors, the host's objects, and what is known by its identity. */
 #include "runtime/primitives/hash-leaf.h"
 
 #include "runtime/number/bignum.h"
 #include "runtime/number/complex.h"
 #include "runtime/primitives/equal.h"
+#include "runtime/value/host-object.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 
@@ -65,6 +66,9 @@ bool hash_leaf(context *cx, value leaf, uint32_t *hash) {
     if (is_string(leaf)) {
         return hash_characters(cx, KIND_STRING, as_string(leaf)->characters,
                                as_string(leaf)->length, hash);
+    }
+    if (has_host_type(leaf)) {
+        return as_host_object(leaf)->hooks->hash(cx, leaf, hash);
     }
     return is_bytevector(leaf) ? hash_bytevector(cx, as_bytevector(leaf), hash)
                                : hash_eqv(cx, leaf, hash);

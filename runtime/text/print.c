@@ -7,6 +7,7 @@
 
 #include "runtime/text/atom.h"
 #include "runtime/value/condition.h"
+#include "runtime/value/host-object.h"
 #include "runtime/value/label.h"
 #include "runtime/value/map.h"
 #include "runtime/value/pair.h"
@@ -44,7 +45,7 @@ typedef struct {
 /* Whether all that is shown of `v` is its kind and what it is known by. */
 static bool shows_name(value v) {
     return is_closure(v) || (is_object(v) && kind_descriptors[kind_of(v)].labelled &&
-                             !is_symbol(v) && !is_condition(v));
+                             !is_symbol(v) && !is_condition(v) && !has_host_type(v));
 }
 
 /* The values that are printed inside `v`, one by one, and then ABSENT. */
@@ -163,9 +164,25 @@ static void put_type_name(writer *text, value type) {
     put_characters(text, name->characters + trim, name->length - 2 * trim);
 }
 
+static void put_host_object(writer *text, value v) {
+    put_text(text, "#<");
+    put_atom(text, as_host_object(v)->name, false);
+    const value words =
+        is_writing(text) ? as_host_object(v)->hooks->describe(text->cx, v) : FALSE_VALUE;
+    if (writer_check(text, words != FAILED) && is_true(words)) {
+        put_text(text, " ");
+        put_atom(text, words, false);
+    }
+    put_text(text, ">");
+}
+
 /* Puts all of an atom, or the start of a container. */
 static void begin_value(printer *self, value v, size_t depth, bool readable) {
     writer *text = &self->text;
+    if (has_host_type(v)) {
+        put_host_object(text, v);
+        return;
+    }
     if (put_atom(text, v, readable) || (has_label(self, v) && !put_label(self, v))) {
         return;
     }

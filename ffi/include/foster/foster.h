@@ -302,6 +302,7 @@ typedef enum {
     FOSTER_TYPE_CHARACTER,
     FOSTER_TYPE_HASH_TABLE,
     FOSTER_TYPE_RECORD,
+    FOSTER_TYPE_HOST_OBJECT, /* made by foster_from_host_object */
     FOSTER_TYPE_MAX = 0x7fff /* later versions may name types that are FOSTER_TYPE_OTHER now */
 } foster_type;
 
@@ -417,6 +418,47 @@ FOSTER_API foster_status foster_table_count(foster_ref table, size_t *out);
  * has two references for each entry: the key at index 2 * i, and its value next. Later changes to
  * the table do not affect the array. `count` may be NULL. */
 FOSTER_API foster_status foster_table_entries(foster_ref table, foster_ref **out, size_t *count);
+
+/* ---- The host's types ----
+ *
+ * A type is told from others by the address of its struct. So Foster does not copy the struct, and
+ * it must last until the last shutdown, as a static one does.
+ *
+ * Its functions run as a host procedure does: on whichever thread prints, compares or hashes, in a
+ * scope of their own. They may block, and may call Foster, but cannot raise. None is called for an
+ * object that has been finalized. */
+
+typedef struct {
+    size_t size;      /* sizeof(foster_host_type) */
+    const char *name; /* required; an object prints as #<NAME>, or as #<NAME TEXT> */
+
+    /* Writes an object's TEXT as snprintf would, and returns what snprintf would. If the text did
+     * not fit, it is called once more, with enough room. A result of zero or less means no text.
+     * Error messages use it too. */
+    int (*print)(void *pointer, char *buffer, size_t size);
+
+    /* Two objects of the type are equal? if they wrap the same pointer, or else if `equal` returns
+     * nonzero. `hash` must return the same number for such objects. Give both, or neither. */
+    int (*equal)(void *a, void *b);
+    uint64_t (*hash)(void *pointer);
+} foster_host_type;
+
+/* Like foster_from_pointer and foster_to_pointer, with a type in place of the tag. Each wrapping
+ * makes a new object, with its own `finalize`: two objects of one pointer are equal?, but not eq?.
+ * A type that lacks its name, or has only one of `equal` and `hash`, is FOSTER_INVALID_ARGUMENT. */
+FOSTER_API foster_status foster_from_host_object(void *pointer, const foster_host_type *type,
+                                                 void (*finalize)(void *pointer), foster_ref *out);
+FOSTER_API foster_status foster_to_host_object(foster_ref object, const foster_host_type *type,
+                                               void **out);
+
+/* Gives 1 for an object of the type, and 0 for any other value. */
+FOSTER_API foster_status foster_is_host_object(foster_ref object, const foster_host_type *type,
+                                               int *out);
+
+/* Makes the same test as a host procedure, whose name is the type's followed by `?`. Unless
+ * `environment` is FOSTER_NONE, it also defines that name there. */
+FOSTER_API foster_status foster_host_predicate(const foster_host_type *type, foster_ref environment,
+                                               foster_ref *out);
 
 /* ---- C functions for Scheme to call ---- */
 
