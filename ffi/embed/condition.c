@@ -107,9 +107,12 @@ foster_status foster_error(const char *message, const foster_ref *irritants, siz
     return request_run(REQUEST(complain, &words), NULL);
 }
 
+/* The condition of a refused call has not been raised in Scheme yet. Refusing with it again keeps
+ * it so, and it then gets the name of the host procedure that passes it on. */
 static value raise_object(context *cx, request *self, void *data) {
     const value raised = given_value(cx, self, *(const foster_ref *)data, "object");
-    return raised != FAILED ? fail_with(cx, raised) : FAILED;
+    const bool is_fresh = is_condition(raised) && !is_true(slot_get(&as_condition(raised)->trace));
+    return is_fresh ? refuse(self, FOSTER_RAISED, fail_with(cx, raised)) : fail_with(cx, raised);
 }
 
 foster_status foster_raise(foster_ref object) {
