@@ -15,7 +15,7 @@ lint-floors:
 	    $(filter-out tests/% doc/% build-aux/%,$(filter %.c %.h,$(project_files)))
 
 lint-format:
-	@cd $(srcdir) && clang-format --dry-run --Werror /dev/null $(filter %.c %.cc %.h,$(linted))
+	@cd $(srcdir) && clang-format --dry-run --Werror /dev/null $(filter %.c %.cc %.h %.hpp,$(linted))
 
 lint-shell:
 	@cd $(srcdir) && shellcheck --shell=sh --external-sources /dev/null \
@@ -35,5 +35,5 @@ lint-tidy:
 tidy/%: FORCE
 	@clang-tidy --quiet $(srcdir)/$* -- -fno-caret-diagnostics $(source_flags) \
 	    -Xclang -analyzer-config -Xclang max-nodes=10000 \
-	    $(if $(filter %.cc,$*),-std=c++11,$(FOSTER_CFLAGS)) $(call asked_cflags,$(basename $*)) \
-	    $(if $(findstring /fixtures/,$*),-Wno-missing-prototypes)
+	    $(if $(filter %.cc,$*),$(call cxx_standard,$*),$(FOSTER_CFLAGS)) \
+	    $(call asked_cflags,$(basename $*)) $(if $(findstring /fixtures/,$*),-Wno-missing-prototypes)

@@ -9,7 +9,7 @@ TESTS = $(all_tests)
 chosen_tests := $(filter $(all_tests),$(call find,$(TESTS) $(addsuffix /*,$(TESTS:/=))))
 unknown_tests = $(strip $(foreach name,$(TESTS),$(if $(call find,$(name:/=)),,$(name))))
 
-example_sources := $(if $(scheme),$(call find,doc/examples/*.c))
+example_sources := $(if $(scheme),$(call find,doc/examples/*.c doc/examples/*.cc))
 fixture_sources := $(filter-out $(not_tests),$(call find,tests/$(areas)/fixtures/*.c))
 peer_sources := $(if $(scheme),$(call find,tests/bench/*-peer.c))
 program_sources := $(filter %.c %.cc,$(all_tests)) $(example_sources) $(peer_sources)
@@ -41,10 +41,12 @@ test_products = $(programs) $(fixtures)
 
 $(program_objects): own_cflags = $(call asked_cflags,$(basename $@))
 
+# C++ is C++11, which foster.h serves, unless a source says /* standard: c++17 */.
+cxx_standard = -std=$(or $(call asked,standard,$(basename $1)),c++11)
 vpath %.cc $(srcdir)
 %.o: %.cc generated/flags
-	$(call say,CXX) $(CXX) -std=c++11 -pthread $(filter -Wall -Wextra -Werror,$(FOSTER_CFLAGS)) \
-	    $(source_flags) $(CXXFLAGS) -MMD -MP -c -o $@ $<
+	$(call say,CXX) $(CXX) $(call cxx_standard,$@) -pthread \
+	    $(filter -Wall -Wextra -Werror,$(FOSTER_CFLAGS)) $(source_flags) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
 # A peer links no Foster, and a test of the thread library links that alone.
 peers = $(call programs_of,$(peer_sources))

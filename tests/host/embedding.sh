@@ -20,6 +20,15 @@ tap_contains "and hoards" "event 400: FOSTER_" "$out"
 tap_contains "while another plugin answers every event" "doubler answered 4000 of 4000" "$out"
 tap_contains "as does one that is reloaded meanwhile" "adjuster answered 4000 of 4000" "$out"
 
+if [ -n "$CXX" ]; then
+    run example shop
+    tap_is "a C++ host's exception is caught in Scheme, and Scheme's in C++" \
+        "0 7.5|no price for jam|<eval>:1:1: price: expected a string, got 5|" \
+        "$status $(echo "$out$err" | tr '\n' '|')"
+else
+    tap_skip "a C++ host's exception is caught in Scheme, and Scheme's in C++" "no C++ compiler"
+fi
+
 run example evaluator
 tap_contains "another runtime serves four threads" "0 f(24) = 46368 f(25) = 75025 f(26) = 121393 \
 f(27) = 196418" "$status $(echo "$out$err" | tr '\n' ' ')"

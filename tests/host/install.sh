@@ -92,6 +92,18 @@ else
     tap_skip "the other headers are clean C++11" "no C++ compiler"
 fi
 
+# The layer's test uses each of its templates.
+for compiler in g++ "$(basename "$(command -v clang++-19 || echo clang++)")"; do
+    claim="foster.hpp is clean C++17 for $compiler"
+    if command -v "$compiler" >/dev/null; then
+        tap_ok "$claim" "$compiler" -std=c++17 $strict -Wshadow -Wconversion -fsyntax-only \
+            -I"$FOSTER_SOURCE" $($PKG_CONFIG --cflags foster) \
+            "$FOSTER_SOURCE/tests/api/cplusplus-layer.cc"
+    else
+        tap_skip "$claim" "no $compiler"
+    fi
+done
+
 check_demo
 
 build_desk() {

@@ -44,6 +44,14 @@ run_scheme() (
     cd "$TEST_TMPDIR" && "$FOSTER" "$FOSTER_SOURCE/tests/support/run-page.scm" example.scm
 )
 
+# A page's C++ must be an excerpt, block by block.
+foreign_cxx() {
+    awk '/^```/ { if (inside) print ""; inside = $0 == "```cpp"; next } inside { printf "%s ", $0 }' "$1" |
+        tr -s ' ' | while read -r block; do
+            squeezed doc/examples/*.cc | grep -q -F -e "$block" || echo "$block"
+        done
+}
+
 found_scheme=no found_c=no
 for page in README.md doc/*.md; do
     extract "$page"
@@ -58,6 +66,9 @@ for page in README.md doc/*.md; do
         found_c=yes
         check_c "$page" "$example"
     done
+    if grep -q '^```cpp' "$page"; then
+        tap_is "$page's C++ is from doc/examples/" "" "$(foreign_cxx "$page")"
+    fi
     tap_is "$page's links lead to files" "" "$(dead_links "$page")"
 done
 tap_is "examples were found in Scheme and in C" "yes yes" "$found_scheme $found_c"

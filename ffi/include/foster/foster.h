@@ -1,4 +1,5 @@
 /* libfoster: Scheme for C programs, callable from any thread. C99 and C++11; pkg-config foster.
+ * <foster/foster.hpp> adds a layer for C++17.
  *
  * These rules apply to every call, unless its comment says otherwise.
  *
