@@ -38,6 +38,10 @@ AC_SUBST([MODULE_SUFFIX], [$(module=yes; eval echo "$shrext_cmds")])
 AS_CASE([$host_cpu], [hppa*|ia64*],
   [AC_MSG_ERROR([$host_cpu is not supported: Foster needs one stack that grows downward])])
 
+# The CMake package turns down a project that has another word size.
+AC_COMPUTE_INT([POINTER_SIZE], [sizeof(void *)], [], [AC_MSG_ERROR([cannot find a pointer's size])])
+AC_SUBST([POINTER_SIZE])
+
 FOSTER_COMPILER_FLAGS([FOSTER_CFLAGS],
   [-std=gnu11 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wundef])
 # A host's C++ exception passes through Foster's frames. On 32-bit Arm, C has no tables unasked.

@@ -139,6 +139,13 @@ for tool in cmake meson; do
     fi
 done
 
+if command -v cmake >/dev/null; then
+    # shellcheck source=tests/host/installed/cmake.sh
+    . "$FOSTER_SOURCE/tests/host/installed/cmake.sh"
+else
+    tap_skip "find_package finds the library" "no cmake"
+fi
+
 declared() {
     (cd "$prefix/include/foster" && cat "$@") | tr '\n' ' ' | grep -o 'FOSTER_API [^(;#]*(' |
         sed -n 's/.*[ *]\(foster_[a-z0-9_]*\)($/\1/p' | sort
