@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-enum { MADE = 40, MOST_TRIES = 5000 };
+enum { MADE = 40, MOST_MADE = 30, MOST_TRIES = 5000 };
 
 typedef struct {
     atomic_int destroyed, running;
@@ -104,7 +104,7 @@ static void revive_all(foster_ref (*make)(state *data)) {
         MUST(foster_release(made));
     }
     /* More than half have had each finalizer, so some have had both. */
-    tap_ok(collect_until(&visits, MADE * 3 / 4) && collect_until(&total, MADE * 3 / 4),
+    tap_ok(collect_until(&visits, MOST_MADE) && collect_until(&total, MOST_MADE),
            "finalizers in Scheme bring garbage back");
 }
 
@@ -113,6 +113,74 @@ static void revived_procedures(void) {
     revive_all(make_work);
     fails_with(foster_eval("(for-each (lambda (procedure) (procedure)) revived)", NULL),
                FOSTER_RAISED, "has destroyed its data", "a call of it is then refused");
+    finish();
+}
+
+static _Atomic foster_ref handed_over;
+static atomic_bool may_go_on;
+
+/* A finalizer that lends its procedure to the main thread, and holds up the finalizers behind it
+ * until that thread's call has begun. */
+static foster_status hand_over(const foster_ref *args, size_t count MAYBE_UNUSED,
+                               foster_ref *result MAYBE_UNUSED, void *data MAYBE_UNUSED) {
+    foster_ref kept;
+    MUST(foster_retain(args[0], &kept));
+    handed_over = kept;
+    while (!atomic_exchange(&may_go_on, false)) {
+        nap();
+    }
+    return FOSTER_OK;
+}
+
+static int lent;
+
+/* Calls each procedure that is handed over, until most have been. */
+static void call_lent(void) {
+    for (int i = 0; i < MOST_TRIES && lent < MOST_MADE; i++) {
+        collect();
+        const foster_ref procedure = atomic_exchange(&handed_over, FOSTER_NONE);
+        if (procedure == FOSTER_NONE) {
+            continue;
+        }
+        if (++lent == MOST_MADE) {
+            MUST(foster_eval("(set! lending #f)", NULL));
+        }
+        if (foster_call(procedure, NULL, 0, NULL) != FOSTER_OK) {
+            may_go_on = true;
+        }
+    }
+}
+
+/* The next call is made inside this one, so all are under way as the finalizers go on. */
+static foster_status linger(const foster_ref *args, size_t count, foster_ref *result, void *data) {
+    state *self = data;
+    self->running++;
+    may_go_on = true;
+    call_lent();
+    const foster_status status = work(args, count, result, data);
+    self->running--;
+    return status;
+}
+
+static void revived_and_running(void) {
+    start();
+    const foster_procedure_options options = {.size = sizeof options, .destroy = destroy};
+    MUST(foster_define_procedure(FOSTER_GLOBAL, "hand-over", 1, 1, hand_over, NULL));
+    /* The finalizer is on a vector that holds the procedure, so that either may be first. The order
+     * follows addresses, and vectors of many sizes lie in many places. */
+    const foster_ref arrange =
+        value_of("(define lending #t)"
+                 "(define (lend box) (when lending (hand-over (vector-ref box 0))))"
+                 "(define size 0)"
+                 "(lambda (x) (set! size (+ size 2)) (add-finalizer! (make-vector size x) lend))");
+    for (int i = 0; i < MADE; i++) {
+        foster_ref made;
+        MUST(foster_from_procedure(0, 0, linger, &states[i], &options, &made));
+        MUST(foster_call(arrange, &made, 1, NULL));
+        MUST(foster_release(made));
+    }
+    call_lent();
+    tap_int(lent, MOST_MADE, "another thread calls procedures that were garbage");
     finish();
 }
 
@@ -177,6 +245,7 @@ static void refusals(void) {
 int main(void) {
     garbage();
     revived_procedures();
+    revived_and_running();
     revived_objects();
     refusals();
     return tap_done();
