@@ -1,4 +1,4 @@
-/* A script that sees only what its host gives it: a few imports, and a procedure written in C. */
+/* A script that sees only what its host gives it: the safe part of R7RS, and a procedure in C. */
 #include <foster/foster.h>
 #include <stdio.h>
 #include <string.h>
@@ -30,7 +30,7 @@ static void try_script(foster_ref box, const char *script) {
 int main(void) {
     static double price_of_tea = 2.5;
     foster_ref box;
-    if (foster_init(NULL) || foster_environment("(scheme base)", &box) ||
+    if (foster_init(NULL) || foster_sandbox(NULL, &box) ||
         foster_define_procedure(box, "price", 1, 1, price, &price_of_tea)) {
         fprintf(stderr, "%s\n", foster_last_message());
         return 1;

@@ -31,22 +31,6 @@ static request become_request(context *cx) {
     return (request){.function = "foster_call"};
 }
 
-/* Tells the running sandbox, if there is one, of the call that the host is about to make. False,
- * with a condition stored, if it has no room for the arguments. */
-static inline bool announce_call(context *cx, value callee, const value *args, size_t count) {
-    activation *self = current_activation(cx);
-    if (self->sandbox == NULL) {
-        return true;
-    }
-    activation_keep(self, callee);
-    for (size_t i = 0; i < count; i++) {
-        if (is_heap_value(args[i])) {
-            return charge_for_host_values(cx, self->sandbox);
-        }
-    }
-    return true;
-}
-
 /* Takes any number of arguments, and says which reference is wrong. */
 __attribute__((noinline)) static foster_status call_slowly(context *cx, foster_ref procedure,
                                                            const foster_ref *args, size_t count,

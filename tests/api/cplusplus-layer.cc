@@ -224,6 +224,23 @@ void from_scheme() {
     tap_int(foster_last_status(), FOSTER_TIMED_OUT, "a timeout goes on, past a guard");
 }
 
+void sandboxes() {
+    foster::sandbox_options options;
+    options.max_memory = 1U << 20U;
+    options.timeout_ms = -1;
+    const auto box = foster::environment::sandbox(options);
+    const std::size_t empty = box.memory();
+    box.define("twice", [](int number) { return 2 * number; });
+    tap_int(box.eval<int>("(define kept (make-vector 9999)) (twice 21)"), 42,
+            "a sandbox calls a lambda");
+    tap_ok(box.memory() > empty + 9999, "its memory can be read");
+    throws([&] { box.eval("(make-vector 1000000)"); }, FOSTER_OUT_OF_MEMORY, "sandbox's limit",
+           "and is limited");
+    options.imports = "(foster ffi)";
+    throws([&] { foster::environment::sandbox(options); }, FOSTER_RAISED, "reaches everything",
+           "its imports are checked");
+}
+
 void lifetimes() {
     auto captured = std::make_shared<int>(1);
     const std::weak_ptr<int> watched = captured;
@@ -238,6 +255,7 @@ void lifetimes() {
         ownership();
         from_cxx();
         from_scheme();
+        sandboxes();
         int read = 0;
         std::thread([&] { read = survivor.call<int>(); }).join();
         tap_int(read, 1, "another thread can use a ref");

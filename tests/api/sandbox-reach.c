@@ -75,6 +75,14 @@ static void chosen_imports(void) {
     gives_in(box, "(area 2)", "16", "whose reloads it sees");
     gives_in(sandbox_with(imports, 0, 0), "sides", "4", "a later sandbox has the new exports");
 
+    MUST(foster_export("(host api)", "first", value_of("1")));
+    imports = "(scheme base) (host api)";
+    box = sandbox_with(imports, 0, 0);
+    MUST(foster_export("(host api)", "first", value_of("10")));
+    MUST(foster_export("(host api)", "second", value_of("2")));
+    gives_in(box, "first", "10", "it can be given the host's library, and sees a new value there");
+    gives_in(sandbox_with(imports, 0, 0), "second", "2", "a later sandbox has the new names too");
+
     char script[4200];
     snprintf(script, sizeof script, "(load \"%s\") loaded",
              write_file("own.scm", "(define loaded 5)"));
@@ -175,6 +183,11 @@ static void ways_in(void) {
     MUST(foster_call(items[0], NULL, 0, NULL));
     foster_free(items);
     heard(&routed, "\n", "so does a built-in procedure that the sandbox has handed out");
+    foster_ref first;
+    MUST(foster_car(value_in(box, "(list newline)"), &first));
+    MUST(foster_call_values(first, NULL, 0, &items, NULL));
+    foster_free(items);
+    heard(&routed, "\n", "whichever calls of the API it has been through");
 
     evaluates_to("(guard (e (#t (list 'caught e))) (eval '(raise 'up) box))", "(caught up)",
                  "what it raises reaches the host's handlers");

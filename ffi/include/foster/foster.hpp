@@ -605,6 +605,13 @@ struct convert<Function, std::enable_if_t<detail::is_function<Function>>> {
 
 /* ---- Environments and libraries ---- */
 
+/* The fields of foster_sandbox_options, with the same defaults. */
+struct sandbox_options {
+    std::optional<std::string> imports;
+    std::size_t max_memory = 0;
+    long timeout_ms = 0;
+};
+
 class environment {
   public:
     /* Wraps an environment that the C API made. */
@@ -621,8 +628,25 @@ class environment {
         return environment(detail::make(foster_environment, detail::c_text(imports)));
     }
 
+    /* As foster_sandbox makes it. It is released with the last copy of this object. */
+    static environment sandbox(const sandbox_options &chosen = {}) {
+        foster_sandbox_options options{};
+        options.size = sizeof options;
+        options.imports = chosen.imports.has_value() ? detail::c_text(*chosen.imports) : nullptr;
+        options.max_memory = chosen.max_memory;
+        options.timeout_ms = chosen.timeout_ms;
+        return environment(detail::make(foster_sandbox, &options));
+    }
+
     [[nodiscard]] foster_ref get() const noexcept {
         return object_.get();
+    }
+
+    /* The bytes that a sandbox keeps. */
+    [[nodiscard]] std::size_t memory() const {
+        std::size_t bytes = 0;
+        check(foster_sandbox_memory(get(), &bytes));
+        return bytes;
     }
 
     /* `Result` is as for ref::call. `name` is the file name that errors show. */

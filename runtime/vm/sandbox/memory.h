@@ -22,6 +22,22 @@ static inline bool charge_for_host_values(context *cx, sandbox *box) {
            charge_for_host_values_slowly(cx, box);
 }
 
+/* Tells the running sandbox, if there is one, of the call that the host is about to make. False,
+ * with a condition stored, if it has no room for the arguments. */
+static inline bool announce_call(context *cx, value callee, const value *args, size_t count) {
+    activation *self = current_activation(cx);
+    if (self->sandbox == NULL) {
+        return true;
+    }
+    activation_keep(self, callee);
+    for (size_t i = 0; i < count; i++) {
+        if (is_heap_value(args[i])) {
+            return charge_for_host_values(cx, self->sandbox);
+        }
+    }
+    return true;
+}
+
 /* Notes that the host has defined `name` in the sandbox. The bytes of `gift` are then not held
  * against its limit; #f is no gift. False, with a condition stored, on failure. */
 bool note_gift(context *cx, sandbox *box, value name, value gift);
