@@ -117,14 +117,16 @@ static value live_value(context *cx, request *self, foster_ref ref, const char *
     return contents != ABSENT ? contents : refuse_reference(cx, self, ref, name);
 }
 
-/* The host may go on reading the data that it has from a sandbox that has closed. */
+/* The host may go on reading the data that it has from a sandbox that has closed. Data is no
+ * handle of its sandbox, so the call must be counted from the start. */
 value given_value(context *cx, request *self, foster_ref ref, const char *name) {
     sandbox *origin = self->has_subject ? NULL : reference_origin(cx, ref);
     const value contents = live_value(cx, self, ref, name);
-    if (contents == FAILED || origin == NULL || origin->is_closed || enter_sandbox(cx, origin)) {
+    if (contents == FAILED || origin == NULL || has_closed(origin) ||
+        begin_sandbox_call(cx, origin)) {
         return contents;
     }
-    return origin->is_closed ? contents : FAILED;
+    return has_closed(origin) ? contents : FAILED;
 }
 
 value expect_that(context *cx, request *self, value v, bool (*test)(value), const char *wanted) {

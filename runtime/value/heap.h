@@ -42,14 +42,6 @@ static inline void *allocate_bytes(context *cx, size_t size) {
 void *allocate_charged(context *cx, size_t size);
 void free_charged(void *memory, size_t size);
 
-/* Stops charging the running sandbox, if any, for what the context allocates. Returns the earlier
- * value of `is_unmetered`, for the caller to put back before any Scheme code runs. */
-static inline bool begin_unmetered(context *cx) {
-    const bool was_unmetered = cx->is_unmetered;
-    cx->is_unmetered = true;
-    return was_unmetered;
-}
-
 /* Runs a full collection. The result is #t, #f if collections are inhibited, or FAILED. */
 value collect_heap(context *cx);
 

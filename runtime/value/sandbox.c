@@ -13,10 +13,11 @@ static void unbind_variables(value cells) {
 }
 
 void drop_holder(sandbox *box) {
-    if (atomic_fetch_sub(&box->holders, 1) != 1 || atomic_exchange(&box->is_closed, true)) {
+    size_t none = 0;
+    if (atomic_fetch_sub(&box->holders, 1) != 1 ||
+        !atomic_compare_exchange_strong(&box->holders, &none, SANDBOX_CLOSED)) {
         return;
     }
-    box->lateness = -1; /* which sends any later call down the slow path */
     unbind_variables(box->cells);
     value *const fields[] = {&box->environment, &box->cells,       &box->entry_points,
                              &box->gifts,       &box->thread_data, &box->random_source};

@@ -8,7 +8,7 @@
 typedef struct sandbox {
     object_header header;
 
-    /* What a call reads as it enters. Only `lateness` changes, as the sandbox closes. */
+    /* What a call reads as it enters. Only `lateness` changes, once the sandbox has closed. */
     value parameters;         /* bindings of the three current ports to its own */
     _Atomic int64_t lateness; /* see vm/deadline/sandbox-call.h */
     int64_t time_limit;       /* in nanoseconds, or FOSTER_NEVER */
@@ -32,8 +32,8 @@ typedef struct sandbox {
 
     /* Its lifetime; see vm/sandbox/lifetime.h. */
     _Atomic size_t owners, handles, calls;
-    _Atomic size_t holders; /* the handles and the calls together */
-    _Atomic bool is_released, is_closed;
+    _Atomic size_t holders; /* the handles and the calls together; see has_closed */
+    _Atomic bool is_released;
 } sandbox;
 
 /* The first fields of every environment; compile/environment.h has the rest. */
@@ -51,6 +51,13 @@ static inline environment_head *head_of_environment(value environment) {
 /* `home` is an environment, or #f for built-in code. */
 static inline sandbox *sandbox_of_home(value home) {
     return is_kind(home, KIND_ENVIRONMENT) ? head_of_environment(home)->sandbox : NULL;
+}
+
+/* Closing sets this bit of `holders`, so that no sandbox closes just as a call is counted. */
+#define SANDBOX_CLOSED (SIZE_MAX / 2 + 1)
+
+static inline bool has_closed(const sandbox *box) {
+    return box->holders >= SANDBOX_CLOSED;
 }
 
 /* Undoes one of the sandbox's `holders`, and closes it if that was the last. It never waits for a

@@ -20,22 +20,9 @@ bool symbols_start(context *cx) {
     return true;
 }
 
-/* The table is everyone's, so the next two functions charge no sandbox for a new array. */
-
 /* Frees the room that collected symbols took. False after an interrupt. */
 static bool tidy_symbols(context *cx) {
-    const bool was_unmetered = begin_unmetered(cx);
-    const bool tidied = table_tidy(cx, root_get(cx, ROOT_SYMBOLS));
-    cx->is_unmetered = was_unmetered;
-    return tidied;
-}
-
-static value insert_symbol(context *cx, const table_search *search, value fresh) {
-    const bool was_unmetered = begin_unmetered(cx);
-    const value added = table_insert(cx, root_get(cx, ROOT_SYMBOLS), search->hash, search->since,
-                                     fresh, TRUE_VALUE);
-    cx->is_unmetered = was_unmetered;
-    return added;
+    return table_tidy(cx, root_get(cx, ROOT_SYMBOLS));
 }
 
 /* The symbol, ABSENT or FAILED. */
@@ -84,7 +71,7 @@ static value add_symbol(context *cx, value name) {
         if (fresh == known || fresh == FAILED) {
             return fresh;
         }
-        const value added = insert_symbol(cx, &search, fresh);
+        const value added = table_insert(cx, table, hash, search.since, fresh, TRUE_VALUE);
         if (is_true(added)) {
             return added != FAILED ? fresh : FAILED;
         }

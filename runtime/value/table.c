@@ -92,7 +92,11 @@ static bool begin_move(context *cx, hash_table *self) {
     const slot_array *current = self->slots;
     const size_t count = self->count;
     foster_lock_release(&self->lock);
+    /* The table of symbols is everyone's, so no sandbox is charged for its array. */
+    const bool was_unmetered = cx->is_unmetered;
+    cx->is_unmetered = was_unmetered || object_value(self) == root_get(cx, ROOT_SYMBOLS);
     slot_array *fresh = allocate_slots(cx, count);
+    cx->is_unmetered = was_unmetered;
     foster_lock_acquire(cx->thread, &self->lock);
     if (fresh != NULL && self->slots == current && self->successor == NULL &&
         self->count <= (fresh->mask + 1) / 2) {

@@ -158,7 +158,8 @@ int main(void) {
         tap_bail("cannot replace the standard input");
     }
     MUST(foster_set_output_hook(record_output, &process_output));
-    MUST(foster_init(&(foster_options){.size = sizeof(foster_options), .max_heap_size = 96 * MIB}));
+    MUST(foster_init(
+        &(foster_options){.size = sizeof(foster_options), .max_heap_size = 96 * (size_t)MIB}));
     MUST(foster_eval("(define host-data (list 1 2 3))", NULL));
     const foster_ref names = value_of(list_names);
     const foster_ref neighbour = sandbox_with(NULL, 0, NO_TIMEOUT);
@@ -171,7 +172,7 @@ int main(void) {
     tap_ok(seen.returned > 0 && seen.timed_out > 0, "some calls have returned, and some timed out");
     tap_int(seen.unexpected, 0, "no call has exited, escaped or failed in any other way");
     tap_int(seen.past_limit, 0, "no sandbox has passed its limit");
-    tap_ok(live_heap() < 24 * MIB, "their memory has come back");
+    tap_ok(live_heap() < 24 * (size_t)MIB, "their memory has come back");
 
     char *after = testimony(neighbour, names);
     tap_ok(strcmp(before, after) == 0, "every procedure answers a neighbour as it did before");

@@ -49,7 +49,8 @@ static void recovers(void) {
     MUST(run_in(box, "(define all '()) (define (hoard) (set! all (cons 1 all)) (hoard))"));
     gives_in(box, "(guard (e (#t (error-object-message e))) (hoard))",
              "\"out of memory: the sandbox's limit was reached\"", "it can catch the failure");
-    tap_ok(memory_of(box) > LIMIT / 8 * 7, "by when it has been given seven eighths of its limit");
+    tap_ok(memory_of(box) > LIMIT - LIMIT / 8,
+           "by when it has been given seven eighths of its limit");
     int failures = 0;
     for (int i = 0; i < 12; i++) {
         failures += run_in(box, "(hoard)") == FOSTER_OUT_OF_MEMORY;
@@ -239,8 +240,8 @@ static void many(void) {
 
 int main(void) {
     MUST(foster_set_failure_hook(ignore_failure, NULL));
-    MUST(
-        foster_init(&(foster_options){.size = sizeof(foster_options), .max_heap_size = 256 * MIB}));
+    MUST(foster_init(
+        &(foster_options){.size = sizeof(foster_options), .max_heap_size = 256 * (size_t)MIB}));
     comes_back();
     hoards();
     recovers();

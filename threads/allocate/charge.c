@@ -1,5 +1,5 @@
 /* Counts a runtime's memory outside the heap, such as its stacks, toward the heap limit. */
-#include "threads/base/library.h"
+#include "threads/allocate/admit.h"
 #include "threads/base/wait-counts.h"
 #include "threads/bdwgc/gate.h"
 #include "threads/collector/request.h"
@@ -52,7 +52,7 @@ static void charge_outside(void *data) {
 
 bool foster_thread_charge(foster_thread *thread, size_t bytes) {
     thread_record *r = record_of(thread);
-    if (!library_admits(r, bytes)) {
+    if (!is_admitted(r, bytes)) {
         return false;
     }
     charge_request request = {.size = bytes};
@@ -84,7 +84,7 @@ static void charge_dependent_outside(void *data) {
 
 bool foster_dependent_add(foster_thread *thread, foster_dependent *dependent, const void *owner) {
     charge_request request = {.size = dependent->size};
-    if (request.size <= heap_limit() && library_admits(record_of(thread), request.size)) {
+    if (request.size <= heap_limit() && is_admitted(record_of(thread), request.size)) {
         span_outside(record_of(thread), charge_dependent_outside, &request);
     }
     if (request.granted) {

@@ -2,6 +2,7 @@
  * or there is no room. Callees come before their callers, so start at the end. */
 #include "threads/allocate/fetch.h"
 
+#include "threads/allocate/admit.h"
 #include "threads/allocate/attempt.h"
 #include "threads/base/library.h"
 #include "threads/base/wait-counts.h"
@@ -183,7 +184,7 @@ static void prefetch_block(const void *batch) {
 }
 
 void **fetch_batch(thread_record *r, size_class which) {
-    if (!library_admits(r, BDWGC_BLOCK_SIZE)) {
+    if (!is_admitted(r, BDWGC_BLOCK_SIZE)) {
         return NULL;
     }
     bool has_run_low = false;
@@ -203,7 +204,7 @@ void **fetch_batch(thread_record *r, size_class which) {
 }
 
 void *fetch_large_object(thread_record *r, size_t size, bool scanned, void *placeholder) {
-    if (placeholder == NULL && !library_admits(r, size)) {
+    if (placeholder == NULL && !is_admitted(r, size)) {
         return NULL;
     }
     fetch_request request = {

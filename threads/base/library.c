@@ -17,9 +17,3 @@ foster_status library_check(void) {
     }
     return FOSTER_OK;
 }
-
-bool library_admits(thread_record *r, size_t bytes) {
-    const foster_embedder *embedder = atomic_load(&the_embedder);
-    return embedder->admit == NULL || r->stage != STAGE_BUILT || r->holds > 0 ||
-           embedder->admit(&r->head, bytes);
-}

@@ -27,7 +27,8 @@ int64_t current_deadline(const context *cx) {
 /* A full sandbox must still be told why it was stopped. If the heap is full, making the condition
  * may poll, and start the abort itself. */
 static void start_abort(context *cx, const deadline_state *deadline) {
-    const bool was_unmetered = begin_unmetered(cx);
+    const bool was_unmetered = cx->is_unmetered;
+    cx->is_unmetered = true;
     if (deadline->interrupted) {
         fail(cx, ERROR_INTERRUPTED, NIL, "interrupted");
     } else {

@@ -17,7 +17,7 @@ bool begin_sandbox_call(context *cx, sandbox *box) {
     end_sandbox_call(self);
     self->sandbox = box;
     settle_call(self);
-    if (box->is_closed) {
+    if (has_closed(box)) {
         self->sandbox = NULL;
         fail(cx, ERROR_DEAD_OBJECT, NIL, "cannot run the code of a sandbox that has been released");
         return false;

@@ -13,9 +13,14 @@
  * failure. */
 sandbox *make_sandbox(context *cx, size_t max_memory, int64_t time_limit);
 
+/* A call through a handle may begin unsettled, and so without asking whether the sandbox has
+ * closed. If it has, a negative `lateness` sends each call down the slow path, which does ask. */
 static inline void add_handle(sandbox *box) {
     box->holders++;
     box->handles++;
+    if (has_closed(box)) {
+        box->lateness = -1;
+    }
 }
 
 static inline void add_owner(sandbox *box) {

@@ -7,6 +7,7 @@
 #include "runtime/vm/sandbox/measure.h"
 
 #include "runtime/value/cell.h"
+#include "runtime/value/symbol.h"
 #include "runtime/value/table.h"
 #include "runtime/vm/stack/stack.h"
 #include "runtime/vm/state/fiber-table.h"
@@ -89,6 +90,15 @@ IN_FILTER static void follow_weak_entry(tally *self, const foster_ephemeron *ent
     }
 }
 
+/* What lives as long as the object does, though no pointer leads from it: a procedure's machine
+ * code, or a symbol's entry in the table of symbols. */
+IN_FILTER static size_t hidden_size(const void *object, size_t size) {
+    if (looks_like(object, size, KIND_CODE, sizeof(code))) {
+        return ((const code *)object)->native.size;
+    }
+    return looks_like(object, size, KIND_SYMBOL, sizeof(symbol)) ? sizeof(foster_ephemeron) : 0;
+}
+
 IN_FILTER static size_t filter(foster_survey *survey __attribute__((unused)), const void *pointer,
                                const void *object, size_t size, void *data) {
     tally *self = data;
@@ -99,9 +109,7 @@ IN_FILTER static size_t filter(foster_survey *survey __attribute__((unused)), co
     if (looks_like(object, size, KIND_WEAK_ENTRY, sizeof(foster_ephemeron))) {
         follow_weak_entry(self, object);
     }
-    return owner != NULL && looks_like(object, size, KIND_CODE, sizeof(code))
-               ? size + ((const code *)object)->native.size
-               : size;
+    return size + hidden_size(object, size);
 }
 
 /* ---- Roots ---- */
