@@ -79,7 +79,8 @@ __attribute__((noinline)) bool recover_from_failure(context *cx, const incoming_
     }
     const failure cause = entry_failure(cx);
     /* The record and the fallback procedure are the host's, and must not lack for memory. */
-    if (step_out_of_sandbox(cx) != NULL) {
+    sandbox *const box = step_out_of_sandbox(cx);
+    if (box != NULL) {
         start_dynamic_state(callback_activation(cx));
     }
     const failed_call *record = record_failure(cx, self, &cause);
@@ -92,6 +93,7 @@ __attribute__((noinline)) bool recover_from_failure(context *cx, const incoming_
     if (!recovered) {
         give_fallback(self->fallback, &call->trampoline->signature->cif, call->result);
     }
+    callback_activation(cx)->sandbox = box;
     status_fail_entry(cx, &cause);
     return report;
 }

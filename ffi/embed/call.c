@@ -1,5 +1,6 @@
 /* foster_call. Like a callback, it enters as light code, and leaves the floating-point environment
  * alone until the procedure needs it. It goes on as an ordinary request only where it must. */
+#include "ffi/embed/gift.h"
 #include "ffi/embed/reference-tables.h"
 #include "ffi/embed/request.h"
 #include "ffi/status/status-inline.h"
@@ -9,7 +10,6 @@
 #include "runtime/vm/boundary/host-to-scheme-inline.h"
 #include "runtime/vm/run/run-procedure-inline.h"
 #include "runtime/vm/sandbox/enter.h"
-#include "runtime/vm/sandbox/memory.h"
 
 /* A call with more arguments than this gathers them in the heap. */
 enum { MOST_ARGUMENTS_ON_STACK = 16 };
@@ -40,9 +40,7 @@ __attribute__((noinline)) static foster_status call_slowly(context *cx, foster_r
         given_value_that(cx, &self, procedure, "procedure", is_procedure, "a procedure");
     const value values = callee != FAILED ? given_values(cx, &self, args, count, "args") : FAILED;
     const value outcome =
-        values != FAILED && announce_call(cx, callee, as_vector(values)->items, count)
-            ? run_procedure(cx, callee, as_vector(values)->items, count)
-            : FAILED;
+        values != FAILED ? run_procedure(cx, callee, as_vector(values)->items, count) : FAILED;
     return finish(cx, &self, outcome, result);
 }
 
@@ -73,6 +71,15 @@ static inline bool gather_arguments(activation *self, const handle_table *refere
     return true;
 }
 
+static inline bool enter_with_arguments(context *cx, sandbox *box, const foster_ref *args,
+                                        const value *values, size_t count) {
+    bool entered = enter_sandbox(cx, box);
+    for (size_t i = 0; entered && i < count; i++) {
+        entered = receive_gift(cx, args[i], values[i]);
+    }
+    return entered;
+}
+
 /* Whether only reference_make will do for the result of a procedure that has that origin. */
 static inline bool may_need_origin(value origin, value outcome) {
     return is_heap_value(outcome) && (origin != NULL || sandbox_of_procedure(outcome) != NULL ||
@@ -93,8 +100,8 @@ __attribute__((noinline)) static foster_status call_managed(vm_entry *entry, fos
         !gather_arguments(&entry->base, &tables->references, args, count, values)) {
         return call_slowly(cx, procedure, args, count, result);
     }
-    if (origin != NULL && !(enter_sandbox(cx, sandbox_of_origin(origin)) &&
-                            announce_call(cx, callee, values, count))) {
+    if (origin != NULL &&
+        !enter_with_arguments(cx, sandbox_of_origin(origin), args, values, count)) {
         return finish_slowly(cx, FAILED, result);
     }
     const value outcome = run_procedure_inline(cx, &entry->base, callee, values, count);

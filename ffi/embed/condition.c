@@ -23,7 +23,8 @@ foster_status foster_last_condition(foster_ref *out) {
     if (status_latest_raised(cx) == ABSENT) {
         status = FOSTER_NOT_FOUND; /* it was raised in an earlier world */
     } else {
-        *out = reference_make(cx, status_latest_raised(cx));
+        *out =
+            reference_make_from(cx, status_latest_raised(cx), thread_values_of(cx)->last_sandbox);
         status = *out != FOSTER_NONE ? FOSTER_OK : FOSTER_OUT_OF_MEMORY;
     }
     host_leave(cx);

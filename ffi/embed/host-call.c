@@ -5,7 +5,7 @@
 #include "runtime/value/condition.h"
 #include "runtime/value/pair.h"
 #include "runtime/vm/boundary/scheme-to-host.h"
-#include "runtime/vm/sandbox/memory.h"
+#include "runtime/vm/state/vm-thread.h"
 
 /* The kind of condition that gives a host this status again. */
 static error_kind kind_for(foster_status status) {
@@ -58,6 +58,5 @@ bool call_host(context *cx, host_code *body, void *data, value kept) {
         raise_status(cx, status, thread_of(cx)->id == thread_before ? serial_before : 0);
     }
     forget_failure(cx);
-    sandbox *box = current_activation(cx)->sandbox;
-    return status == FOSTER_OK && (box == NULL || charge_for_host_values(cx, box));
+    return status == FOSTER_OK;
 }

@@ -4,7 +4,6 @@
 #include "ffi/embed/reference-array.h"
 #include "runtime/value/vector.h"
 #include "runtime/vm/run/run-procedure.h"
-#include "runtime/vm/sandbox/memory.h"
 
 typedef struct {
     foster_ref *refs;
@@ -46,9 +45,7 @@ static value call_for_all(context *cx, request *self, void *data) {
     const value args =
         callee != FAILED ? given_values(cx, self, order->args, order->count, "args") : FAILED;
     const value outcome =
-        args != FAILED && announce_call(cx, callee, as_vector(args)->items, order->count)
-            ? run_procedure(cx, callee, as_vector(args)->items, order->count)
-            : FAILED;
+        args != FAILED ? run_procedure(cx, callee, as_vector(args)->items, order->count) : FAILED;
     return give_all(cx, outcome, &order->all);
 }
 

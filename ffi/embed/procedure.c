@@ -3,6 +3,7 @@
 
 #include "ffi/call/library.h"
 #include "ffi/embed/finalizer.h"
+#include "ffi/embed/gift.h"
 #include "ffi/embed/host-call.h"
 #include "ffi/embed/sized.h"
 #include "ffi/types/roots.h"
@@ -62,9 +63,10 @@ static value call_in_scope(context *cx, const host_procedure *procedure, const v
         return FAILED;
     }
     const value result = call.result != FOSTER_NONE ? reference_get(cx, call.result) : UNSPECIFIED;
-    return result != ABSENT
-               ? result
-               : fail(cx, ERROR_FOREIGN, NIL, "the host gave a released reference as the result");
+    if (result == ABSENT) {
+        return fail(cx, ERROR_FOREIGN, NIL, "the host gave a released reference as the result");
+    }
+    return receive_gift(cx, call.result, result) ? result : FAILED;
 }
 
 static value call_function(context *cx, const host_procedure *procedure, const value *args,

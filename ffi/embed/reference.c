@@ -4,6 +4,7 @@
 
 #include "runtime/vm/sandbox/enter.h"
 #include "runtime/vm/sandbox/lifetime.h"
+#include "runtime/vm/sandbox/memory.h"
 
 static handle_tables *tables(const context *cx) {
     return handle_tables_of(cx->world);
@@ -153,17 +154,16 @@ foster_ref reference_copy(context *cx, foster_ref original, bool *is_live) {
 }
 
 /* A sandbox's procedure or environment has that sandbox for its origin, wherever it is found. */
-static value origin_for(const context *cx, value contents) {
+static value origin_for(value contents, const sandbox *source) {
     const sandbox *home =
         is_closure(contents) ? sandbox_of_procedure(contents) : sandbox_of_home(contents);
     if (home != NULL) {
         return make_origin(home, AS_HANDLE);
     }
-    const sandbox *running = current_activation(cx)->sandbox;
-    if (running == NULL || !needs_origin(contents)) {
+    if (source == NULL || !needs_origin(contents)) {
         return NULL;
     }
-    return make_origin(running, is_procedure(contents) ? AS_HANDLE : AS_DATA);
+    return make_origin(source, is_procedure(contents) ? AS_HANDLE : AS_DATA);
 }
 
 static foster_ref add_to_scope(context *cx, value contents, value origin) {
@@ -180,7 +180,16 @@ static foster_ref add_to_scope(context *cx, value contents, value origin) {
 }
 
 foster_ref reference_make(context *cx, value contents) {
-    return add_to_scope(cx, contents, origin_for(cx, contents));
+    return reference_make_from(cx, contents, current_activation(cx)->sandbox);
+}
+
+foster_ref reference_make_from(context *cx, value contents, const sandbox *source) {
+    const value origin = origin_for(contents, source);
+    if (has_role(origin, AS_HANDLE) && is_procedure(contents) &&
+        !note_entry_point(cx, sandbox_of_origin(origin), contents)) {
+        return FOSTER_NONE;
+    }
+    return add_to_scope(cx, contents, origin);
 }
 
 foster_ref reference_make_owner(context *cx, value environment) {

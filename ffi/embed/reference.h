@@ -15,6 +15,9 @@ bool references_start(context *cx);
  * is full, or if `contents` is FAILED. Its origin is the running sandbox. */
 foster_ref reference_make(context *cx, value contents);
 
+/* Like reference_make, for a value that came out of `source`, which may be NULL. */
+foster_ref reference_make_from(context *cx, value contents, const sandbox *source);
+
 /* Like reference_make, for the environment of a new sandbox, which the reference owns. */
 foster_ref reference_make_owner(context *cx, value environment);
 

@@ -1,6 +1,7 @@
 /* Runs the calls of the embedding API, and checks their arguments. */
 #include "ffi/embed/request.h"
 
+#include "ffi/embed/gift.h"
 #include "runtime/compile/compile.h"
 #include "runtime/compile/environment.h"
 #include "runtime/compile/local-version.h"
@@ -11,6 +12,7 @@
 #include "runtime/value/symbol.h"
 #include "runtime/value/vector.h"
 #include "runtime/vm/sandbox/enter.h"
+#include "runtime/vm/sandbox/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -114,19 +116,23 @@ value refuse_reference(context *cx, request *self, foster_ref ref, const char *n
 static value live_value(context *cx, request *self, foster_ref ref, const char *name) {
     const value contents = reference_get(cx, ref);
     self->has_subject = true;
-    return contents != ABSENT ? contents : refuse_reference(cx, self, ref, name);
+    if (contents == ABSENT) {
+        return refuse_reference(cx, self, ref, name);
+    }
+    return receive_gift(cx, ref, contents) ? contents : FAILED;
 }
 
-/* The host may go on reading the data that it has from a sandbox that has closed. Data is no
- * handle of its sandbox, so the call must be counted from the start. */
 value given_value(context *cx, request *self, foster_ref ref, const char *name) {
     sandbox *origin = self->has_subject ? NULL : reference_origin(cx, ref);
     const value contents = live_value(cx, self, ref, name);
-    if (contents == FAILED || origin == NULL || has_closed(origin) ||
-        begin_sandbox_call(cx, origin)) {
+    if (contents == FAILED || origin == NULL) {
         return contents;
     }
-    return has_closed(origin) ? contents : FAILED;
+    if (!enter_sandbox(cx, origin)) {
+        return FAILED;
+    }
+    allow_reading(cx);
+    return contents;
 }
 
 value expect_that(context *cx, request *self, value v, bool (*test)(value), const char *wanted) {

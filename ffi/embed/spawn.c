@@ -83,6 +83,8 @@ static void end_by_raise(context *cx, scheme_thread *self, const failure *what) 
 static void run_thunk(context *cx, scheme_thread *self, int64_t deadline) {
     const bool may_run = self->sandbox == NULL ||
                          (begin_sandbox_call(cx, self->sandbox) && set_deadline(cx, deadline));
+    /* A refund would put back the deadline that its own threads inherit, and so on without end. */
+    modify(current_activation(cx))->sandboxed.has_had_refund = true;
     const value thunk = may_run ? self->thunk : FAILED;
     cx->parameters = self->parameters;
     self->thunk = FALSE_VALUE;
@@ -160,6 +162,10 @@ PRIMITIVE(thread_start, "(thread-start! thread)", "Starts a new thread, and retu
     EXPECT(is_thread, args[0], "a thread");
     launch plan = {
         .thread = as_thread(args[0]), .home = cx->world, .deadline = current_deadline(cx)};
+    if (plan.thread->sandbox != NULL && !has_time_left(current_activation(cx))) {
+        return fail(cx, ERROR_LIMIT, NIL,
+                    "a sandbox cannot start a thread once its call is out of time");
+    }
     const char *name = name_of(cx, plan.thread, "foster-thread");
     if (name == NULL) {
         return FAILED;

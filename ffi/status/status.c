@@ -89,13 +89,16 @@ static void tell_fiber(const context *cx, const failure *what) {
 }
 
 foster_status status_fail_entry(context *cx, const failure *what) {
+    cx->is_unmetered = true; /* the message is short, and the host's */
     status_fail(what->status, "%s", describe_failure(cx, what));
+    cx->is_unmetered = false;
     latest.deadline = current_deadline(cx);
     if (what->status == FOSTER_EXITED) {
         latest.exit_code = exit_code_of(what->raised);
     } else if (what->status != FOSTER_ESCAPED) {
         thread_values_of(cx)->last_raised = what->raised;
         thread_values_of(cx)->last_trace = what->trace;
+        thread_values_of(cx)->last_sandbox = current_activation(cx)->sandbox;
         latest.raised_in = cx->world->generation;
         tell_fiber(cx, what);
     }

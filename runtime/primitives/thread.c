@@ -35,7 +35,11 @@ static value *place_of_field(context *cx, value object, user_field which) {
         return which == LOCALS_FIELD ? &as_thread(object)->locals
                                      : &((named_object *)object_of(object))->specific;
     }
-    const value known = current_activation(cx)->sandbox->thread_data;
+    const value known = slot_get(&current_activation(cx)->sandbox->thread_data);
+    if (!is_true(known)) {
+        fail(cx, ERROR_DEAD_OBJECT, NIL, "the sandbox has been released");
+        return NULL;
+    }
     value own = table_get(known, object);
     if (own == ABSENT) {
         const bool was_light = end_light(cx);

@@ -156,6 +156,7 @@ bool make_standard_ports(context *cx, sandbox *box) {
 
 void route_output(value output, value route) {
     slot_set(&as_port(output)->stream->procedure, route);
+    as_port(output)->stream->closed = false;
 }
 
 bool replace_input(context *cx, value input, const void *bytes, size_t size) {
@@ -168,7 +169,7 @@ bool replace_input(context *cx, value input, const void *bytes, size_t size) {
     self->buffer = copy;
     self->cursor = 0;
     self->position = (position){self->position.file, 1, 1};
-    self->after_return = false;
+    self->closed = self->after_return = false;
     stream_lock_release(&self->lock);
     return true;
 }

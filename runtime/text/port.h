@@ -50,7 +50,8 @@ void ports_set_sink(context *cx, port_sink *sink, bool takes_all);
  * input is empty, and its output goes where the process's does. */
 bool make_standard_ports(context *cx, sandbox *box);
 
-/* Sets the route of a sandbox's standard output or error port: any value, or #f for none. */
+/* Sets the route of a sandbox's standard output or error port: any value, or #f for none.
+ * This and the next function also open the port again, if it has been closed. */
 void route_output(value output, value route);
 
 /* Replaces what is unread in a sandbox's standard input port with a copy of those bytes. */

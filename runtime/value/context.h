@@ -73,10 +73,6 @@ typedef struct world {
     /* Counts the declarations and reloads that may have changed what some C text means. */
     _Atomic size_t c_scope_changes;
 
-    /* The bytes of the values that the host has made through the API, which it may give to any
-     * sandbox. The count wraps round. */
-    _Atomic size_t made_by_host;
-
     /* The hooks by which the lower floors call the higher ones. All but the first are light
      * code; see light.h. */
 
@@ -129,8 +125,9 @@ struct context {
 
 /* What a thread keeps from one entry to the next. Every word is a root. */
 typedef struct {
-    value last_raised; /* by its latest failed entry, for the host; ABSENT at first */
-    value last_trace;  /* where that was raised */
+    value last_raised;            /* by its latest failed entry, for the host; ABSENT at first */
+    value last_trace;             /* where that was raised */
+    struct sandbox *last_sandbox; /* and in which sandbox; or NULL */
 
     void *kept_results; /* memory that its recent callbacks gave C; see store-result.c in ffi/ */
 } thread_values;

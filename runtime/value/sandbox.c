@@ -1,4 +1,4 @@
-/* Closes a sandbox that nothing can call any more. */
+/* Closes a sandbox that the host can no longer call. */
 #include "runtime/value/sandbox.h"
 
 #include "runtime/value/cell.h"
@@ -13,9 +13,7 @@ static void unbind_variables(value cells) {
 }
 
 void drop_holder(sandbox *box) {
-    size_t none = 0;
-    if (atomic_fetch_sub(&box->holders, 1) != 1 ||
-        !atomic_compare_exchange_strong(&box->holders, &none, SANDBOX_CLOSED)) {
+    if (atomic_fetch_sub(&box->holders, 1) != 1 || atomic_exchange(&box->is_closed, true)) {
         return;
     }
     unbind_variables(box->cells);

@@ -5,35 +5,37 @@
 
 #include "runtime/value/heap.h"
 
+enum { CHARGED_GIFTS = 8 };
+
 typedef struct sandbox {
     object_header header;
 
-    /* What a call reads as it enters. Only `lateness` changes, once the sandbox has closed. */
-    value parameters;         /* bindings of the three current ports to its own */
-    _Atomic int64_t lateness; /* see vm/deadline/sandbox-call.h */
-    int64_t time_limit;       /* in nanoseconds, or FOSTER_NEVER */
+    /* What a call reads as it enters. None of these changes. */
+    value parameters;   /* bindings of the three current ports to its own */
+    int64_t lateness;   /* see vm/deadline/sandbox-call.h */
+    int64_t time_limit; /* in nanoseconds, or FOSTER_NEVER */
     size_t max_memory;
 
     value input, output, error; /* its standard ports */
 
-    /* Each of these is #f once the sandbox has closed. */
+    /* Each of these is #f once the sandbox has closed, though code may still run in it. */
     value environment;
     value cells;         /* the table of that environment's own variables */
-    value entry_points;  /* a weak table: each procedure or callback that was called from outside */
+    value entry_points;  /* a weak table: the procedures that others have been given */
     value gifts;         /* a table, by name: (words . value) for what the host has defined */
     value thread_data;   /* a weak table, by thread: its data for threads that are not its own */
-    value random_source; /* also #f until it is needed */
+    value random_source; /* #f until it is needed */
 
     /* Its accounts; see vm/sandbox/memory.c. */
-    _Atomic intptr_t room;       /* what it may allocate before it is measured again */
-    _Atomic size_t made_by_host; /* the world's count, when it was last charged for that */
-    _Atomic uint32_t measurer;   /* the id of the thread that is measuring it, or 0 */
-    size_t kept_when_full;       /* zero unless it is full; only the measurer uses it */
+    _Atomic intptr_t room; /* what it may allocate before it is measured again */
+    _Atomic uint64_t charged_gifts[CHARGED_GIFTS]; /* references; see ffi/embed/gift.c */
+    _Atomic uint32_t measurer; /* the id of the thread that is measuring it, or 0 */
+    size_t kept_when_full;     /* zero unless it is full; only the measurer uses it */
 
     /* Its lifetime; see vm/sandbox/lifetime.h. */
     _Atomic size_t owners, handles, calls;
-    _Atomic size_t holders; /* the handles and the calls together; see has_closed */
-    _Atomic bool is_released;
+    _Atomic size_t holders; /* the handles and the calls together */
+    _Atomic bool is_released, is_closed;
 } sandbox;
 
 /* The first fields of every environment; compile/environment.h has the rest. */
@@ -51,13 +53,6 @@ static inline environment_head *head_of_environment(value environment) {
 /* `home` is an environment, or #f for built-in code. */
 static inline sandbox *sandbox_of_home(value home) {
     return is_kind(home, KIND_ENVIRONMENT) ? head_of_environment(home)->sandbox : NULL;
-}
-
-/* Closing sets this bit of `holders`, so that no sandbox closes just as a call is counted. */
-#define SANDBOX_CLOSED (SIZE_MAX / 2 + 1)
-
-static inline bool has_closed(const sandbox *box) {
-    return box->holders >= SANDBOX_CLOSED;
 }
 
 /* Undoes one of the sandbox's `holders`, and closes it if that was the last. It never waits for a

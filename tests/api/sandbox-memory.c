@@ -19,6 +19,7 @@ static void hoards(void) {
     static const char *const scripts[] = {
         HOARD("i"),
         HOARD("(make-bytevector 100000)"),
+        HOARD("(make-bytevector 2050)"),
         HOARD("(string->symbol (number->string i))"),
         HOARD("(eval `(lambda () ,i))"),
         HOARD("(call/cc values)"),
@@ -155,6 +156,56 @@ static void hoards_out_of_sight(void) {
                FOSTER_OUT_OF_MEMORY, "printing what it gave the host is within its limit too");
 }
 
+static foster_status call_back(const foster_ref *args, size_t count MAYBE_UNUSED,
+                               foster_ref *result, void *depth) {
+    ++*(int *)depth;
+    return foster_call(args[0], NULL, 0, result);
+}
+
+static foster_status keep(const foster_ref *args, size_t count MAYBE_UNUSED,
+                          foster_ref *result MAYBE_UNUSED, void *data MAYBE_UNUSED) {
+    foster_ref kept;
+    return foster_retain(args[0], &kept);
+}
+
+static void through_the_host(void) {
+    foster_ref box = sandbox_with(NULL, LIMIT / 4, NO_TIMEOUT);
+    int depth = 0;
+    MUST(foster_define_procedure(box, "call-back", 1, 1, call_back, &depth));
+    tap_ok(run_in(box, "(let again () (call-back again))") != FOSTER_OK && depth < 400,
+           "calls that nest through a host procedure count");
+
+    box = sandbox_with(NULL, LIMIT, NO_TIMEOUT);
+    MUST(foster_define_procedure(box, "register", 1, 1, keep, NULL));
+    has_status(run_in(box, "(do ((i 0 (+ i 1))) ((= i 100))"
+                           "  (let ((b (make-bytevector 100000))) (register (lambda () b))))"),
+               FOSTER_OUT_OF_MEMORY, "so do the procedures that it registers with the host");
+
+    box = sandbox_with(NULL, LIMIT, NO_TIMEOUT);
+    const foster_ref table = value_in(box, "(define slot (list 0)) slot");
+    foster_status status = FOSTER_OK;
+    for (int i = 0; i < 100 && status == FOSTER_OK; i++) {
+        foster_ref item = value_of("(make-list 4000 0)"), rest, longer;
+        MUST(foster_cdr(table, &rest));
+        MUST(foster_cons(item, rest, &longer));
+        status = foster_set_cdr(table, longer);
+    }
+    has_status(status, FOSTER_OUT_OF_MEMORY, "and what the host stores in its data");
+
+    box = sandbox_with(NULL, LIMIT, NO_TIMEOUT);
+    const foster_ref list = value_in(box, "(define all (make-list 45000 0)) all");
+    char *text;
+    has_status(foster_to_text(list, &text), FOSTER_OK, "the host can print all that it keeps");
+    foster_free(text);
+
+    foster_ref raised;
+    run_in(box, "(do ((i 0 (+ i 1)) (x '() (cons x x))) ((= i 60) (raise x)))");
+    MUST(foster_last_condition(&raised));
+    MUST(foster_release(box));
+    fails_with(foster_to_text(raised, &text), FOSTER_OUT_OF_MEMORY, "the sandbox's limit",
+               "but not without end, even what it raised, after its release");
+}
+
 static void shares(void) {
     MUST(foster_eval("(define-library (atlas) (export map-data) (import (scheme base))"
                      "  (begin (define map-data (make-vector 500000 0))))",
@@ -247,6 +298,7 @@ int main(void) {
     recovers();
     churns();
     hoards_out_of_sight();
+    through_the_host();
     shares();
     neighbours();
     many();

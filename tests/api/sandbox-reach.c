@@ -131,6 +131,9 @@ static void own_ports(void) {
     MUST(run_in(b, "(display 7)"));
     MUST(foster_eval("(display 8)", NULL));
     heard(&process_output, "78", "and everyone else's stay open");
+    MUST(foster_sandbox_set_output(a, record_output, &routed));
+    MUST(run_in(a, "(display 0)"));
+    heard(&routed, "0", "routing a port opens it again");
 
     MUST(foster_define(b, "given", value_of("(current-output-port)")));
     MUST(run_in(b, "(close-port given)"));

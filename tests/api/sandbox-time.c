@@ -7,12 +7,16 @@ enum { TIMEOUT_MS = 30, WARM_UP = 3000 };
 
 static const char spinner[] = "(lambda (n) (let spin () (if (> n 0) (spin) 7)))";
 
-/* On a slow machine even a short call may pass so near a deadline. */
-static foster_ref patiently(foster_ref box, const char *script) {
+/* Gives the value of one form. The host's own eval compiles it, with no deadline, but on a busy
+ * machine even the short run that follows may pass one. */
+static foster_ref patiently(foster_ref box, const char *form) {
+    char script[512];
+    snprintf(script, sizeof script, "(eval '%s box)", form);
+    MUST(foster_define(FOSTER_GLOBAL, "box", box));
     foster_ref result;
     foster_status status;
     do {
-        status = foster_eval_in(box, NULL, script, &result);
+        status = foster_eval(script, &result);
     } while (status == FOSTER_TIMED_OUT);
     MUST(status);
     return result;
@@ -62,7 +66,9 @@ static void ways_in(void) {
     MUST(foster_define_procedure(box, "wait", 0, 0, wait_for_ever, NULL));
     has_status(run_in(box, "(wait)"), FOSTER_TIMED_OUT, "what a host procedure runs is included");
     MUST(foster_define(box, "host-spin", value_of("(lambda () (do () (#f)))")));
-    has_status(foster_call(patiently(box, "host-spin"), NULL, 0, NULL), FOSTER_TIMED_OUT,
+    foster_ref handed_back;
+    MUST(foster_lookup(box, "host-spin", &handed_back));
+    has_status(foster_call(handed_back, NULL, 0, NULL), FOSTER_TIMED_OUT,
                "as is the host's own procedure, when the sandbox hands it back");
     has_status(foster_eval("(import (srfi 18)) (thread-sleep! 0.06)", NULL), FOSTER_OK,
                "afterwards the thread has no deadline");
@@ -117,6 +123,32 @@ static void threads(void) {
     tap_ok(left > 0, "a thread ends at the deadline of the call that started it");
 }
 
+static void restarts(void) {
+    const foster_ref box = sandbox_with_threads(TIMEOUT_MS);
+    while (left == 0) {
+        run_in(box, "(dynamic-wind values (lambda () (do () (#f)))"
+                    "  (lambda () (guard (e (#t (left))) (spawn-thread entered) (left))))");
+    }
+    tap_int(entered, 0, "a cleanup after the deadline cannot start another");
+}
+
+/* Its pairs take longer to measure than a call is allowed. */
+static void slow_to_measure(void) {
+    const foster_ref box = sandbox_with(NULL, 12 * (size_t)MIB, 2);
+    const foster_ref step =
+        patiently(box, "(let ((all '()) (count 0))"
+                       "  (lambda () (make-vector 2000)"
+                       "    (when (< count 500) (set! all (cons (make-list 1000) all)))"
+                       "    (set! count (+ count 1))))");
+    int steps = 0;
+    for (int tries = 0; tries < 20000 && steps < 1500; tries++) {
+        steps += foster_call(step, NULL, 0, NULL) == FOSTER_OK;
+    }
+    tap_int(steps, 1500, "a sandbox that is slow to measure can still allocate");
+    MUST(foster_release(step));
+    MUST(foster_release(box));
+}
+
 static atomic_int is_released;
 
 static foster_status await_release(const foster_ref *args MAYBE_UNUSED, size_t number MAYBE_UNUSED,
@@ -155,6 +187,8 @@ int main(void) {
     MUST(foster_init(NULL));
     ways_in();
     threads();
+    restarts();
+    slow_to_measure();
     release_under_a_call();
     MUST(foster_shutdown(-1));
     return tap_done();

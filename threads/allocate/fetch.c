@@ -204,7 +204,8 @@ void **fetch_batch(thread_record *r, size_class which) {
 }
 
 void *fetch_large_object(thread_record *r, size_t size, bool scanned, void *placeholder) {
-    if (placeholder == NULL && !is_admitted(r, size)) {
+    const size_t slack = size < SIZE_MAX / 2 ? (0 - size) % BDWGC_BLOCK_SIZE : 0;
+    if (placeholder == NULL && !is_admitted(r, size + slack)) {
         return NULL;
     }
     fetch_request request = {

@@ -131,6 +131,12 @@ typedef struct {
     size_t bytes;
 } survey_step;
 
+/* An object's share of what is left over in its block, or in its last one. */
+static size_t slack_of(size_t size) {
+    return size <= BDWGC_BLOCK_SIZE ? BDWGC_BLOCK_SIZE / (BDWGC_BLOCK_SIZE / size) - size
+                                    : (0 - size) % BDWGC_BLOCK_SIZE;
+}
+
 /* Counts and marks an object, unless it is marked or the filter leaves it out. */
 static bool count_object(survey_step *step, const void *word, const void *object, size_t size,
                          bool is_scanned) {
@@ -144,7 +150,7 @@ static bool count_object(survey_step *step, const void *word, const void *object
         is_scanned ? step->filter(step->survey, word, object, size, step->data) : size;
     if (counted != 0) {
         block->marks[granule / 64] |= bit;
-        step->bytes += counted;
+        step->bytes += counted + slack_of(size);
     }
     return counted != 0;
 }

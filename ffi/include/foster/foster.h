@@ -728,7 +728,8 @@ FOSTER_API foster_status foster_sandbox_memory(foster_ref environment, size_t *o
 
 /* Gives what a sandbox writes to its standard output and error ports to a function, which runs as
  * the output hook does. NULL restores the default, which is to write where other code's output
- * goes. `data` must last as long as the sandbox can be called. */
+ * goes. `data` must last as long as the sandbox can be called. This and the next call also open
+ * a port again, if the sandbox has closed it. */
 FOSTER_API foster_status foster_sandbox_set_output(foster_ref environment,
                                                    foster_output_hook *function, void *data);
 

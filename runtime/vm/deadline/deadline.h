@@ -18,6 +18,12 @@ bool set_deadline(context *cx, int64_t time);
 /* The current activation's deadline, or FOSTER_NEVER. */
 int64_t current_deadline(const context *cx);
 
+/* False if the activation's deadline has passed, or if it is running cleanups after an abort. */
+static inline bool has_time_left(const activation *self) {
+    const deadline_state *deadline = &self->state.deadline;
+    return deadline->cleanup.end == FOSTER_NEVER && foster_clock() < deadline->time;
+}
+
 /* Serves REQUEST_ALARM. False, with an abort stored, if the deadline has passed. */
 bool check_deadline(context *cx);
 

@@ -18,8 +18,7 @@
 static inline bool try_sandbox_call(vm_entry *entry, sandbox *box) {
     activation *self = &entry->base;
     if (UNLIKELY(self->is_modified) || UNLIKELY(parent_of(self) != NULL) ||
-        UNLIKELY(atomic_load_explicit(&box->lateness, memory_order_relaxed) <
-                 entry->thread->watch_period)) {
+        UNLIKELY(box->lateness < entry->thread->watch_period)) {
         return false;
     }
     self->sandbox = box;

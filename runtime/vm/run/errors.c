@@ -8,6 +8,10 @@
 #include "runtime/value/vector.h"
 
 static const char *reason_for_unbound(context *cx, value variable) {
+    const sandbox *box = sandbox_of_home(slot_get(&as_cell(variable)->home));
+    if (box != NULL && box->is_closed) {
+        return "its sandbox has been released";
+    }
     if (cx->world->explain_unbound == NULL) {
         return NULL;
     }

@@ -8,6 +8,7 @@
 #include "runtime/vm/run/activation-lifetime.h"
 #include "runtime/vm/run/interpret.h"
 #include "runtime/vm/run/raise.h"
+#include "runtime/vm/sandbox/memory.h"
 
 bool begin_sandbox_call(context *cx, sandbox *box) {
     activation *self = current_activation(cx);
@@ -17,14 +18,13 @@ bool begin_sandbox_call(context *cx, sandbox *box) {
     end_sandbox_call(self);
     self->sandbox = box;
     settle_call(self);
-    if (has_closed(box)) {
-        self->sandbox = NULL;
-        fail(cx, ERROR_DEAD_OBJECT, NIL, "cannot run the code of a sandbox that has been released");
-        return false;
-    }
     start_dynamic_state(self);
     /* If the watch cannot be set, later calls come this way too. */
-    watch_thread(thread_of(cx), lateness_for(box->time_limit));
+    watch_thread(thread_of(cx), box->lateness);
+    if (!stack_charge(cx, self, stack_capacity(self))) { /* for a deep nest of calls */
+        out_of_memory(cx);
+        return false;
+    }
     return set_deadline(cx, FOSTER_NEVER);
 }
 
@@ -59,9 +59,10 @@ static value run_nested(context *cx, sandbox *box) {
     if (nested == NULL) {
         return FAILED;
     }
-    activation_keep(nested, caller->run.saved.fp[SLOT_PROCEDURE]);
-    const value result =
-        begin_sandbox_call(cx, box) ? run_copy_of_frame(cx, caller, nested) : FAILED;
+    const value result = note_entry_point(cx, box, caller->run.saved.fp[SLOT_PROCEDURE]) &&
+                                 begin_sandbox_call(cx, box)
+                             ? run_copy_of_frame(cx, caller, nested)
+                             : FAILED;
     if (result == FAILED && cx->condition == TRANSFERRING) {
         entry->transfer = passed_outward(nested, entry->transfer);
     }

@@ -9,7 +9,7 @@
 bool begin_sandbox_call(context *cx, sandbox *box);
 
 /* Puts the current activation, which is running no Scheme code, in the sandbox for the rest of its
- * run. False, with a condition stored, if the sandbox has closed, or if the timer did not start. */
+ * run. False, with a condition stored, if it is full, or if the timer did not start. */
 static inline bool enter_sandbox(context *cx, sandbox *box) {
     vm_entry *entry = entry_of(cx);
     return (entry->current == &entry->base && try_sandbox_call(entry, box)) ||

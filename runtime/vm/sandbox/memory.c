@@ -3,74 +3,24 @@
  * A sandbox's `room` is its limit, less what it kept when it was last measured, less all that it
  * has allocated since. So garbage uses up the room, but costs only another measurement.
  *
- * Two kinds of C code get a *grace* beyond the room:
+ * Three kinds of C code get a *grace* beyond the room:
  *
  * - A running primitive's data lies in C frames, where stale words look the same. So if only that
  *   data puts the sandbox past its limit, the primitive is put on *probation*. It is refused only
  *   if it goes on allocating, rather than return to Scheme.
  * - The reader and the compiler may go a little further than the sandbox's code may, so that the
- *   host can still evaluate something that frees memory. */
+ *   host can still evaluate something that frees memory.
+ * - What the host allocates to read a sandbox's value is bounded, but is not the sandbox's. */
 #include "runtime/vm/sandbox/memory.h"
 
 #include "runtime/value/light.h"
 #include "runtime/value/table.h"
 #include "runtime/vm/deadline/sandbox-call.h"
 #include "runtime/vm/sandbox/measure.h"
+#include "runtime/vm/sandbox/measurer.h"
 
 /* What a full sandbox may take in all, to handle the failure. Compiling may take as much again. */
 enum { HEADROOM = 256 << 10 };
-
-/* How often a thread that waits for a measurement checks that its measurer is alive, in ns. */
-#define MEASURER_CHECK_INTERVAL INT64_C(100000000)
-
-/* ---- Taking turns to measure ---- */
-
-static uint32_t measurer_id(const vm_thread *thread) {
-    return (uint32_t)(thread->id % UINT32_MAX) + 1;
-}
-
-/* A measurer is missing from the child of a fork. */
-static void forget_dead_measurer(const context *cx, sandbox *box) {
-    bool is_alive = false;
-    foster_thread_hold_others(cx->thread);
-    for (const foster_thread *each = foster_thread_next(NULL); each != NULL;
-         each = foster_thread_next(each)) {
-        is_alive = is_alive || measurer_id(each->object) == box->measurer;
-    }
-    if (!is_alive) {
-        box->measurer = 0;
-    }
-    foster_thread_release_others(cx->thread);
-}
-
-/* Waits until no thread is measuring the sandbox; false if the caller's deadline comes first. The
- * thread's requests are put off until then. */
-static bool await_measurement(const context *cx, sandbox *box) {
-    uint32_t requests = 0;
-    bool has_time = true;
-    for (uint32_t measurer; has_time && (measurer = box->measurer) != 0;) {
-        if (foster_thread_wait(cx->thread, &box->measurer, measurer,
-                               foster_clock() + MEASURER_CHECK_INTERVAL) == FOSTER_WAIT_TIMED_OUT) {
-            forget_dead_measurer(cx, box);
-        }
-        requests |= foster_thread_safepoint(cx->thread);
-        has_time = foster_clock() < current_activation(cx)->state.deadline.time;
-    }
-    if (requests != 0 || !has_time) {
-        foster_thread_request(cx->thread, requests | (has_time ? 0 : REQUEST_ALARM));
-    }
-    return has_time;
-}
-
-static bool try_to_begin_measuring(const context *cx, sandbox *box) {
-    uint32_t none = 0;
-    return atomic_compare_exchange_strong(&box->measurer, &none, measurer_id(thread_of(cx)));
-}
-
-static void end_measuring(sandbox *box) {
-    box->measurer = 0;
-    foster_wake_all(&box->measurer);
-}
 
 /* ---- Judging a measurement ---- */
 
@@ -149,7 +99,7 @@ static bool measure_and_judge(context *cx, activation *self, size_t bytes) {
 
 static bool take_room(sandbox *box, size_t bytes) {
     intptr_t room = atomic_load_explicit(&box->room, memory_order_relaxed);
-    while (room >= (intptr_t)bytes) {
+    while (room >= 0 && (size_t)room >= bytes) {
         if (atomic_compare_exchange_weak(&box->room, &room, room - (intptr_t)bytes)) {
             return true;
         }
@@ -159,8 +109,7 @@ static bool take_room(sandbox *box, size_t bytes) {
 
 static bool take_grace(activation *self, size_t bytes) {
     const sandbox_call *call = &self->state.sandboxed;
-    if (call->grace == 0 || bytes > call->grace ||
-        (is_running_scheme(self) && !call->is_on_probation)) {
+    if (bytes == 0 || bytes > call->grace || (is_running_scheme(self) && !call->is_on_probation)) {
         return false;
     }
     modify(self)->sandboxed.grace -= bytes;
@@ -180,38 +129,16 @@ static bool charge_slowly(context *cx, activation *self, size_t bytes) {
     return granted;
 }
 
-/* The host may have the only reference to the procedure that it has called, and the sandbox may
- * keep data in that. A top level has no such procedure. It cannot fail: a later call tries again.
- */
-static void note_entry_point(context *cx, activation *self) {
-    while (parent_of(self) != NULL && !crosses_boundary(self) && outer_in_entry(self) != NULL) {
-        self = parent_of(self);
-    }
-    const value procedure = self->run.origin.kept;
-    const value known = slot_get(&self->sandbox->entry_points);
-    if (self->state.sandboxed.has_noted_entry || self->run.origin.kind == ENTRY_TOP_LEVEL ||
-        !is_heap_value(procedure) || !is_true(known)) {
-        return;
-    }
-    modify(self)->sandboxed.has_noted_entry = true;
-    if (table_get(known, procedure) == ABSENT) {
-        const value stored = cx->condition;
-        const bool was_light = end_light(cx);
-        table_add(cx, known, procedure, procedure);
-        restore_light(cx, was_light);
-        cx->condition = stored;
-    }
-}
-
 static bool charge(context *cx, size_t bytes) {
     activation *self = current_activation(cx);
     cx->is_unmetered = true;
     settle_if_needed(self);
-    note_entry_point(cx, self);
-    bool granted = bytes <= self->sandbox->max_memory;
-    if (granted && !take_grace(self, bytes) && !take_room(self->sandbox, bytes)) {
+    bool granted = take_grace(self, bytes) || take_room(self->sandbox, bytes);
+    if (!granted && bytes <= self->sandbox->max_memory) {
         const bool was_light = end_light(cx);
+        const refund time = begin_refund(cx);
         granted = charge_slowly(cx, self, bytes);
+        end_refund(cx, time);
         restore_light(cx, was_light);
     }
     cx->is_unmetered = false;
@@ -226,16 +153,8 @@ static vm_entry *allocating_entry(const vm_thread *thread) {
 
 bool admit_allocation(foster_thread *record, size_t bytes) {
     vm_entry *entry = allocating_entry(record->object);
-    if (entry == NULL || entry->cx.world == NULL || entry->cx.is_unmetered) {
-        return true;
-    }
-    if (entry->current->sandbox != NULL) {
-        return charge(&entry->cx, bytes);
-    }
-    if (!is_running_scheme(entry->current)) {
-        atomic_fetch_add_explicit(&entry->cx.world->made_by_host, bytes, memory_order_relaxed);
-    }
-    return true;
+    return entry == NULL || entry->current->sandbox == NULL || entry->cx.is_unmetered ||
+           charge(&entry->cx, bytes);
 }
 
 static bool fail_for_time_or_memory(context *cx) {
@@ -245,10 +164,9 @@ static bool fail_for_time_or_memory(context *cx) {
     return false;
 }
 
-bool charge_for_host_values_slowly(context *cx, sandbox *box) {
-    const size_t total = cx->world->made_by_host;
-    const size_t made = total - atomic_exchange(&box->made_by_host, total);
-    if (made <= box->max_memory && take_room(box, made)) {
+bool charge_for_gift(context *cx, size_t bytes) {
+    sandbox *box = current_activation(cx)->sandbox;
+    if (take_room(box, bytes)) {
         return true;
     }
     box->room = -1; /* so that a charge of nothing has it measured */
@@ -272,7 +190,12 @@ static void end_probation(context *cx, activation *self) {
 
 void poll_in_sandbox(context *cx) {
     activation *self = current_activation(cx);
-    await_measurement(cx, self->sandbox);
+    if (self->sandbox->measurer != 0) {
+        settle_if_needed(self);
+        const refund time = begin_refund(cx);
+        await_measurement(cx, self->sandbox);
+        end_refund(cx, time);
+    }
     if (self->state.sandboxed.is_on_probation) {
         const bool was_light = end_light(cx);
         end_probation(cx, self);
@@ -281,6 +204,20 @@ void poll_in_sandbox(context *cx) {
 }
 
 /* ---- For the host ---- */
+
+/* Printing takes the most: a table of what it has seen, and a buffer, each of which doubles. */
+void allow_reading(context *cx) {
+    enum { FACTOR = 8 };
+    activation *self = current_activation(cx);
+    const size_t limit = self->sandbox->max_memory;
+    modify(self)->sandboxed.grace = limit < SIZE_MAX / FACTOR ? limit * FACTOR : SIZE_MAX;
+}
+
+bool note_entry_point(context *cx, sandbox *box, value procedure) {
+    const value known = slot_get(&box->entry_points);
+    return !is_true(known) || table_get(known, procedure) != ABSENT ||
+           table_add(cx, known, procedure, procedure) != FAILED;
+}
 
 bool note_gift(context *cx, sandbox *box, value name, value gift) {
     const value gifts = slot_get(&box->gifts);

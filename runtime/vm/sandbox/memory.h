@@ -10,33 +10,18 @@ bool admit_allocation(foster_thread *record, size_t bytes);
 /* The world's hook of that name. */
 void poll_in_sandbox(context *cx);
 
-/* The slow path of charge_for_host_values. */
-bool charge_for_host_values_slowly(context *cx, sandbox *box);
+/* Charges the running sandbox for bytes that it has been given, and may keep. False, with a
+ * condition stored, if it turns out to be past its limit. */
+bool charge_for_gift(context *cx, size_t bytes);
 
-/* Call this when the running sandbox is given a value by the host. The sandbox did not allocate
- * that, but may keep it, so it is charged for all that the host has made since the last time.
- * False, with a condition stored, if it turns out to be past its limit. */
-static inline bool charge_for_host_values(context *cx, sandbox *box) {
-    return LIKELY(atomic_load_explicit(&box->made_by_host, memory_order_relaxed) ==
-                  atomic_load_explicit(&cx->world->made_by_host, memory_order_relaxed)) ||
-           charge_for_host_values_slowly(cx, box);
-}
+/* Lets the current activation's C code allocate what it needs to read a value of its sandbox's for
+ * the host: several times the limit, none of which is charged. */
+void allow_reading(context *cx);
 
-/* Tells the running sandbox, if there is one, of the call that the host is about to make. False,
- * with a condition stored, if it has no room for the arguments. */
-static inline bool announce_call(context *cx, value callee, const value *args, size_t count) {
-    activation *self = current_activation(cx);
-    if (self->sandbox == NULL) {
-        return true;
-    }
-    activation_keep(self, callee);
-    for (size_t i = 0; i < count; i++) {
-        if (is_heap_value(args[i])) {
-            return charge_for_host_values(cx, self->sandbox);
-        }
-    }
-    return true;
-}
+/* Counts what the procedure leads to as the sandbox's, for as long as it lives, since someone else
+ * may come to have the only reference to it. False, with a condition stored, on failure. Not for
+ * light code. */
+bool note_entry_point(context *cx, sandbox *box, value procedure);
 
 /* Notes that the host has defined `name` in the sandbox. The bytes of `gift` are then not held
  * against its limit; #f is no gift. False, with a condition stored, on failure. */

@@ -167,7 +167,7 @@ typedef struct {
     sandbox *settled;     /* the sandbox among whose `calls` the activation is counted, or NULL */
     size_t grace;         /* bytes that C code may allocate beyond the sandbox's room */
     bool is_on_probation; /* the grace is for a running primitive, and ends at the next poll */
-    bool has_noted_entry; /* what the call began with is among the sandbox's `entry_points` */
+    bool has_had_refund;  /* its deadline has been put back for a measurement */
 } sandbox_call;
 
 typedef struct {

@@ -41,6 +41,7 @@ void threads_stop(context *cx) {
             other->thunks = NIL;
             other->values.last_raised = ABSENT;
             other->values.last_trace = FALSE_VALUE;
+            other->values.last_sandbox = NULL;
         }
     }
     foster_thread_release_others(cx->thread);

@@ -432,8 +432,9 @@ FOSTER_API void foster_lock_release(foster_lock *lock);
 /* ---- Surveys ----
  *
  * A *survey* adds up the sizes of the objects that some roots lead to, while other threads run on.
- * It is conservative, as a collection is, but keeps nothing alive: any word is safe to give it. If
- * threads move pointers meanwhile, it may miss what those lead to. */
+ * It includes the space that they waste in their blocks. It is conservative, as a collection is,
+ * but keeps nothing alive: any word is safe to give it. If threads move pointers meanwhile, it may
+ * miss what those lead to. */
 
 typedef struct foster_survey foster_survey;
 
