@@ -19,12 +19,14 @@ static const void *next_place(argument_reader *reader, bool is_real) {
            received_offset(rules, next_argument(&reader->used, is_real));
 }
 
-/* Gathers the parameters that variadic.h has added. */
+/* Gathers the parameters that variadic.h has added. The copy is not scanned: a register that the
+ * caller has not used may point to garbage, and the caller keeps alive what it has passed. */
 static value read_rest(context *cx, argument_reader *reader, const c_type *function) {
-    va_arguments *rest = allocate(cx, sizeof(va_arguments));
+    va_arguments *rest = allocate_bytes(cx, sizeof(va_arguments));
     if (rest == NULL) {
         return FAILED;
     }
+    memset(rest, 0, sizeof *rest);
     const spare_registers spare = spare_registers_of(function);
     for (unsigned i = va_convention.floating - spare.floating; i < va_convention.floating; i++) {
         memcpy(rest->saved.floating[i], next_place(reader, true),
