@@ -63,6 +63,8 @@ static void recovers(void) {
     tap_ok(memory_of(box) < LIMIT / 8, "which the host can see");
     fails_with(run_in(box, "(let deeper () (+ 1 (deeper)))"), FOSTER_STACK_OVERFLOW,
                "the sandbox's limit", "its stack counts too");
+    fails_with(foster_eval("(make-bytevector 268000000)", NULL), FOSTER_OUT_OF_MEMORY,
+               "the heap limit", "the host's own failure is not blamed on it afterwards");
     fails_with(
         run_in(box, "(guard (e (#t (string-set! (error-object-message e) 0 #\\x))) (hoard))"),
         FOSTER_RAISED, "string-set!", "the failure that all share cannot be changed");

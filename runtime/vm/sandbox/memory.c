@@ -153,8 +153,11 @@ static vm_entry *allocating_entry(const vm_thread *thread) {
 
 bool admit_allocation(foster_thread *record, size_t bytes) {
     vm_entry *entry = allocating_entry(record->object);
-    return entry == NULL || entry->current->sandbox == NULL || entry->cx.is_unmetered ||
-           charge(&entry->cx, bytes);
+    if (entry == NULL) {
+        return true;
+    }
+    entry->cx.sandbox_is_full = false;
+    return entry->current->sandbox == NULL || entry->cx.is_unmetered || charge(&entry->cx, bytes);
 }
 
 static bool fail_for_time_or_memory(context *cx) {
