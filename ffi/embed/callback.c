@@ -19,6 +19,7 @@ typedef struct {
     const char *type;
     foster_callback_options options;
     foster_fn *out;
+    sandbox *origin; /* that of `from` */
 } callback_arguments;
 
 static bool read_options(context *cx, request *self, const foster_callback_options *chosen,
@@ -53,15 +54,13 @@ static c_scope *scope_for(context *cx, value target) {
  * FAILED. */
 static value make_for_host(context *cx, request *self, const callback_arguments *arguments,
                            value target) {
-    /* The request has entered the sandbox that the target came from, if any. */
-    sandbox *const origin = step_out_of_sandbox(cx);
     callback_options options;
     const value type =
         target != FAILED ? given_string(cx, self, arguments->type, "c_type") : FAILED;
     if (type == FAILED || !read_options(cx, self, &arguments->options, &options)) {
         return FAILED;
     }
-    options.sandbox = origin;
+    options.sandbox = arguments->origin != NULL ? arguments->origin : sandbox_of_procedure(target);
     const value made = make_callback(cx, c_function_type_argument(cx, scope_for(cx, target), type),
                                      target, &options);
     if (made != FAILED) {
@@ -77,15 +76,23 @@ static value of_expression(context *cx, request *self, void *data) {
                          expect_that(cx, self, target, is_procedure, "a procedure"));
 }
 
-static value of_procedure(context *cx, request *self, void *data) {
-    const callback_arguments *arguments = data;
+/* The callback's calls run in the sandbox that its target came from, but making it does not. */
+static const callback_arguments *with_origin(const context *cx, request *self) {
+    callback_arguments *arguments = self->data;
+    arguments->origin = reference_origin(cx, arguments->from);
+    self->has_subject = true;
+    return arguments;
+}
+
+static value of_procedure(context *cx, request *self, void *data __attribute__((unused))) {
+    const callback_arguments *arguments = with_origin(cx, self);
     return make_for_host(
         cx, self, arguments,
         given_value_that(cx, self, arguments->from, "procedure", is_procedure, "a procedure"));
 }
 
-static value of_variable(context *cx, request *self, void *data) {
-    const callback_arguments *arguments = data;
+static value of_variable(context *cx, request *self, void *data __attribute__((unused))) {
+    const callback_arguments *arguments = with_origin(cx, self);
     const value found = given_variable(cx, self, arguments->from, arguments->text);
     const value now = found != FAILED ? cell_value(found) : FAILED;
     return expect_that(cx, self, now, is_procedure, "a procedure") != FAILED

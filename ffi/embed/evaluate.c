@@ -123,15 +123,25 @@ typedef struct {
     foster_ref contents;
 } named_variable;
 
+/* It runs none of a sandbox's code, and so is under none of its limits. */
 static value look_up(context *cx, request *self, void *data) {
-    const named_variable *wanted = data;
+    named_variable *wanted = data;
+    const sandbox *source = reference_origin(cx, wanted->environment);
     const value found = given_variable(cx, self, wanted->environment, wanted->name);
-    return found != FAILED ? cell_value(found) : FAILED;
+    if (found != FAILED) {
+        wanted->contents = reference_make_from(cx, cell_value(found), source);
+    }
+    return done_if(wanted->contents != FOSTER_NONE);
 }
 
 foster_status foster_lookup(foster_ref environment, const char *name, foster_ref *out) {
     named_variable wanted = {environment, name, FOSTER_NONE};
-    return request_make(REQUEST(look_up, &wanted), out);
+    if (out == NULL) {
+        return request_lacks_output(__func__);
+    }
+    const foster_status status = request_run(REQUEST(look_up, &wanted), NULL);
+    *out = wanted.contents;
+    return status;
 }
 
 static value define(context *cx, request *self, void *data) {

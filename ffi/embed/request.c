@@ -184,7 +184,7 @@ value given_symbol(context *cx, request *self, const char *text, const char *nam
 }
 
 value given_variable(context *cx, request *self, foster_ref environment, const char *name) {
-    const value home = entered_environment(cx, self, environment);
+    const value home = given_environment(cx, self, environment);
     const value identifier = home != FAILED ? given_symbol(cx, self, name, "name") : FAILED;
     const value found = identifier != FAILED ? environment_find(cx, home, identifier) : FAILED;
     if (found == FAILED || (found != ABSENT && cell_value(found) != ABSENT)) {

@@ -101,7 +101,7 @@ value given_values(context *cx, request *self, const foster_ref *refs, size_t co
 value given_string(context *cx, request *self, const char *text, const char *name);
 value given_symbol(context *cx, request *self, const char *text, const char *name);
 
-/* The cell of a variable that has a value. It enters the environment's sandbox. */
+/* The cell of a variable that has a value. */
 value given_variable(context *cx, request *self, foster_ref environment, const char *name);
 
 /* Makes a malloc'd copy for the host to give to foster_free, with a NUL after it. Returns NULL,

@@ -186,7 +186,13 @@ static void ways_in(void) {
     MUST(foster_call(items[0], NULL, 0, NULL));
     foster_free(items);
     heard(&routed, "\n", "so does a built-in procedure that the sandbox has handed out");
+    MUST(run_in(box, "(define on-event newline)"));
+    MUST(foster_callback_named(box, "on-event", "void(void)", NULL, &callback));
+    callback();
     foster_ref first;
+    MUST(foster_lookup(box, "on-event", &first));
+    MUST(foster_call(first, NULL, 0, NULL));
+    heard(&routed, "\n\n", "or left in a variable");
     MUST(foster_car(value_in(box, "(list newline)"), &first));
     MUST(foster_call_values(first, NULL, 0, &items, NULL));
     foster_free(items);
