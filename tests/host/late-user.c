@@ -54,8 +54,18 @@ static void loses_nothing(void) {
     works();
 }
 
+/* A plugin that makes the heap grow is noticed at once, and the log says so. How much is free after
+ * start-up depends on how much the collector thread has taken for the reserve by then. */
+static void make_room_in_heap(void) {
+    SUCCEEDS(foster_eval("(do ((i 0 (+ i 1)) (kept '() (cons (make-bytevector 100000) kept)))"
+                         "    ((= i 80)))",
+                         NULL));
+    REQUIRE(collects());
+}
+
 static void keeps_statics(void) {
     start_plainly();
+    make_room_in_heap();
     load_plugin();
     keep(1000);
     loses_nothing();
