@@ -21,9 +21,8 @@
 static atomic_bool any_user;
 
 static foster_status refusal_for(const context *cx) {
-    return is_condition(cx->condition) && as_condition(cx->condition)->kind == ERROR_FILE
-               ? FOSTER_SYSTEM_ERROR
-               : FOSTER_INVALID_ARGUMENT;
+    return is_error_of_kind(cx->condition, ERROR_FILE) ? FOSTER_SYSTEM_ERROR
+                                                       : FOSTER_INVALID_ARGUMENT;
 }
 
 /* The library is loaded first, so that a failure there leaves no socket. */

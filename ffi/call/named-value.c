@@ -5,9 +5,9 @@
 #include "ffi/call/library.h"
 #include "ffi/data/pointer.h"
 #include "ffi/parse/source.h"
-#include "ffi/types/roots.h"
 #include "ffi/types/scope.h"
 #include "runtime/value/pair.h"
+#include "runtime/value/root-table.h"
 
 typedef struct {
     object_header header;

@@ -5,8 +5,8 @@
 #include "ffi/callback/run.h"
 #include "ffi/callback/trampoline.h"
 #include "ffi/callback/variadic.h"
-#include "ffi/types/roots.h"
 #include "runtime/value/cell.h"
+#include "runtime/value/root-table.h"
 #include "runtime/value/table.h"
 #include "runtime/vm/sandbox/lifetime.h"
 

@@ -1,9 +1,9 @@
 /* Handles: any Scheme value as a void * that C can keep. The address is a serial number, so C never
  * has a heap pointer, and the use of a released handle is noticed. */
 #include "ffi/data/pointer.h"
-#include "ffi/types/roots.h"
 #include "ffi/types/scalar.h"
 #include "runtime/value/pair.h"
+#include "runtime/value/root-table.h"
 #include "runtime/value/table.h"
 
 /* Some C libraries keep flags in a pointer's low bits. */

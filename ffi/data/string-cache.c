@@ -1,9 +1,9 @@
 /* A weak table maps each string to a pair, whose car is the string's latest copy. */
 #include "ffi/data/string-cache.h"
 
-#include "ffi/types/roots.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
+#include "runtime/value/root-table.h"
 #include "runtime/value/table.h"
 #include "runtime/value/vector.h"
 #include "runtime/value/work.h"

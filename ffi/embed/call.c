@@ -82,8 +82,7 @@ static inline bool enter_with_arguments(context *cx, sandbox *box, const foster_
 
 /* Whether only reference_make will do for the result of a procedure that has that origin. */
 static inline bool may_need_origin(value origin, value outcome) {
-    return is_heap_value(outcome) && (origin != NULL || sandbox_of_procedure(outcome) != NULL ||
-                                      sandbox_of_home(outcome) != NULL);
+    return is_heap_value(outcome) && (origin != NULL || own_sandbox(outcome) != NULL);
 }
 
 /* Not inlined, so that its locals lie in the span that the collector scans. It writes `result`

@@ -13,7 +13,6 @@
 #include "runtime/vm/sandbox/memory.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* Each form is compiled after the one before it has run, so it sees that one's imports and macros.
  */
@@ -31,12 +30,6 @@ static value run_forms(context *cx, value forms, value environment, value source
     return result;
 }
 
-static value read_text(context *cx, const char *name, const char *source, value source_map) {
-    const value file = source_map != FAILED ? string_from_c(cx, name) : FAILED;
-    return file != FAILED ? read_source(cx, source, strlen(source), file, false, source_map)
-                          : FAILED;
-}
-
 value evaluate_text(context *cx, request *self, foster_ref environment, const char *name,
                     const char *source) {
     const value home = entered_environment(cx, self, environment);
@@ -44,7 +37,7 @@ value evaluate_text(context *cx, request *self, foster_ref environment, const ch
         return FAILED;
     }
     const value source_map = make_source_map(cx);
-    const value forms = read_text(cx, name != NULL ? name : "<eval>", source, source_map);
+    const value forms = read_named_text(cx, name != NULL ? name : "<eval>", source, source_map);
     return forms != FAILED ? run_forms(cx, forms, home, source_map) : FAILED;
 }
 
@@ -108,7 +101,7 @@ static value import_environment(context *cx, request *self, void *data) {
     if (!given(cx, self, imports != NULL, "imports")) {
         return FAILED;
     }
-    const value sets = read_text(cx, "<imports>", imports, make_source_map(cx));
+    const value sets = read_named_text(cx, "<imports>", imports, make_source_map(cx));
     return sets != FAILED ? confine_unless_it_reads(cx, make_restricted_environment(cx, sets))
                           : FAILED;
 }

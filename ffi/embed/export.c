@@ -13,17 +13,13 @@
 
 #include <string.h>
 
-static bool is_read_error(value raised) {
-    return is_condition(raised) && as_condition(raised)->kind == ERROR_READ;
-}
-
 static value given_library(context *cx, request *self, const char *text) {
     const value whole = given_string(cx, self, text, "library");
     if (whole == FAILED) {
         return FAILED;
     }
     const value forms = read_source(cx, text, strlen(text), FALSE_VALUE, false, FALSE_VALUE);
-    if (forms == FAILED && !is_read_error(cx->condition)) {
+    if (forms == FAILED && !is_error_of_kind(cx->condition, ERROR_READ)) {
         return FAILED;
     }
     const value which = is_pair(forms) && cdr(forms) == NIL

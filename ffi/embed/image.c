@@ -22,8 +22,7 @@ static bool run_hooks(context *cx, value hooks, value kept) {
 }
 
 static value blame_system(const context *cx, request *self, value outcome) {
-    const bool about_file = outcome == FAILED && is_condition(cx->condition) &&
-                            as_condition(cx->condition)->kind == ERROR_FILE;
+    const bool about_file = outcome == FAILED && is_error_of_kind(cx->condition, ERROR_FILE);
     return about_file ? refuse(self, FOSTER_SYSTEM_ERROR, outcome) : outcome;
 }
 

@@ -6,7 +6,7 @@
 #ifndef FFI_EMBED_ORIGIN_H
 #define FFI_EMBED_ORIGIN_H
 
-#include "runtime/value/sandbox.h"
+#include "runtime/vm/sandbox/enter.h"
 
 /* What a reference does for its sandbox; see runtime/vm/sandbox/lifetime.h. Each is also a tag with
  * which the collector's barrier takes the origin for a pointer. */
@@ -23,6 +23,12 @@ static inline sandbox *sandbox_of_origin(value origin) {
 
 static inline bool has_role(value origin, origin_role role) {
     return has_tag(origin, role);
+}
+
+/* A sandbox's procedure or environment has that sandbox for its origin, wherever it is found. For
+ * any other value this is NULL. */
+static inline sandbox *own_sandbox(value v) {
+    return is_closure(v) ? sandbox_of_procedure(v) : sandbox_of_home(v);
 }
 
 /* Whether a value that comes out of a sandbox needs an origin: it is a procedure, or has parts. */

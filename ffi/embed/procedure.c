@@ -6,10 +6,10 @@
 #include "ffi/embed/gift.h"
 #include "ffi/embed/host-call.h"
 #include "ffi/embed/sized.h"
-#include "ffi/types/roots.h"
 #include "runtime/compile/compile.h"
 #include "runtime/compile/environment.h"
 #include "runtime/value/label.h"
+#include "runtime/value/root-table.h"
 #include "runtime/value/table.h"
 #include "runtime/vm/boundary/runtime-to-scheme.h"
 

@@ -153,10 +153,8 @@ foster_ref reference_copy(context *cx, foster_ref original, bool *is_live) {
     return *is_live ? add_reference(cx, contents, origin) : FOSTER_NONE;
 }
 
-/* A sandbox's procedure or environment has that sandbox for its origin, wherever it is found. */
 static value origin_for(value contents, const sandbox *source) {
-    const sandbox *home =
-        is_closure(contents) ? sandbox_of_procedure(contents) : sandbox_of_home(contents);
+    const sandbox *home = own_sandbox(contents);
     if (home != NULL) {
         return make_origin(home, AS_HANDLE);
     }

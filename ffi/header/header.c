@@ -5,8 +5,8 @@
 #include "ffi/header/macros.h"
 #include "ffi/header/recover.h"
 #include "ffi/parse/top-level.h"
-#include "ffi/types/roots.h"
 #include "runtime/value/pair.h"
+#include "runtime/value/root-table.h"
 
 #include <string.h>
 

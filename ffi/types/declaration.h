@@ -68,7 +68,7 @@ const char *c_phrase(context *cx, const char *format, ...) __attribute__((format
 
 /* Whether the stored condition is about C, and not a full heap or an interrupt. */
 static inline bool has_foreign_error(const context *cx) {
-    return is_condition(cx->condition) && as_condition(cx->condition)->kind == ERROR_FOREIGN;
+    return is_error_of_kind(cx->condition, ERROR_FOREIGN);
 }
 
 /* The name of a symbol, for a message. It is never NULL. */

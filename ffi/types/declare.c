@@ -2,10 +2,10 @@
 #include "ffi/types/declare.h"
 
 #include "ffi/types/lookup.h"
-#include "ffi/types/roots.h"
 #include "ffi/types/scalar.h"
 #include "runtime/number/number.h"
 #include "runtime/value/c-text.h"
+#include "runtime/value/root-table.h"
 
 #include <string.h>
 

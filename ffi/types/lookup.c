@@ -1,11 +1,11 @@
 /* The table of shared names, and the choice among scopes that disagree. */
 #include "ffi/types/lookup.h"
 
-#include "ffi/types/roots.h"
 #include "ffi/types/scalar.h"
 #include "runtime/compile/environment.h"
 #include "runtime/compile/library.h"
 #include "runtime/compile/macro.h"
+#include "runtime/value/root-table.h"
 #include "runtime/value/weak.h"
 
 typedef struct {

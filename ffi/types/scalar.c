@@ -3,8 +3,8 @@
 
 #include "ffi/os/scalar.h"
 #include "ffi/os/target.h"
-#include "ffi/types/roots.h"
 #include "runtime/value/c-text.h"
+#include "runtime/value/root-table.h"
 #include "runtime/value/symbol.h"
 
 #include <stdarg.h>

@@ -1,9 +1,9 @@
 /* Makes scopes, finds their own names, and keeps their history. */
 #include "ffi/types/scope.h"
 
-#include "ffi/types/roots.h"
 #include "runtime/compile/environment.h"
 #include "runtime/compile/library.h"
+#include "runtime/value/root-table.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"
 #include "runtime/value/weak.h"

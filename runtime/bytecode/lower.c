@@ -33,7 +33,7 @@ static value lower_tree(context *cx, value lambda, value outer, bool optimised) 
 }
 
 static bool ran_out_of_stack(const context *cx) {
-    return is_condition(cx->condition) && as_condition(cx->condition)->kind == ERROR_STACK_OVERFLOW;
+    return is_error_of_kind(cx->condition, ERROR_STACK_OVERFLOW);
 }
 
 /* The built-in libraries are lowered at each start, and are written so as not to need the

@@ -30,10 +30,6 @@ typedef struct {
     environment_kind kind;
 } top_level;
 
-static inline bool is_environment(value v) {
-    return is_kind(v, KIND_ENVIRONMENT);
-}
-
 static inline const top_level *as_environment(value v) {
     return object_of(v);
 }

@@ -94,8 +94,7 @@ static value call_unknown(expander *x, value form, value scope) {
         return BUILD(x, NODE_SEQUENCE, expand(x, form, scope), build_from(x, NODE_CALL, &parts));
     }
     const value name = name_of(car(form));
-    const bool malformed_operand =
-        is_condition(cx->condition) && as_condition(cx->condition)->kind == ERROR_SYNTAX;
+    const bool malformed_operand = is_error_of_kind(cx->condition, ERROR_SYNTAX);
     return malformed_operand && cx->world->find_exporter != NULL &&
                    is_pair(cx->world->find_exporter(cx, name))
                ? fail_at(cx, where, ERROR_UNBOUND, LIST(cx, name), "unbound variable:")

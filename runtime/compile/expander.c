@@ -120,8 +120,7 @@ bool copy_place(expander *x, value holder, value new_holder) {
 
 /* Names the keyword in the syntax error that was just stored. */
 static value blame(context *cx, value who) {
-    if (is_identifier(who) && is_condition(cx->condition) &&
-        as_condition(cx->condition)->kind == ERROR_SYNTAX) {
+    if (is_identifier(who) && is_error_of_kind(cx->condition, ERROR_SYNTAX)) {
         as_condition(cx->condition)->who = name_of(who);
     }
     return FAILED;

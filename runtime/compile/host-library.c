@@ -8,19 +8,8 @@
 #include "runtime/compile/state.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
+#include "runtime/value/root-table.h"
 #include "runtime/value/symbol.h"
-#include "runtime/value/table.h"
-
-static value registry(context *cx) {
-    if (!is_true(root_get(cx, ROOT_HOST_LIBRARIES))) {
-        const value table = make_table(cx);
-        if (table == FAILED) {
-            return FAILED;
-        }
-        slot_replace(&cx->world->roots[ROOT_HOST_LIBRARIES], FALSE_VALUE, table);
-    }
-    return root_get(cx, ROOT_HOST_LIBRARIES);
-}
 
 static value make_host_library(context *cx, value name) {
     const value environment = make_environment(cx, ENVIRONMENT_LIBRARY, name);
@@ -35,7 +24,7 @@ static value make_host_library(context *cx, value name) {
 
 value host_library_named(context *cx, value name) {
     const value key = library_key(cx, name, NOWHERE);
-    const value table = key != FAILED ? registry(cx) : FAILED;
+    const value table = key != FAILED ? root_table(cx, ROOT_HOST_LIBRARIES) : FAILED;
     const value known = table != FAILED ? table_get(table, key) : FAILED;
     if (known != ABSENT) {
         return known;
@@ -53,9 +42,8 @@ value host_library_named(context *cx, value name) {
 }
 
 value host_library_of(const context *cx, value environment) {
-    const value table = root_get(cx, ROOT_HOST_LIBRARIES);
     const value found =
-        is_true(table) && is_environment(environment) ? table_get(table, environment) : ABSENT;
+        is_environment(environment) ? root_table_get(cx, ROOT_HOST_LIBRARIES, environment) : ABSENT;
     return found != ABSENT ? found : FALSE_VALUE;
 }
 

@@ -4,7 +4,6 @@
 #include "runtime/compile/compile.h"
 #include "runtime/compile/import.h"
 #include "runtime/text/source.h"
-#include "runtime/value/string.h"
 #include "runtime/value/table.h"
 #include "runtime/value/vector.h"
 
@@ -25,8 +24,7 @@ static const char older_names[] = "(only (scheme r5rs) exact->inexact inexact->e
                                   "null-environment scheme-report-environment)";
 
 static value read_sets(context *cx, const char *text) {
-    const value file = string_from_c(cx, "<imports>");
-    return file != FAILED ? read_source(cx, text, strlen(text), file, false, FALSE_VALUE) : FAILED;
+    return read_named_text(cx, "<imports>", text, FALSE_VALUE);
 }
 
 static value default_sets(context *cx) {

@@ -30,8 +30,7 @@ static value find_host_variable(image_reader *in, stored_object stored) {
     if (which != FAILED) {
         return host_variable(cx, which, stored.parts[0]);
     }
-    const bool is_misnamed =
-        is_condition(cx->condition) && as_condition(cx->condition)->kind == ERROR_SYNTAX;
+    const bool is_misnamed = is_error_of_kind(cx->condition, ERROR_SYNTAX);
     return is_misnamed ? damaged(in, "a host's library has no proper name") : FAILED;
 }
 

@@ -92,9 +92,9 @@ LIGHT_PRIMITIVE(error_object_kind, "(error-object-kind error)",
 }
 
 LIGHT_PRIMITIVE(read_error_p, "(read-error? obj)", "Whether obj is an error of the reader's.") {
-    return make_boolean(is_condition(args[0]) && as_condition(args[0])->kind == ERROR_READ);
+    return make_boolean(is_error_of_kind(args[0], ERROR_READ));
 }
 
 LIGHT_PRIMITIVE(file_error_p, "(file-error? obj)", "Whether obj is an error from a file.") {
-    return make_boolean(is_condition(args[0]) && as_condition(args[0])->kind == ERROR_FILE);
+    return make_boolean(is_error_of_kind(args[0], ERROR_FILE));
 }

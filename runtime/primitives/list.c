@@ -207,7 +207,7 @@ static inline value find_association(context *cx, value key, value list, equival
 /* Puts a helper's type error in the name of the procedure that the user called. */
 static inline value on_behalf_of(context *cx, const char *who, value result) {
     const value raised = cx->condition;
-    if (result == FAILED && is_condition(raised) && as_condition(raised)->kind == ERROR_TYPE) {
+    if (result == FAILED && is_error_of_kind(raised, ERROR_TYPE)) {
         const value name = kept_symbol(cx, who);
         as_condition(raised)->who = name != FAILED ? name : FALSE_VALUE;
     }

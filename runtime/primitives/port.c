@@ -61,14 +61,10 @@ PRIMITIVE(close_output_port, "(close-output-port port)",
     return close_checked(cx, port_argument(cx, args[0], PORT_OUTPUT));
 }
 
-static bool is_any_environment(value v) {
-    return is_kind(v, KIND_ENVIRONMENT);
-}
-
 PRIMITIVE(close_standard_port, "(%close-standard-port! object environment)",
           "Whether the object is a standard port of the process, which is then closed for that "
           "environment's code alone.") {
-    EXPECT(is_any_environment, args[1], "an environment");
+    EXPECT(is_environment, args[1], "an environment");
     return close_standard_port_in(cx, args[0], args[1]);
 }
 

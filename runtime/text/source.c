@@ -6,6 +6,8 @@
 #include "runtime/value/c-text.h"
 #include "runtime/value/string.h"
 
+#include <string.h>
+
 value read_source(context *cx, const char *text, size_t size, value name, bool fold_case,
                   value source_map) {
     /* An input stream in memory never writes to its buffer. */
@@ -15,6 +17,11 @@ value read_source(context *cx, const char *text, size_t size, value name, bool f
                     .skips_mark = true,
                     .fold_case = fold_case};
     return name == FAILED ? FAILED : read_forms(cx, &input, source_map);
+}
+
+value read_named_text(context *cx, const char *name, const char *text, value source_map) {
+    const value file = source_map != FAILED ? string_from_c(cx, name) : FAILED;
+    return file != FAILED ? read_source(cx, text, strlen(text), file, false, source_map) : FAILED;
 }
 
 value read_source_file(context *cx, value path, bool fold_case, value source_map) {

@@ -11,6 +11,9 @@ value read_source(context *cx, const char *text, size_t size, value name, bool f
                   value source_map);
 value read_source_file(context *cx, value path, bool fold_case, value source_map);
 
+/* read_source for a text and a name that are C strings. A `source_map` of FAILED passes through. */
+value read_named_text(context *cx, const char *name, const char *text, value source_map);
+
 /* Whether the string names a file that read_source_file could try. */
 bool source_file_exists(context *cx, value path);
 

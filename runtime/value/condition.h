@@ -69,6 +69,10 @@ static inline condition *as_condition(value v) {
     return object_of(v);
 }
 
+static inline bool is_error_of_kind(value v, error_kind kind) {
+    return is_condition(v) && as_condition(v)->kind == kind;
+}
+
 const char *error_kind_name(error_kind kind);
 
 /* The status that a host gets for a raise of `raised` that nothing caught. */

@@ -46,13 +46,17 @@ typedef struct {
     value closed_ports; /* a list of the process's standard ports that are closed there alone */
 } environment_head;
 
+static inline bool is_environment(value v) {
+    return is_kind(v, KIND_ENVIRONMENT);
+}
+
 static inline environment_head *head_of_environment(value environment) {
     return object_of(environment);
 }
 
 /* `home` is an environment, or #f for built-in code. */
 static inline sandbox *sandbox_of_home(value home) {
-    return is_kind(home, KIND_ENVIRONMENT) ? head_of_environment(home)->sandbox : NULL;
+    return is_environment(home) ? head_of_environment(home)->sandbox : NULL;
 }
 
 /* Undoes one of the sandbox's `holders`, and closes it if that was the last. It never waits for a

@@ -1,6 +1,6 @@
 /* Tables in the world's roots, which are made on first use. */
-#ifndef FFI_TYPES_ROOTS_H
-#define FFI_TYPES_ROOTS_H
+#ifndef RUNTIME_VALUE_ROOT_TABLE_H
+#define RUNTIME_VALUE_ROOT_TABLE_H
 
 #include "runtime/value/table.h"
 
