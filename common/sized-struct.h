@@ -28,6 +28,11 @@ static inline size_t sized_first_unknown_byte(const void *sized, size_t known_si
     return 0;
 }
 
+/* Whether `size` is set, and the struct asks for nothing that only a later release can do. */
+static inline bool sized_is_understood(const void *sized, size_t known_size) {
+    return sized_has_size(sized) && sized_first_unknown_byte(sized, known_size) == 0;
+}
+
 /* Copies the fields that both structs have, and zeroes those that only `to` has. The `size` of each
  * must be set, and that of `to` is kept. */
 static inline void sized_copy(void *to, const void *from) {

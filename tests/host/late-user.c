@@ -219,9 +219,20 @@ static void interior_pointers_earlier(void) {
     REQUIRE(strstr(foster_last_message(), "interior pointers") != NULL);
 }
 
+/* It is loaded before the thread library starts, and starts bdwgc afterwards. */
+static void unaware_library(void) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/tests/host/fixtures/unaware.so", getenv("FOSTER_BUILD"));
+    void *library = dlopen(path, RTLD_NOW);
+    REQUIRE(library != NULL && foster_threads_init(NULL) == FOSTER_OK);
+    REQUIRE(function_in(library, "start_and_collect")(42) == 42);
+}
+
 int main(void) {
     if (!was_built("tests/host/fixtures/late-user.so") || !was_built(".libs/libfoster.so")) {
         tap_skip("a plugin uses bdwgc", "it needs shared libraries");
+        claim("a library that knows nothing of Foster finds its thread registered",
+              unaware_library);
         return tap_done();
     }
     claim("Foster takes none of its own allocation for another user's", alone_stays_alone);

@@ -287,6 +287,55 @@ static void no_interior_pointers(void) {
     REQUIRE(foster_threads_embed(&tiny) == FOSTER_CONFLICT);
 }
 
+static uintptr_t hidden_list; /* the list, complemented so that it is no root */
+
+/* The list is in the heap, where its tags count as registered displacements. Only a pointer into
+ * the middle of its first pair keeps it. */
+__attribute__((noinline)) static void *copy_span_with_list(foster_thread *thread) {
+    char *volatile inside = make_list(thread, 5, 100) + sizeof(uintptr_t);
+    void *copy = foster_thread_copy_span(thread);
+    hidden_list = ~(uintptr_t)(inside - sizeof(uintptr_t));
+    inside = NULL;
+    return copy;
+}
+
+static void keep_span(foster_thread *thread) {
+    global_root = copy_span_with_list(thread);
+}
+
+static void leave_span(void) {
+    call(keep_span);
+}
+
+static void needs_no_interior_pointers(void) {
+    static foster_embedder modest;
+    modest = tiny;
+    modest.needs_no_interior_pointers = true;
+    capture_log();
+    GC_set_all_interior_pointers(0);
+    REQUIRE(foster_threads_init(&(foster_threads_options){sizeof(foster_threads_options),
+                                                          .stay_registered = 1}) == FOSTER_OK);
+    REQUIRE(!GC_get_all_interior_pointers());
+    GC_register_displacement(TAG);
+    REQUIRE(foster_threads_embed(&tiny) == FOSTER_CONFLICT);
+    REQUIRE(foster_threads_embed(&modest) == FOSTER_OK);
+    on_threads(1, leave_span);
+    collect_among_workers();
+    REQUIRE(is_list((char *)~hidden_list, 5, 100) && logged == 0);
+}
+
+static void earlier_settings(void) {
+    GC_set_no_dls(1);
+    GC_set_free_space_divisor(7);
+    GC_set_max_retries(5);
+    GC_set_min_bytes_allocd(12345);
+    start_tiny(0);
+    REQUIRE(foster_threads_init(NULL) == FOSTER_OK && foster_thread_attach() == FOSTER_OK);
+    call(work_and_collect);
+    REQUIRE(GC_get_no_dls() && GC_get_free_space_divisor() == 7 && GC_get_max_retries() == 5);
+    REQUIRE(GC_get_min_bytes_allocd() == 12345);
+}
+
 int main(void) {
     claim("calls and attachments nest, and end when their thread does", library_alone);
     claim("a host that started bdwgc keeps its settings, hooks, threads and statics", host_first);
@@ -301,5 +350,7 @@ int main(void) {
     claim("bdwgc's warnings reach the log hook", warnings);
     claim("incremental mode is refused", incremental);
     claim("a runtime is refused a collector without interior pointers", no_interior_pointers);
+    claim("unless it declares that it needs none", needs_no_interior_pointers);
+    claim("settings that were made before bdwgc started stand", earlier_settings);
     return tap_done();
 }

@@ -1,5 +1,6 @@
 /* foster_thread_call, attach and detach: registration with bdwgc at the host's request, for C code
  * that uses bdwgc itself. */
+#include "threads/adopt/adapter.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
 #include "threads/base/status.h"
@@ -17,8 +18,10 @@ static void announce(thread_record *r) {
     }
 }
 
-/* Registers the caller. `whole_stack` says that the frames above `frame` must be scanned too. */
-static foster_status begin_for_host(void *frame, bool whole_stack) {
+/* Registers the caller. `whole_stack` says that the frames above `frame` must be scanned too. It is
+ * inlined, since every return that follows a system call is mispredicted. */
+__attribute__((always_inline)) static inline foster_status begin_for_host(void *frame,
+                                                                          bool whole_stack) {
     foster_status status = library_check();
     if (status != FOSTER_OK) {
         return status;
@@ -33,6 +36,10 @@ static foster_status begin_for_host(void *frame, bool whole_stack) {
     if (status == FOSTER_OK) {
         announce(this_record);
         registration_begin(this_record, registration_bottom(this_record, frame));
+        status = adapter_must_adopt(this_record) ? adapter_adopt(this_record) : FOSTER_OK;
+        if (status != FOSTER_OK) {
+            registration_end(this_record);
+        }
     }
     host_state_restore(saved);
     return status;

@@ -10,6 +10,7 @@
 #include "threads/bdwgc/gate.h"
 #include "threads/bdwgc/sharing.h"
 #include "threads/collector/schedule.h"
+#include "threads/heap/statistics.h"
 #include "threads/safepoint/handshake.h"
 #include "threads/safepoint/lock.h"
 #include "threads/safepoint/thread-list.h"
@@ -43,7 +44,8 @@ static void in_parent(void) {
     }
 }
 
-/* The host's thread hook is not called, since it may need a lock that a vanished thread owned. */
+/* Neither the thread hook nor the adapter is called, since either may need a lock that a vanished
+ * thread owned. */
 static void reap_other_threads(void) {
     /* The other threads' spans must be cleared, since the C library may reuse their stacks. Their
      * `managed` flags must be cleared too: a thread that had begun to enter, and had seen the
@@ -75,6 +77,7 @@ static void in_child(void) {
     schedule_after_fork_in_child();
     handshake_resume(REQUEST_HOLD);
     reap_other_threads();
+    statistics_after_fork();
     if (is_holding_others()) {
         lock_acquire_outside(&thread_list_lock);
     }

@@ -1,5 +1,4 @@
-/* Starts the library, and also bdwgc unless the host has started it. Accepts the embedder's
- * hooks. */
+/* Starts the library, and also bdwgc unless the host has started it. */
 #include "common/sized-struct.h"
 #include "threads/adopt/fork.h"
 #include "threads/adopt/thread-exit.h"
@@ -9,12 +8,12 @@
 #include "threads/bdwgc/access.h"
 #include "threads/bdwgc/sanitizers.h"
 #include "threads/bdwgc/sharing.h"
+#include "threads/bdwgc/static-data.h"
 #include "threads/collector/collector-thread.h"
 #include "threads/collector/loader-thread.h"
 #include "threads/collector/phases.h"
 #include "threads/heap/limit.h"
 #include "threads/heap/pace.h"
-#include "threads/heap/size-class.h"
 #include "threads/os/bdwgc.h"
 #include "threads/safepoint/handshake.h"
 #include "threads/safepoint/lock.h"
@@ -26,8 +25,7 @@ static foster_lock init_lock; /* guards the variables below */
 static bool has_exit_hook, has_collector;
 
 static unsigned marker_threads;
-static const foster_embedder *embedder_as_given;
-static foster_embedder embedder_in_full;
+static size_t postponed_heap_limit; /* asked for while bdwgc was left for a runtime to start */
 
 /* Runs on the collector thread. GC_INIT takes that thread to be the main thread, registers it, and
  * unblocks bdwgc's two signals on it. The signals are blocked again before the marker threads
@@ -35,14 +33,13 @@ static foster_embedder embedder_in_full;
  * host. */
 static void start_bdwgc(void *data) {
     const foster_threads_options *options = data;
-    if (options->private_collector && sys_static_data_can_wait()) {
-        GC_set_no_dls(1);
+    if (options->private_collector) {
+        static_data_postpone();
     }
     if (options->marker_threads != 0) {
         GC_set_markers_count(options->marker_threads);
     }
     sys_collector_expect_forks();
-    GC_set_all_interior_pointers(1);
     pace_take_control();
     sys_keep_heap_high();
     GC_set_stackbottom(NULL, &(struct GC_stack_base){.mem_base = __builtin_frame_address(0)});
@@ -79,13 +76,18 @@ static bool start_collector(const foster_threads_options *options) {
     return true;
 }
 
-/* Without `private_collector`, a program that links bdwgc is expected to register its own
- * threads. */
+/* A module that links both bdwgc and this library registers its own threads, unless the option is
+ * `private_collector`. Any other expects GC_INIT to have registered its caller. One that is yet to
+ * turn interior pointers off is left to be detected, so that no collection follows that change. */
 static void announce_other_users(const foster_threads_options *options) {
-    const bool linked = !sharing_has_begun() && sys_collector_has_other_user();
+    const sys_collector_user user =
+        sharing_has_begun() ? NO_OTHER_USER : sys_collector_other_user();
+    const bool linked = user != NO_OTHER_USER &&
+                        (user != USER_SETS_INTERIOR_POINTERS || !GC_get_all_interior_pointers());
     access_lock();
     if (linked || options->stay_registered) {
-        sharing_announce(options->stay_registered || options->private_collector);
+        sharing_announce(options->stay_registered || options->private_collector ||
+                         user != USER_LINKS_LIBRARY);
     } else if (!options->private_collector) {
         sharing_scan_static_data();
     }
@@ -139,15 +141,40 @@ static foster_status join(const foster_threads_options *options) {
     return status;
 }
 
-/* A struct from a later release is accepted, as long as it asks for nothing new. */
-static bool is_understood(const void *given, size_t known_size) {
-    return sized_has_size(given) && sized_first_unknown_byte(given, known_size) == 0;
+/* A runtime that turns interior pointers off must do so before bdwgc starts. bdwgc lets it do so
+ * later, but then frees what is still in use: it goes on skipping each object's last word, or, if
+ * they were off already, forgets that a pointer to the start of a large object counts. */
+static bool must_await_runtime(void) {
+    return !GC_is_init_called() && sys_collector_other_user() == USER_SETS_INTERIOR_POINTERS;
+}
+
+static foster_status finish_start(void) {
+    if (must_await_runtime()) {
+        return refuse_with(FOSTER_CONFLICT,
+                           "a loaded runtime, such as Guile or ECL, must start bdwgc itself: start "
+                           "that runtime first, or call GC_INIT if it will never run");
+    }
+    return foster_threads_init(NULL);
+}
+
+static foster_status start_or_postpone(foster_threads_options options) {
+    if (options.max_heap_size == 0) {
+        options.max_heap_size = postponed_heap_limit;
+    } else if (postponed_heap_limit != 0 && postponed_heap_limit != options.max_heap_size) {
+        return refuse_with(FOSTER_CONFLICT, "an earlier call asked for another heap limit");
+    }
+    if (options.private_collector || !must_await_runtime()) {
+        return start(&options);
+    }
+    postponed_heap_limit = options.max_heap_size;
+    atomic_store(&library_finish_start, finish_start);
+    return FOSTER_OK;
 }
 
 foster_status foster_threads_init(const foster_threads_options *options) {
     foster_threads_options chosen = {.size = sizeof chosen};
     if (options != NULL) {
-        if (!is_understood(options, sizeof chosen)) {
+        if (!sized_is_understood(options, sizeof chosen)) {
             return refuse_with(FOSTER_INVALID_ARGUMENT,
                                "the options' size is not set, or they are from a later release");
         }
@@ -155,51 +182,9 @@ foster_status foster_threads_init(const foster_threads_options *options) {
     }
     saved_host_state saved = host_state_save();
     lock_acquire_outside(&init_lock);
-    foster_status status = atomic_load(&library_running) ? join(&chosen) : start(&chosen);
+    foster_status status =
+        atomic_load(&library_running) ? join(&chosen) : start_or_postpone(chosen);
     foster_lock_release(&init_lock);
     host_state_restore(saved);
-    return status;
-}
-
-static foster_status take_embedder(const foster_embedder *embedder) {
-    if (embedder_as_given != NULL) {
-        return embedder == embedder_as_given
-                   ? FOSTER_OK
-                   : refuse_with(FOSTER_CONFLICT, "the process already has another runtime");
-    }
-    if (!GC_get_all_interior_pointers()) {
-        return refuse_with(
-            FOSTER_CONFLICT,
-            "another user of bdwgc has turned interior pointers off, and the runtime needs them");
-    }
-    embedder_in_full.size = sizeof embedder_in_full;
-    sized_copy(&embedder_in_full, embedder);
-    if (embedder_in_full.create_thread == NULL) {
-        return refuse_with(FOSTER_INVALID_ARGUMENT, "the embedder has no create_thread");
-    }
-    const foster_status status = record_prepare();
-    if (status != FOSTER_OK) {
-        return status;
-    }
-    embedder_as_given = embedder;
-    bdwgc_kind_prepare();
-    atomic_store(&the_embedder, &embedder_in_full);
-    return FOSTER_OK;
-}
-
-foster_status foster_threads_embed(const foster_embedder *embedder) {
-    if (embedder == NULL || !is_understood(embedder, sizeof *embedder)) {
-        return refuse_with(
-            FOSTER_INVALID_ARGUMENT,
-            "the embedder is NULL, its size is not set, or it is from a later release");
-    }
-    foster_status status = library_check();
-    if (status == FOSTER_OK) {
-        saved_host_state saved = host_state_save();
-        lock_acquire_outside(&init_lock);
-        status = take_embedder(embedder);
-        foster_lock_release(&init_lock);
-        host_state_restore(saved);
-    }
     return status;
 }

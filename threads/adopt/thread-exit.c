@@ -1,6 +1,7 @@
 /* Undoes a thread's adoption when it exits, or after it has vanished. */
 #include "threads/adopt/thread-exit.h"
 
+#include "threads/adopt/adapter.h"
 #include "threads/base/hooks.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
@@ -26,21 +27,26 @@ static void destroy_object(thread_record *r) {
     r->stage = STAGE_UNADOPTED;
     r->span = (span){0};
     foster_thread_leave(&r->head);
-    statistics_count_exit();
 }
 
 void thread_exit_reap(thread_record *r) {
     if (r->stage == STAGE_BUILT) {
         destroy_object(r);
     }
-    thread_list_remove(r);
+    if (r->is_adopted) {
+        statistics_count_exit();
+    }
+    if (r->is_listed) {
+        thread_list_remove(r);
+    }
     record_free(r);
 }
 
 static void report_and_reap(thread_record *r) {
-    if (r->stage == STAGE_BUILT) {
+    if (r->is_adopted) {
         hooks_report_thread(FOSTER_THREAD_ENDED, r);
     }
+    adapter_destroy_object(r);
     thread_exit_reap(r);
 }
 
@@ -67,11 +73,7 @@ void thread_exit_hook(void *record) {
         inhibit_unbind(r);
     }
     end_registration(r);
-    if (r->stage == STAGE_UNADOPTED) {
-        record_free(r);
-    } else {
-        report_and_reap(r);
-    }
+    report_and_reap(r);
     this_record = NULL;
     sys_signals_restore(&mask);
     host_state_restore(saved);
@@ -91,7 +93,7 @@ void thread_exit_reap_vanished(void) {
                 r->is_being_reaped = true;
                 r->next_waiter = vanished;
                 vanished = r;
-            } else {
+            } else if (!r->is_being_reaped) {
                 search_at += 2;
             }
         }

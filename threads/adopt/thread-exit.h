@@ -7,9 +7,9 @@
 /* The hook that runs as a thread exits. Its argument is that thread's record. */
 void thread_exit_hook(void *record);
 
-/* Has the runtime destroy an adopted thread's object, and frees the thread's record. The thread is
- * either the caller or one that has vanished. The host's thread hook is not told. Call it outside,
- * owning no lock. */
+/* Has the embedder destroy any object of a thread's, and frees the thread's record. The thread is
+ * either the caller or one that has vanished. Neither the adapter nor the thread hook is told. Call
+ * it outside, owning no lock. */
 void thread_exit_reap(thread_record *r);
 
 /* Reaps the threads that have ended without running the exit hook, if the thread list has doubled

@@ -5,6 +5,8 @@
 
 atomic_bool library_running;
 const foster_embedder *_Atomic the_embedder;
+const foster_adapter *_Atomic the_adapter;
+foster_status (*_Atomic library_finish_start)(void);
 
 foster_barrier *library_barrier(void) {
     const foster_embedder *embedder = atomic_load(&the_embedder);
@@ -12,8 +14,11 @@ foster_barrier *library_barrier(void) {
 }
 
 foster_status library_check(void) {
-    if (!atomic_load_explicit(&library_running, memory_order_acquire)) {
-        return refuse_with(FOSTER_NOT_RUNNING, "foster_threads_init has not been called");
+    if (atomic_load_explicit(&library_running, memory_order_acquire)) {
+        return FOSTER_OK;
     }
-    return FOSTER_OK;
+    foster_status (*const finish_start)(void) = atomic_load(&library_finish_start);
+    return finish_start != NULL
+               ? finish_start()
+               : refuse_with(FOSTER_NOT_RUNNING, "foster_threads_init has not been called");
 }

@@ -64,7 +64,7 @@ typedef struct {
 
 enum { WAIT_CAUSES = FOSTER_WAITED_FOR_OTHER_CODE + 1 };
 
-/* How far the runtime's create_thread hook has got with the thread's object. */
+/* How far an embedder's or an adapter's create_thread hook has got with the thread's object. */
 typedef enum { STAGE_UNADOPTED, STAGE_BUILDING, STAGE_BUILT } adoption_stage;
 
 typedef struct thread_record {
@@ -81,7 +81,12 @@ typedef struct thread_record {
 
     reserve_claim claim;
 
+    /* See adopt/adapter.h. The object is changed only by a registered thread. */
+    adoption_stage adapter_stage;
+    void *adapter_object;
+
     /* Used only by the thread itself. */
+    bool is_adopted; /* an adoption has succeeded, and the thread hook has been told */
     size_t headroom; /* the bytes that it may still take beyond the heap limit */
     unsigned inhibits, holds, attachments; /* how deeply each is nested */
     unsigned access_depth;                 /* the nesting of access_begin */
@@ -105,6 +110,7 @@ typedef struct thread_record {
 
     /* See safepoint/thread-list.h. */
     struct thread_record *next, *previous;
+    bool is_listed; /* from the start of its first adoption, even one that fails, until it exits */
     bool is_being_reaped; /* the thread has vanished, and another is about to free this record */
 
     /* See safepoint/wait.c. */
@@ -128,6 +134,11 @@ static inline thread_record *record_of(foster_thread *thread) {
 
 static inline bool record_is_managed(const thread_record *r) {
     return atomic_load_explicit(&r->head.managed, memory_order_relaxed) != 0;
+}
+
+/* Whether the thread is within a create_thread hook. */
+static inline bool record_is_building(const thread_record *r) {
+    return r->stage == STAGE_BUILDING || r->adapter_stage == STAGE_BUILDING;
 }
 
 /* Sets the state that is reported for the thread while it is not managed, and returns the previous

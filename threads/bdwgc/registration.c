@@ -31,10 +31,18 @@ static bool register_with(void *bottom) {
     return is_new;
 }
 
+/* Reading the mask costs less than changing it, and a thread seldom changes its habit. */
+static void unblock_signals(thread_record *r) {
+    const sys_stop_signals signals = bdwgc_signals();
+    if (sys_signals_any(r->unblocked) || sys_signals_are_blocked(signals)) {
+        r->unblocked = sys_signals_unblock(signals);
+    }
+    r->has_unblocked = true;
+}
+
 void registration_begin(thread_record *r, void *bottom) {
     if (!r->has_unblocked && atomic_load(&uses_signals)) {
-        r->unblocked = sys_signals_unblock(bdwgc_signals());
-        r->has_unblocked = true;
+        unblock_signals(r);
     }
     if (r->registrations++ == 0) {
         r->owns_registration = register_with(bottom);

@@ -3,7 +3,6 @@
 #include "threads/bdwgc/sharing.h"
 
 #include "threads/base/hooks.h"
-#include "threads/base/library.h"
 #include "threads/bdwgc/allocation-audit.h"
 #include "threads/bdwgc/registration.h"
 #include "threads/bdwgc/static-data.h"
@@ -26,6 +25,8 @@ static const thread_record *pending_starter;
 
 static const foster_lock *the_access_lock;
 static GC_stop_func never_stop;
+static GC_on_heap_resize_proc hosts_on_heap_resize;
+static bool had_interior_pointers; /* as the library started */
 static bool disabled_for_good;
 
 bool sharing_has_begun(void) {
@@ -40,12 +41,14 @@ bool sharing_runs_finalizers(void) {
     return sharing_has_begun() && !GC_get_finalize_on_demand();
 }
 
+/* A bdwgc that started with interior pointers does not scan the last word of its normal objects,
+ * even once they are off. So the change harms the user that made it, as well as an embedder. */
 static bool lost_interior_pointers(void) {
     static atomic_bool said;
-    const bool lost = atomic_load(&the_embedder) != NULL && !GC_get_all_interior_pointers();
+    const bool lost = had_interior_pointers && !GC_get_all_interior_pointers();
     if (lost && !atomic_exchange(&said, true)) {
-        hooks_log("another user of bdwgc has turned interior pointers off, and the runtime needs "
-                  "them, so collection is put off for good");
+        hooks_log("another user of bdwgc has turned interior pointers off after bdwgc started, so "
+                  "collection is put off for good: that user must start before Foster");
     }
     return lost;
 }
@@ -85,10 +88,12 @@ static void note_detection(void) {
 /* bdwgc's hook for a resized heap. If the heap grows while the access lock is free, another user
  * must have allocated. While the library is idle, that is the only sign of another user. */
 static void GC_CALLBACK on_heap_growth(GC_word size) {
-    (void)size;
     if (!lock_is_taken(the_access_lock)) {
         note_detection();
         log_deferral();
+    }
+    if (hosts_on_heap_resize != NULL) {
+        hosts_on_heap_resize(size);
     }
 }
 
@@ -99,12 +104,14 @@ static int GC_CALLBACK refuse_collection(void) {
 }
 
 void sharing_start_shared(void) {
+    had_interior_pointers = GC_get_all_interior_pointers();
     announced = true;
     registration_use_signals();
     atomic_store(&begun, true);
 }
 
 void sharing_start_alone(thread_record *starter, const foster_lock *lock) {
+    had_interior_pointers = GC_get_all_interior_pointers();
     the_access_lock = lock;
     starter->is_primary = true;
     pending_starter = starter;
@@ -112,6 +119,7 @@ void sharing_start_alone(thread_record *starter, const foster_lock *lock) {
     GC_disable();
     never_stop = GC_get_stop_func();
     GC_set_stop_func(refuse_collection);
+    hosts_on_heap_resize = GC_get_on_heap_resize();
     GC_set_on_heap_resize(on_heap_growth);
     audit_start();
 }
@@ -121,7 +129,7 @@ static void begin_sharing(void) {
         GC_set_stop_func(never_stop);
     }
     if (GC_get_on_heap_resize() == on_heap_growth) {
-        GC_set_on_heap_resize(NULL);
+        GC_set_on_heap_resize(hosts_on_heap_resize);
     }
     audit_stop();
     atomic_store(&begun, true);
@@ -157,7 +165,7 @@ void sharing_note_exit(const thread_record *r) {
 void sharing_look_for_others(void) {
     if (audit_shows_other_user()) {
         atomic_store(&detected, true);
-    } else if (audit_has_mismatch() && GC_get_no_dls()) {
+    } else if (audit_has_mismatch() && static_data_is_postponed()) {
         sharing_scan_static_data();
     }
     if (!disabled_for_good && lost_interior_pointers()) {

@@ -31,7 +31,7 @@ bool sharing_runs_finalizers(void);
 void sharing_start_shared(void);
 void sharing_start_alone(thread_record *starter, const foster_lock *lock);
 
-/* Has static data scanned from now on. */
+/* Has static data scanned from now on, unless the host has turned that off. */
 void sharing_scan_static_data(void);
 
 /* Records that bdwgc has another user. `expects_registration` says that this user assumes the

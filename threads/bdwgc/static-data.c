@@ -32,8 +32,21 @@ static bool skips_modules;             /* guarded by bdwgc's lock */
 static bool roots_are_added;           /* changed only under that lock */
 static atomic_bool bdwgc_wants_loader; /* a collection is about to list the modules for itself */
 
+static atomic_bool is_postponed;
+
+void static_data_postpone(void) {
+    if (sys_static_data_can_wait() && !GC_get_no_dls()) {
+        is_postponed = true;
+        GC_set_no_dls(1);
+    }
+}
+
+bool static_data_is_postponed(void) {
+    return is_postponed;
+}
+
 void static_data_enable(void) {
-    if (!skips_modules) {
+    if (atomic_exchange(&is_postponed, false)) {
         GC_set_no_dls(0);
     }
 }

@@ -16,7 +16,12 @@
 #include "threads/base/event-count.h"
 #include "threads/os/bdwgc.h"
 
-/* Has static data scanned from now on. Call it under bdwgc's lock. */
+/* Has bdwgc skip static data until static_data_enable, where it can begin to scan that later. Call
+ * it before bdwgc starts. */
+void static_data_postpone(void);
+bool static_data_is_postponed(void);
+
+/* Undoes static_data_postpone, but not the host's own GC_set_no_dls. Call it under bdwgc's lock. */
 void static_data_enable(void);
 
 /* Whether bdwgc would take the loader's lock to collect, so that a collection should wait for a

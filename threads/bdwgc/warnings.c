@@ -2,6 +2,7 @@
 #include "threads/bdwgc/warnings.h"
 
 #include "threads/base/hooks.h"
+#include "threads/bdwgc/static-data.h"
 #include "threads/os/bdwgc.h"
 
 #include <stdio.h>
@@ -22,7 +23,7 @@ static void GC_CALLBACK on_warning(warning_format format, GC_word argument) {
     (void)snprintf(line, sizeof line, format, argument);
 #pragma GCC diagnostic pop
     line[strcspn(line, "\n")] = '\0';
-    if (!hooks_try_log(line) && !GC_get_no_dls()) {
+    if (!hooks_try_log(line) && !static_data_is_postponed()) {
         previous_hook(format, argument);
     }
 }

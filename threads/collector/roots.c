@@ -46,8 +46,17 @@ static void push_runtime_roots(const foster_embedder *embedder, bool includes_sp
     }
 }
 
+static void push_adapter_objects(void) {
+    for (const thread_record *r = thread_list_first; r != NULL; r = r->next) {
+        foster_push_roots(&r->adapter_object, &r->adapter_object + 1);
+    }
+}
+
 void roots_push(bool includes_ephemerons) {
     static_data_push_roots();
+    if (atomic_load(&the_adapter) != NULL) {
+        push_adapter_objects();
+    }
     const foster_embedder *embedder = atomic_load(&the_embedder);
     if (embedder == NULL) {
         return;

@@ -86,7 +86,7 @@ void schedule_after_fork_in_child(void) {
         GC_enable();
     }
     schedule.inhibitors = inhibits;
-    schedule.adoptions = this_record != NULL && this_record->stage == STAGE_BUILDING;
+    schedule.adoptions = this_record != NULL && record_is_building(this_record);
     schedule.lease_granters = schedule.sleepers = 0;
     schedule.loader_asked_at = FOSTER_NEVER;
     static_data_after_fork();

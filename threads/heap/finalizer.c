@@ -14,7 +14,7 @@ typedef struct finalizer_entry {
     struct finalizer_entry *next; /* in the queue */
     struct finalizer_entry *also; /* an earlier entry for the same object */
     void *data;
-    char *object;  /* NULL until the entry is queued */
+    char *object;  /* the object's start; NULL until the entry is queued */
     size_t offset; /* from the object's start to the embedder's pointer, which may be tagged */
 } finalizer_entry;
 
@@ -31,7 +31,7 @@ static void GC_CALLBACK queue_entries(void *base, void *latest) {
     for (finalizer_entry *entry = latest, *earlier = NULL; entry != NULL; entry = earlier) {
         earlier = entry->also;
         entry->also = NULL;
-        entry->object = (char *)base + entry->offset;
+        entry->object = base;
         entry->next = atomic_load(&queued);
         while (!atomic_compare_exchange_weak(&queued, &entry->next, entry)) {
         }
@@ -77,7 +77,7 @@ bool foster_finalizer_take(void **object, void **data) {
     while (entry != NULL && !atomic_compare_exchange_weak(&queued, &entry, entry->next)) {
     }
     if (entry != NULL) {
-        *object = entry->object;
+        *object = entry->object + entry->offset;
         *data = entry->data;
     }
     return entry != NULL;

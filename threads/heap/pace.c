@@ -19,15 +19,24 @@ enum {
 
 static bool controls_pace;
 
+/* bdwgc's defaults. A setting that has another value was made by the host, and stands. */
+enum { DEFAULT_DIVISOR = 3, DEFAULT_RETRIES = 0, DEFAULT_LEAST_CYCLE = 1 };
+
 void pace_take_control(void) {
     controls_pace = true;
-    GC_set_free_space_divisor(FREE_SPACE_DIVISOR);
-    GC_set_max_retries(1);
+    if (GC_get_free_space_divisor() == DEFAULT_DIVISOR) {
+        GC_set_free_space_divisor(FREE_SPACE_DIVISOR);
+    }
+    if (GC_get_max_retries() == DEFAULT_RETRIES) {
+        GC_set_max_retries(1);
+    }
 }
 
 void pace_note_limit(size_t limit) {
-    if (controls_pace) {
-        GC_set_min_bytes_allocd(limit / 4 < LEAST_CYCLE ? limit / 4 + 1 : LEAST_CYCLE);
+    static size_t least_cycle = DEFAULT_LEAST_CYCLE; /* as this function last left it */
+    if (controls_pace && GC_get_min_bytes_allocd() == least_cycle) {
+        least_cycle = limit / 4 < LEAST_CYCLE ? limit / 4 + 1 : LEAST_CYCLE;
+        GC_set_min_bytes_allocd(least_cycle);
     }
 }
 

@@ -4,7 +4,7 @@
 
 #include "threads/heap/usage.h"
 
-/* Lets this library set bdwgc's pace, which otherwise stays the host's. Call it before bdwgc
+/* Lets this library set bdwgc's pace, except for what the host has set. Call it before bdwgc
  * starts. */
 void pace_take_control(void);
 

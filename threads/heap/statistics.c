@@ -38,6 +38,10 @@ void statistics_count_exit(void) {
     atomic_fetch_sub(&live_threads, 1);
 }
 
+void statistics_after_fork(void) {
+    atomic_store(&live_threads, this_record != NULL && this_record->is_adopted);
+}
+
 void statistics_count_trace(bool unique) {
     atomic_fetch_add_explicit(unique ? &unique_traces : &repeated_traces, 1, memory_order_relaxed);
 }

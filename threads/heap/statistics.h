@@ -22,6 +22,9 @@ foster_threads_statistics statistics_read(void);
 void statistics_count_adoption(void);
 void statistics_count_exit(void);
 
+/* In the child of a fork: counts the caller alone as live, whatever the others were doing. */
+void statistics_after_fork(void);
+
 /* Counts an allocation under stress. `unique` says that its backtrace was new. */
 void statistics_count_trace(bool unique);
 

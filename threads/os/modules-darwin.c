@@ -19,17 +19,21 @@ static bool names(const struct mach_header_64 *image, uint32_t kind, const char 
     return false;
 }
 
-bool sys_collector_has_other_user(void) {
+sys_collector_user sys_collector_other_user(void) {
+    sys_collector_user most = NO_OTHER_USER;
     Dl_info own = {0};
     dladdr(&marker, &own);
     for (uint32_t i = 0; i < _dyld_image_count(); i++) {
         const struct mach_header_64 *image = (const void *)_dyld_get_image_header(i);
         if (image != NULL && image != own.dli_fbase && names(image, LC_LOAD_DYLIB, "/libgc.") &&
             !names(image, LC_ID_DYLIB, "/libfoster.")) {
-            return true;
+            if (!names(image, LC_LOAD_DYLIB, "/libfoster")) {
+                return USER_IS_UNAWARE;
+            }
+            most = USER_LINKS_LIBRARY;
         }
     }
-    return false;
+    return most;
 }
 
 /* bdwgc notes an image's data only as the image is loaded. */

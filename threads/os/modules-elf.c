@@ -61,15 +61,44 @@ static bool has_entry(const module *m, long tag, const char *prefix) {
     return false;
 }
 
-static int is_other_user(module *m, size_t size, void *data) {
-    (void)size;
-    (void)data;
-    return (has_entry(m, DT_NEEDED, "libgc.so") || has_entry(m, DT_NEEDED, "libgc-threaded.so")) &&
-           !module_contains(m, (uintptr_t)&marker) && !has_entry(m, DT_SONAME, "libfoster.so");
+/* Whether the module's dynamic string table has `name`, as it does for a symbol that it imports. */
+static bool mentions(const module *m, const char *name) {
+    const ElfW(Dyn) *entry = dynamic_section(m);
+    const char *strings = string_table(m, entry);
+    for (; strings != NULL && entry->d_tag != DT_NULL; entry++) {
+        if (entry->d_tag == DT_STRSZ) {
+            return memmem(strings, entry->d_un.d_val, name, strlen(name) + 1) != NULL;
+        }
+    }
+    return false;
 }
 
-bool sys_collector_has_other_user(void) {
-    return dl_iterate_phdr(is_other_user, NULL) != 0;
+static sys_collector_user kind_of_user(const module *m) {
+    const bool links_collector =
+        has_entry(m, DT_NEEDED, "libgc.so") || has_entry(m, DT_NEEDED, "libgc-threaded.so");
+    if (!links_collector || module_contains(m, (uintptr_t)&marker) ||
+        has_entry(m, DT_SONAME, "libfoster.so")) {
+        return NO_OTHER_USER;
+    }
+    if (has_entry(m, DT_NEEDED, "libfoster")) {
+        return USER_LINKS_LIBRARY;
+    }
+    return mentions(m, "GC_set_all_interior_pointers") ? USER_SETS_INTERIOR_POINTERS
+                                                       : USER_IS_UNAWARE;
+}
+
+static int note_user(module *m, size_t size, void *data) {
+    (void)size;
+    sys_collector_user *most = data;
+    const sys_collector_user kind = kind_of_user(m);
+    *most = kind > *most ? kind : *most;
+    return 0;
+}
+
+sys_collector_user sys_collector_other_user(void) {
+    sys_collector_user most = NO_OTHER_USER;
+    dl_iterate_phdr(note_user, &most);
+    return most;
 }
 
 bool sys_static_data_can_wait(void) {

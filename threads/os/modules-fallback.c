@@ -1,8 +1,8 @@
 /* For a system whose modules cannot be listed. */
 #include "threads/os/sys.h"
 
-bool sys_collector_has_other_user(void) {
-    return false;
+sys_collector_user sys_collector_other_user(void) {
+    return NO_OTHER_USER;
 }
 
 bool sys_static_data_can_wait(void) {

@@ -19,20 +19,35 @@ static bool is_collector(const char *file) {
            _stricmp(file, "gc.dll") == 0;
 }
 
-static void *if_other_user(HMODULE module, const void *own) {
-    const char *base = (const char *)module;
-    for (const IMAGE_IMPORT_DESCRIPTOR *each = imports_of(base);
-         module != own && each != NULL && each->Name != 0; each++) {
-        if (is_collector(base + each->Name)) {
-            return module;
-        }
-    }
-    return NULL;
+static bool is_foster(const char *file) {
+    return _strnicmp(file, "libfoster", strlen("libfoster")) == 0;
 }
 
-bool sys_collector_has_other_user(void) {
-    return module_search(if_other_user,
-                         module_at(&marker, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT)) != NULL;
+static bool imports(HMODULE module, bool (*is_wanted)(const char *file)) {
+    const char *base = (const char *)module;
+    for (const IMAGE_IMPORT_DESCRIPTOR *each = imports_of(base); each != NULL && each->Name != 0;
+         each++) {
+        if (is_wanted(base + each->Name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void *if_other_user(HMODULE module, const void *own) {
+    return module != own && imports(module, is_collector) ? module : NULL;
+}
+
+static void *if_unaware_user(HMODULE module, const void *own) {
+    return imports(module, is_foster) ? NULL : if_other_user(module, own);
+}
+
+sys_collector_user sys_collector_other_user(void) {
+    const HMODULE own = module_at(&marker, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT);
+    if (module_search(if_unaware_user, own) != NULL) {
+        return USER_IS_UNAWARE;
+    }
+    return module_search(if_other_user, own) != NULL ? USER_LINKS_LIBRARY : NO_OTHER_USER;
 }
 
 bool sys_static_data_can_wait(void) {

@@ -84,31 +84,34 @@ static int if_member(const sigset_t *set, int number) {
     return number > 0 && sigismember(set, number) == 1 ? number : -1;
 }
 
-static sigset_t change_mask(int how, sys_stop_signals signals) {
-    sigset_t set;
+/* Returns those of `signals` that were blocked before. */
+static inline sys_stop_signals change_mask(int how, const sigset_t *change,
+                                           sys_stop_signals signals) {
     sigset_t before;
-    sigemptyset(&set);
-    sigemptyset(&before);
-    if (signals.suspend > 0 || signals.restart > 0) {
-        mark(sigaddset, &set, signals);
-        pthread_sigmask(how, &set, &before);
-    }
-    return before;
-}
-
-sys_stop_signals sys_signals_unblock(sys_stop_signals signals) {
-    sigset_t before = change_mask(SIG_UNBLOCK, signals);
+    pthread_sigmask(how, change, &before);
     return (sys_stop_signals){if_member(&before, signals.suspend),
                               if_member(&before, signals.restart)};
 }
 
+static sigset_t set_of(sys_stop_signals signals) {
+    sigset_t set;
+    sigemptyset(&set);
+    mark(sigaddset, &set, signals);
+    return set;
+}
+
+sys_stop_signals sys_signals_unblock(sys_stop_signals signals) {
+    const sigset_t set = set_of(signals);
+    return sys_signals_any(signals) ? change_mask(SIG_UNBLOCK, &set, signals) : signals;
+}
+
 void sys_signals_block(sys_stop_signals signals) {
-    change_mask(SIG_BLOCK, signals);
+    if (sys_signals_any(signals)) {
+        const sigset_t set = set_of(signals);
+        pthread_sigmask(SIG_BLOCK, &set, NULL);
+    }
 }
 
 bool sys_signals_are_blocked(sys_stop_signals signals) {
-    sigset_t now;
-    sigemptyset(&now);
-    pthread_sigmask(SIG_BLOCK, NULL, &now);
-    return if_member(&now, signals.suspend) > 0 || if_member(&now, signals.restart) > 0;
+    return sys_signals_any(signals) && sys_signals_any(change_mask(SIG_BLOCK, NULL, signals));
 }

@@ -65,8 +65,16 @@ uint64_t sys_first_thread_id(void);
 
 /* modules-*.c */
 
-/* Whether a loaded module other than Foster's own is linked against bdwgc. */
-bool sys_collector_has_other_user(void);
+/* What a module that links bdwgc expects of the library, from the least to the most. */
+typedef enum {
+    NO_OTHER_USER,
+    USER_LINKS_LIBRARY,         /* it links this library too, and so knows its rules */
+    USER_IS_UNAWARE,            /* it does not, and expects what GC_INIT does */
+    USER_SETS_INTERIOR_POINTERS /* and it imports GC_set_all_interior_pointers; seen only in ELF */
+} sys_collector_user;
+
+/* The most that any loaded module expects, other than Foster's own. */
+sys_collector_user sys_collector_other_user(void);
 
 /* Whether bdwgc can begin to scan static data later, if it is started with that scanning turned
  * off. */
@@ -150,6 +158,10 @@ typedef struct {
     int suspend, restart;
 } sys_stop_signals;
 #define SYS_NO_SIGNALS ((sys_stop_signals){-1, -1})
+
+static inline bool sys_signals_any(sys_stop_signals signals) {
+    return signals.suspend > 0 || signals.restart > 0;
+}
 
 /* Blocks the deferrable signals: all but the faults, `spared`, and the real-time ones that have
  * handlers. Stores the earlier mask, for sys_signals_restore. */

@@ -12,6 +12,7 @@ _Atomic uint32_t thread_list_initial_request = FOSTER_REQUEST_FENCE;
 static void *GC_CALLBACK link_record(void *data) {
     thread_record *r = data;
     atomic_store(&r->head.request, atomic_load(&thread_list_initial_request));
+    r->is_listed = true;
     r->previous = NULL;
     r->next = thread_list_first;
     if (r->next != NULL) {

@@ -7,7 +7,8 @@
  *
  * "A safepoint" below means that a collection may run during the call. Heap pointers in the
  * runtime's C frames and registers survive it, and so do the pointers that the embedder's hooks
- * push. A pointer to any byte of an object keeps the whole object alive. Objects never move. No
+ * push. A pointer to any byte of an object keeps the whole object alive, but see
+ * needs_no_interior_pointers. Objects never move. No
  * function here is a cancellation point or changes errno.
  *
  * Managed code waits while a collection runs, unless it is *light*. Light code runs on while bdwgc
@@ -111,11 +112,17 @@ typedef struct {
      * it returns false, the request fails. It may allocate, poll and wait, and is not called during
      * the thread's own hold. */
     bool (*admit)(foster_thread *thread, size_t bytes);
+
+    /* Optional. Declares that a pointer in the heap or in static data always points to the start of
+     * its object, or to an offset given to GC_register_displacement. The runtime then works whether
+     * or not bdwgc's interior pointers are on. Roots and C frames may point anywhere in an object
+     * either way; a finalizer's `data` counts as in the heap. */
+    bool needs_no_interior_pointers;
 } foster_embedder;
 
 /* Gives the library the runtime's hooks. Call it outside, after foster_threads_init. Repeating it
  * with the same embedder is harmless. A different embedder is FOSTER_CONFLICT, as is a bdwgc whose
- * interior pointers are off. */
+ * interior pointers are off, unless the embedder sets needs_no_interior_pointers. */
 FOSTER_API foster_status foster_threads_embed(const foster_embedder *embedder);
 
 /* Scans the words of [low, high) conservatively. Only for push_thread_roots and

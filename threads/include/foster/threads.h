@@ -78,8 +78,12 @@ typedef struct {
 } foster_threads_options;
 
 /* Starts the library for good, with a thread that runs its collections. It also starts bdwgc,
- * unless the host has, in which case the host's settings stand. `options` may be NULL. Threads may
- * race to call it, and may exit afterwards.
+ * unless the host has. Either way, the settings that the host has made stand. `options` may be
+ * NULL. Threads may race to call it, and may exit afterwards.
+ *
+ * Some runtimes, such as Guile and ECL, must start bdwgc themselves. If this function sees that one
+ * is loaded and has yet to start, it succeeds, and leaves its work to the first call that needs
+ * bdwgc. Such a call is FOSTER_CONFLICT until bdwgc has been started.
  *
  * The caller is not left registered with bdwgc, as GC_INIT would leave it, unless it sets
  * `stay_registered` or another user of bdwgc appears that expects the caller to be registered. When
@@ -104,7 +108,8 @@ FOSTER_API void foster_threads_trim(void);
 
 /* Runs `body` with the calling thread registered with bdwgc, so that it may use all of gc.h. Calls
  * nest, and work on a fiber or a signal stack, where only the frames of `body` are scanned. A
- * `body` that is left by longjmp or an exception leaves the thread registered until it exits.
+ * `body` that is left by longjmp or an exception leaves the thread registered until it exits. A
+ * thread's first call adopts it, and fails without running `body` if the adapter's hook does.
  *
  * A registered thread is stopped by bdwgc's two signals, which are unblocked meanwhile. It must not
  * block them or switch stacks, and its sleeps may end with EINTR. Registering empties the thread's
@@ -112,12 +117,42 @@ FOSTER_API void foster_threads_trim(void);
 FOSTER_API foster_status foster_thread_call(void (*body)(void *), void *data);
 
 /* Keeps the calling thread registered until the matching detach, or its exit. Pairs nest, and a
- * registration that the host made through gc.h is left alone. Attach is FOSTER_CONFLICT where the
- * stack's bottom is unknown, as on a fiber; a detach without an attach is FOSTER_NOT_ATTACHED. A
- * thread-key destructor that attaches must detach, since it may be running in the last round of
- * destructors, after which the library cannot clean up. */
+ * registration that the host made through gc.h is left alone. Attach adopts the thread, as
+ * foster_thread_call does. It is FOSTER_CONFLICT where the stack's bottom is unknown, as on a
+ * fiber; a detach without an attach is FOSTER_NOT_ATTACHED. A thread-key destructor that attaches
+ * must detach, since it may be running in the last round of destructors, after which the library
+ * cannot clean up. */
 FOSTER_API foster_status foster_thread_attach(void);
 FOSTER_API foster_status foster_thread_detach(void);
+
+/* The hooks of a runtime that runs in foster_thread_call, or on attached threads. Its C code may
+ * keep heap pointers anywhere that bdwgc scans, and need never poll. Both hooks run registered,
+ * with deferrable signals blocked and cancellation deferred. They may use all of gc.h. A
+ * foster_thread_call from within either one just runs its body. */
+typedef struct {
+    size_t size; /* sizeof(foster_adapter) */
+
+    /* Builds the runtime's object for the calling thread, at the thread's first foster_thread_call
+     * or attach. No collection starts meanwhile. `stack` is the thread's own, with both ends NULL
+     * if the system would not say. `*object` begins as NULL, and is a root until destroy_thread has
+     * returned. Any status but FOSTER_OK fails the call, and the thread's next call tries again. */
+    foster_status (*create_thread)(const foster_stack *stack, void **object);
+
+    /* Optional. Frees the object, unless it is NULL, as the thread exits. If a later thread-key
+     * destructor calls in, the thread is adopted again. An object that is built in the last round
+     * of destructors is freed later, by the adoption of another thread and on that thread. The
+     * child of a fork does not free the objects of the threads that it lacks. */
+    void (*destroy_thread)(void *object);
+} foster_adapter;
+
+/* Gives the library a runtime's hooks, which it copies. It needs no init. A thread that has called
+ * in already gets its object at its next call. A process has one adapter: repeating the same hooks
+ * is harmless, and others are FOSTER_CONFLICT. */
+FOSTER_API foster_status foster_threads_set_adapter(const foster_adapter *adapter);
+
+/* The object that the adapter built for the calling thread, or NULL. Unlike a thread-local variable
+ * or a thread key, it is still right in a thread-key destructor. */
+FOSTER_API void *foster_adapter_object(void);
 
 /* Nonzero for the two signals by which bdwgc stops and restarts threads. A host that uses bdwgc
  * must not change their handlers during a collection. A host that has started bdwgc itself must not
@@ -232,8 +267,9 @@ typedef struct {
     char name[64];      /* empty if the system would not say */
 } foster_thread_info;
 
-/* The thread hook is called for each adoption, and later for that thread's end. In the child of a
- * fork it is not called for the threads that the child lacks. */
+/* The thread hook is called when a thread is first adopted, whether by a runtime, by
+ * foster_thread_call or by attach, and later for that thread's end. In the child of a fork it is
+ * not called for the threads that the child lacks. */
 typedef enum { FOSTER_THREAD_ADOPTED, FOSTER_THREAD_ENDED } foster_thread_event;
 typedef void foster_thread_hook(foster_thread_event event, const foster_thread_info *thread,
                                 void *data);
