@@ -2,15 +2,16 @@
 
 .PHONY: check check-ports test-programs examples bench bench-programs fuzz fuzzers
 
-areas = $(if $(scheme),*,threads)
+areas = $(if $(scheme),*,threads adapters)
 not_tests = tests/support/% tests/ports/% tests/fuzz/% tests/bench/% $(if $(windows),,tests/windows/%)
-all_tests := $(filter-out $(not_tests),$(call find,$(addprefix tests/$(areas)/*.,c cc scm sh)))
+all_tests := $(filter-out $(not_tests),$(call find,$(foreach area,$(areas),$(addprefix tests/$(area)/*.,c cc scm sh))))
 TESTS = $(all_tests)
 chosen_tests := $(filter $(all_tests),$(call find,$(TESTS) $(addsuffix /*,$(TESTS:/=))))
 unknown_tests = $(strip $(foreach name,$(TESTS),$(if $(call find,$(name:/=)),,$(name))))
 
-example_sources := $(if $(scheme),$(call find,doc/examples/*.c doc/examples/*.cc))
-fixture_sources := $(filter-out $(not_tests),$(call find,tests/$(areas)/fixtures/*.c))
+example_sources := $(call find,doc/examples/adapters/*-host.c $(if $(scheme),doc/examples/*.c doc/examples/*.cc))
+adapter_sources := $(call find,doc/examples/adapters/*-adapter.c)
+fixture_sources := $(filter-out $(not_tests),$(call find,$(areas:%=tests/%/fixtures/*.c)))
 peer_sources := $(if $(scheme),$(call find,tests/bench/*-peer.c))
 program_sources := $(filter %.c %.cc,$(all_tests)) $(example_sources) $(peer_sources)
 
@@ -20,19 +21,20 @@ asked_flags = $(foreach package,$(call asked,pkg-config,$2),$(shell $(PKG_CONFIG
 # Their headers are the system's, so that their warnings are not ours.
 asked_cflags = $(patsubst -I%,-isystem %,$(call asked_flags,--cflags,$1))
 export_all = $(if $(windows),-Wl$(comma)--export-all-symbols,-rdynamic)
-asked_libs = $(patsubst -rdynamic,$(export_all),$(call asked,link,$1)) $(call asked_flags,--libs,$1)
+asked_libs = $(patsubst -rdynamic,$(export_all),$(call asked,link,$1)) \
+    $(addprefix -l,$(call asked,library,$1)) $(call asked_flags,--libs,$1)
 
 # What lacks its packages is not built, and tests/support/run reports it as skipped.
 test_environment = FOSTER_SOURCE='$(abs_srcdir)' FOSTER_BUILD='$(abs_builddir)' EXE='$(EXE)' \
     CC='$(CC)' CXX='$(CXX)' CPPFLAGS='$(CPPFLAGS)' CFLAGS='$(CFLAGS)' LDFLAGS='$(LDFLAGS)' \
     PKG_CONFIG='$(PKG_CONFIG)'
-unbuildable := $(shell cd $(srcdir) && EXE='$(EXE)' CXX='$(CXX)' PKG_CONFIG='$(PKG_CONFIG)' \
+unbuildable := $(shell cd $(srcdir) && $(test_environment) \
     $(SHELL) tests/support/lacking $(program_sources) $(fixture_sources) | cut -d: -f1)
 programs_of = $(addsuffix $(EXE),$(basename $(filter-out $(unbuildable),$(filter %.c %.cc,$1))))
 
 programs = $(call programs_of,$(program_sources))
 fixtures = $(patsubst %.c,%$(MODULE_SUFFIX),$(filter-out $(unbuildable),$(fixture_sources)))
-program_objects = $(addsuffix .o,$(basename $(program_sources)))
+program_objects = $(addsuffix .o,$(basename $(program_sources) $(adapter_sources)))
 support_objects = tests/support/tap.o tests/support/system-$(if $(windows),windows,posix).o
 measure_sources := tests/bench/instruments.c $(call find,tests/bench/measure*.c)
 measure_objects = $(measure_sources:.c=.o)
@@ -48,13 +50,18 @@ vpath %.cc $(srcdir)
 	$(call say,CXX) $(CXX) $(call cxx_standard,$@) -pthread \
 	    $(filter -Wall -Wextra -Werror,$(FOSTER_CFLAGS)) $(source_flags) $(CXXFLAGS) -MMD -MP -c -o $@ $<
 
-# A peer links no Foster, and a test of the thread library links that alone.
+# A program whose name begins with guile or ecl links that Lisp's adapter. Like a test of the thread
+# library, it links that library alone. Any other Lisp's peer links no Foster.
 peers = $(call programs_of,$(peer_sources))
-other_lisps = $(filter-out %/foster-peer$(EXE),$(peers))
+named_for = $(foreach program,$(programs),$(if $(filter $1%,$(notdir $(program))),$(program)))
+adapted = $(call named_for,guile) $(call named_for,ecl)
+other_lisps = $(filter-out %/foster-peer$(EXE) $(adapted),$(peers))
+$(call named_for,guile): doc/examples/adapters/guile-adapter.o
+$(call named_for,ecl): doc/examples/adapters/ecl-adapter.o
 $(peers): $(measure_objects)
 $(call programs_of,$(all_tests)): $(support_objects)
 $(filter-out $(other_lisps),$(programs)): libfoster-threads.la
-$(filter-out $(other_lisps) tests/threads/%,$(programs)): libfoster.la
+$(filter-out $(other_lisps) $(adapted) tests/threads/%,$(programs)): libfoster.la
 # A test that asks for the libraries' objects must not load the shared libraries too.
 static_programs := $(call programs_of,$(shell cd $(srcdir) && \
     grep -l '^/\* link: .*libfoster-threads\.o' $(program_sources)))
@@ -64,7 +71,7 @@ internal_programs := $(call programs_of,$(shell cd $(srcdir) && \
 $(internal_programs): $(foster_objects) libfoster-threads.o
 $(internal_programs): own_libs = $(foster_libs) $(GC_LIBS)
 $(static_programs) $(internal_programs): link_in_place = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $(1:%.la=)
-$(filter tests/threads/%,$(programs)): own_libs = $(GC_LIBS)
+$(filter tests/threads/%,$(programs)) $(adapted): own_libs = $(GC_LIBS)
 cxx_programs = $(call programs_of,$(filter %.cc,$(program_sources)))
 $(programs): %$(EXE): %.o
 	$(call say,LINK) $(call link_in_place,$(filter %.o,$^) $(filter %.la,$^)) \
@@ -77,11 +84,11 @@ $(fixtures): %$(MODULE_SUFFIX): $(srcdir)/%.c generated/flags
 	    $(call asked_libs,$*) $(LIBS)
 
 # Scripts may run anything that is built, but those of the thread library need only that.
-scripts = $(filter-out tests/threads/%,$(filter %.scm %.sh,$(chosen_tests)))
+scripts = $(filter-out tests/threads/% tests/adapters/%,$(filter %.scm %.sh,$(chosen_tests)))
 test-programs: $(call programs_of,$(chosen_tests)) \
     $(filter $(addsuffix %,$(dir $(chosen_tests))),$(fixtures)) \
     $(if $(scripts),foster$(EXE)) \
-    $(if $(filter tests/host/%.sh,$(scripts)),examples)
+    $(if $(filter tests/host/%.sh tests/adapters/%.sh,$(chosen_tests)),examples)
 
 examples: $(call programs_of,$(example_sources))
 

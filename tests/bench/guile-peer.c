@@ -1,10 +1,11 @@
 /* Guile 3, for the benchmarks: a compiled procedure, entered through scm_with_guile, or called
- * directly on a thread that scm_init_guile has attached. */
+ * directly on a thread that scm_init_guile has attached, or with a third argument through Foster's
+ * adapter. */
 /* pkg-config: guile-3.0 */
+#include "doc/examples/adapters/adapter.h"
 #include "tests/bench/measure.h"
 
 #include <libguile.h>
-#include <string.h>
 
 static const char prelude[] = "(use-modules (system foreign) (system foreign-library))"
                               "(define collect gc)"
@@ -28,6 +29,14 @@ static long call(long number) {
     return number;
 }
 
+static void call_in_adapter(void *data) {
+    call_in_guile(data);
+}
+
+static long call_adapted(long number) {
+    return lisp_call(call_in_adapter, &number) == FOSTER_OK ? number : -1;
+}
+
 static void *compile_in_guile(void *expression) {
     scm_c_eval_string(prelude);
     SCM compile = scm_c_public_ref("system base compile", "compile");
@@ -38,9 +47,12 @@ static void *compile_in_guile(void *expression) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != 3 || scm_with_guile(compile_in_guile, (void *)work_source(argv[1])) == NULL) {
+    if (argc < 3 || scm_with_guile(compile_in_guile, (void *)work_source(argv[1])) == NULL) {
         return EXIT_FAILURE;
     }
-    long (*const entry)(long) = strcmp(argv[1], "attached") == 0 ? call_attached : call;
+    if (argc > 3) {
+        return lisp_start() || measure(argv[1], argv[2], (any_function *)call_adapted, NULL, NULL);
+    }
+    long (*const entry)(long) = work_attaches(argv[1]) ? call_attached : call;
     return measure(argv[1], argv[2], (any_function *)entry, scm_init_guile, NULL);
 }

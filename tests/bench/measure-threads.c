@@ -1,10 +1,12 @@
 /* Measures what threads cost: new ones, idle ones, and a great many at once. */
 #include "tests/bench/measurements.h"
 
+#include <poll.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <unistd.h>
 
-enum { NEW_THREADS = 10000, CALLS_A_THREAD = 200, SMALL_STACK = 256 * 1024 };
+enum { NEW_THREADS = 10000, CALLS_A_THREAD = 200, SMALL_STACK = 256 * 1024, SETTLE_MS = 100 };
 
 /* ---- Threads that come and go ---- */
 
@@ -72,6 +74,47 @@ void measure_pause(const subject *s) {
     gather_idlers(s);
     printf("%.0f\n", ns_a_long_call(s, -1) / 1000);
     dismiss_idlers(s);
+}
+
+/* ---- Threads that called once, and then sleep in a system call ---- */
+
+static int alarm_pipe[2];
+
+/* ECL spins for minutes if many threads attach at once. */
+static void take_turn(void (*step)(void)) {
+    static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
+    if (step != NULL) {
+        pthread_mutex_lock(&turn);
+        step();
+        pthread_mutex_unlock(&turn);
+    }
+}
+
+/* The worker's result is how often its sleep was interrupted. */
+static void *call_and_sleep(void *data) {
+    worker *self = data;
+    take_turn(self->subject->attach);
+    call(self->subject, 1);
+    pthread_barrier_wait(&together);
+    self->result = 0;
+    while (poll(&(struct pollfd){.fd = alarm_pipe[0], .events = POLLIN}, 1, -1) < 0) {
+        self->result++;
+    }
+    take_turn(self->subject->detach);
+    return NULL;
+}
+
+void measure_sleepers(const subject *s) {
+    if (pipe(alarm_pipe) != 0) {
+        fail("cannot make a pipe");
+    }
+    pthread_barrier_init(&together, NULL, (unsigned)s->size + 1);
+    start_workers(s, s->size, NULL, call_and_sleep);
+    pthread_barrier_wait(&together);
+    sleep_ms(SETTLE_MS);
+    const double ns = ns_a_long_call(s, -1);
+    close(alarm_pipe[1]);
+    printf("%.0f %.0f\n", ns / 1000, join_workers(s->size));
 }
 
 /* ---- Many threads that call at once ---- */

@@ -39,6 +39,7 @@ static const work_row works[] = {
     {"new-thread", LONG_TO_LONG, ADD_ONE, measure_new_threads},
     {"idle-memory", LONG_TO_LONG, ADD_ONE, measure_idle_memory},
     {"pause", LONG_TO_LONG, COLLECT, measure_pause},
+    {"sleepers", LONG_TO_LONG, COLLECT, measure_sleepers},
     {"many-threads", LONG_TO_LONG, LIST_OF_10, measure_many_threads},
     {"churn", LONG_TO_LONG, live_heap_source, measure_churn},
     {"spike", LONG_TO_LONG, live_heap_source, measure_spike},
@@ -61,13 +62,17 @@ const char *work_type(const char *work) {
     return find_work(work)->type;
 }
 
+bool work_attaches(const char *work) {
+    return strcmp(work, "attached") == 0 || strcmp(work, "sleepers") == 0;
+}
+
 int measure(const char *work, const char *size, any_function *function, void (*attach)(void),
             void (*detach)(void)) {
     const long count = strtol(size, NULL, 10);
     if (count < 1 || function == NULL) {
         fail("expected a function, and a positive number of threads or megabytes");
     }
-    const int attached = strcmp(work, "attached") == 0;
+    const bool attached = work_attaches(work);
     find_work(work)->measure(
         &(subject){function, attached ? attach : NULL, attached ? detach : NULL, (size_t)count});
     return fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -3,6 +3,8 @@
 #ifndef TESTS_BENCH_MEASURE_H
 #define TESTS_BENCH_MEASURE_H
 
+#include <stdbool.h>
+
 typedef void any_function(void);
 
 /* The work's function, as text that is both Scheme and Common Lisp. It may use `collect`, a full
@@ -15,8 +17,11 @@ const char *work_source(const char *work);
  * "sandboxes" it is the peer's own too: it makes a sandbox, keeps that, and adds 1. */
 const char *work_type(const char *work);
 
+/* Whether the work's threads are attached beforehand. */
+bool work_attaches(const char *work);
+
 /* Prints the result, and returns a process status. `size` is a number of threads or of megabytes,
- * as the work requires. For the work "attached", each thread first calls `attach`, and last
+ * as the work requires. For a work that attaches, each thread first calls `attach`, and last
  * `detach`; either may be NULL. */
 int measure(const char *work, const char *size, any_function *function, void (*attach)(void),
             void (*detach)(void));

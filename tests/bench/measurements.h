@@ -16,6 +16,7 @@ void measure_latency(const subject *s);
 void measure_new_threads(const subject *s);
 void measure_idle_memory(const subject *s);
 void measure_pause(const subject *s);
+void measure_sleepers(const subject *s);
 void measure_many_threads(const subject *s);
 
 /* measure-heap.c, whose subject's function is made from this source */

@@ -46,6 +46,10 @@ BEGIN {
     words["save"] = "saving an image of %d MB of heap (ms)"
     words["load"] = "loading an image of %d MB of heap (ms)"
     words["program"] = "%s (ms)|%s (MB)"
+    words["adapted-callback"] = words["callback"]
+    words["adapted-list-of-10"] = words["list-of-10"]
+    words["adapted-new-thread"] = words["new-thread"]
+    words["adapted-sleepers"] = "collection with %d idle threads (µs)|sleeps that those collections ended with EINTR"
     headings["calls"] = headings["alone"] = "work"
     headings["boundary"] = "at the boundary with C"
     headings["programs"] = "program"
@@ -68,6 +72,19 @@ function note(work, row, table, figure) {
     present[table_of[row], $3] = 1
     figures[row, $3, $4] = figure
     rounds[row, $3] = $4
+}
+
+# An adapted work has the Lisp's own figures, and then as many for its adapter.
+$1 ~ /^adapted-/ {
+    label_count = split(words[$1], labels, "|")
+    for (n = 1; n <= label_count; n++) {
+        row = ($3 == "ecl" ? "ECL: " : "Guile: ") sprintf(labels[n], $2)
+        if (!(row in adapted_rounds)) adapted_rows[++adapted_count] = row
+        adapted_rounds[row] = $4
+        own_way[row, $4] = $5 == "failed" ? $5 : $(4 + n)
+        by_adapter[row, $4] = $(4 + label_count + n)
+    }
+    next
 }
 
 {
@@ -137,6 +154,30 @@ function print_table(table,    r) {
     print ""
 }
 
+function adapted_cells(row,    count, i, own, adapted, ratios, cells) {
+    count = adapted_rounds[row]
+    if (own_way[row, count] == "failed") return "failed | |"
+    for (i = 1; i <= count; i++) {
+        own[i] = own_way[row, i] + 0
+        adapted[i] = by_adapter[row, i] + 0
+        ratios[i] = adapted[i] > 0 ? own[i] / adapted[i] : 0
+    }
+    sort(own, count)
+    sort(adapted, count)
+    sort(ratios, count)
+    cells = short(median(own, count)) " | " short(median(adapted, count)) " |"
+    if (!ratios[1]) return cells
+    return cells sprintf(" ×%s (%s–%s)", short(median(ratios, count)), short(ratios[1]), short(ratios[count]))
+}
+
+function print_adapters(    r) {
+    if (!adapted_count) return
+    print "| another Lisp | its own way in | through its adapter | the adapter is faster by |"
+    print "| --- | --- | --- | --- |"
+    for (r = 1; r <= adapted_count; r++) print "| " adapted_rows[r] " | " adapted_cells(adapted_rows[r]) " |"
+    print ""
+}
+
 # A dot for each peer's ratio, on a scale of powers of ten.
 function x_of(times) { return 410 + 65 * log(times) / log(10) }
 
@@ -172,6 +213,7 @@ END {
     print "Medians of the rounds. A peer's cell has its figure, and that as a multiple of Foster's, with its range.\n"
     print_table("boundary")
     print_table("calls")
+    print_adapters()
     print_table("programs")
     print_table("memory")
     print_table("alone")
