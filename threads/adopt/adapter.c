@@ -2,7 +2,7 @@
 #include "threads/adopt/adapter.h"
 
 #include "common/sized-struct.h"
-#include "threads/adopt/adoption.h"
+#include "threads/base/library.h"
 #include "threads/base/status.h"
 #include "threads/bdwgc/registration.h"
 #include "threads/safepoint/lock.h"
@@ -38,7 +38,7 @@ void *foster_adapter_object(void) {
     return r != NULL ? r->adapter_object : NULL;
 }
 
-static foster_status build_object(thread_record *r) {
+foster_status adapter_build_object(thread_record *r) {
     r->adapter_stage = STAGE_BUILDING;
     const foster_status status =
         atomic_load(&the_adapter)->create_thread(&r->head.stack, &r->adapter_object);
@@ -49,10 +49,6 @@ static foster_status build_object(thread_record *r) {
         r->adapter_object = NULL;
     }
     return status;
-}
-
-foster_status adapter_adopt(thread_record *r) {
-    return adoption_run(r, atomic_load(&the_adapter) != NULL ? build_object : NULL);
 }
 
 /* Not inlined, since on a fiber bdwgc scans only the frames below this one. */

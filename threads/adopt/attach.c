@@ -1,6 +1,7 @@
 /* foster_thread_call, attach and detach: registration with bdwgc at the host's request, for C code
  * that uses bdwgc itself. */
 #include "threads/adopt/adapter.h"
+#include "threads/adopt/adoption.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
 #include "threads/base/status.h"
@@ -16,6 +17,17 @@ static void announce(thread_record *r) {
         sharing_update(r);
         access_unlock();
     }
+}
+
+/* An adapter may have been set since the thread's first call. */
+static foster_status adopt_if_new(thread_record *r) {
+    if (r->adapter_stage != STAGE_UNADOPTED) {
+        return FOSTER_OK;
+    }
+    if (atomic_load(&the_adapter) != NULL) {
+        return adoption_run(r, adapter_build_object);
+    }
+    return r->is_adopted ? FOSTER_OK : adoption_run(r, NULL);
 }
 
 /* Registers the caller. `whole_stack` says that the frames above `frame` must be scanned too. It is
@@ -36,7 +48,7 @@ __attribute__((always_inline)) static inline foster_status begin_for_host(void *
     if (status == FOSTER_OK) {
         announce(this_record);
         registration_begin(this_record, registration_bottom(this_record, frame));
-        status = adapter_must_adopt(this_record) ? adapter_adopt(this_record) : FOSTER_OK;
+        status = adopt_if_new(this_record);
         if (status != FOSTER_OK) {
             registration_end(this_record);
         }

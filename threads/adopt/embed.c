@@ -1,5 +1,6 @@
 /* Accepts the hooks of the embedder, the runtime that runs managed code. */
 #include "common/sized-struct.h"
+#include "threads/adopt/init.h"
 #include "threads/base/host-state.h"
 #include "threads/base/library.h"
 #include "threads/base/record.h"
@@ -44,7 +45,13 @@ foster_status foster_threads_embed(const foster_embedder *embedder) {
             FOSTER_INVALID_ARGUMENT,
             "the embedder is NULL, its size is not set, or it is from a later release");
     }
-    foster_status status = library_check();
+    /* A runtime that the library may be waiting for could not share bdwgc with most embedders. */
+    foster_embedder given = {.size = sizeof given};
+    sized_copy(&given, embedder);
+    foster_status status = given.needs_no_interior_pointers ? FOSTER_OK : init_stop_waiting();
+    if (status == FOSTER_OK) {
+        status = library_check();
+    }
     if (status == FOSTER_OK) {
         saved_host_state saved = host_state_save();
         lock_acquire_outside(&embed_lock);

@@ -1,4 +1,6 @@
 /* Starts the library, and also bdwgc unless the host has started it. */
+#include "threads/adopt/init.h"
+
 #include "common/sized-struct.h"
 #include "threads/adopt/fork.h"
 #include "threads/adopt/thread-exit.h"
@@ -25,7 +27,7 @@ static foster_lock init_lock; /* guards the variables below */
 static bool has_exit_hook, has_collector;
 
 static unsigned marker_threads;
-static size_t postponed_heap_limit; /* asked for while bdwgc was left for a runtime to start */
+static foster_threads_options postponed; /* given while bdwgc was left for a runtime to start */
 
 /* Runs on the collector thread. GC_INIT takes that thread to be the main thread, registers it, and
  * unblocks bdwgc's two signals on it. The signals are blocked again before the marker threads
@@ -154,21 +156,32 @@ static foster_status finish_start(void) {
                            "a loaded runtime, such as Guile or ECL, must start bdwgc itself: start "
                            "that runtime first, or call GC_INIT if it will never run");
     }
-    return foster_threads_init(NULL);
+    return init_stop_waiting();
 }
 
 static foster_status start_or_postpone(foster_threads_options options) {
     if (options.max_heap_size == 0) {
-        options.max_heap_size = postponed_heap_limit;
-    } else if (postponed_heap_limit != 0 && postponed_heap_limit != options.max_heap_size) {
+        options.max_heap_size = postponed.max_heap_size;
+    } else if (postponed.max_heap_size != 0 && postponed.max_heap_size != options.max_heap_size) {
         return refuse_with(FOSTER_CONFLICT, "an earlier call asked for another heap limit");
     }
     if (options.private_collector || !must_await_runtime()) {
         return start(&options);
     }
-    postponed_heap_limit = options.max_heap_size;
+    postponed = options;
     atomic_store(&library_finish_start, finish_start);
     return FOSTER_OK;
+}
+
+foster_status init_stop_waiting(void) {
+    saved_host_state saved = host_state_save();
+    lock_acquire_outside(&init_lock);
+    const bool is_waiting =
+        atomic_load(&library_finish_start) != NULL && !atomic_load(&library_running);
+    const foster_status status = is_waiting ? start(&postponed) : FOSTER_OK;
+    foster_lock_release(&init_lock);
+    host_state_restore(saved);
+    return status;
 }
 
 foster_status foster_threads_init(const foster_threads_options *options) {
