@@ -81,7 +81,10 @@ static foster_status start_collector(const settings *chosen) {
                                             .marker_threads = (unsigned)chosen->marker_threads,
                                             .private_collector = chosen->share_collector == 0,
                                             .stay_registered = chosen->share_collector != 0};
-    const foster_status status = foster_threads_init(&options);
+    foster_status status = foster_threads_init(&options);
+    if (status == FOSTER_OK) {
+        status = world_embed();
+    }
     return status == FOSTER_OK
                ? status
                : status_fail(status, "foster_init: %s", foster_threads_last_error());

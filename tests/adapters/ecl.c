@@ -50,8 +50,34 @@ static void interrupts(void) {
     join(&sleeper);
 }
 
+static void contend(void) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
+    evaluate("(dotimes (i 10 0) (mp:with-lock (*saved*) (sleep 0.002)))");
+}
+
+static void locks(void) {
+    start_lisp();
+    evaluate("(progn (setf *saved* (mp:make-lock)) 0)");
+    on_threads(4, contend);
+}
+
+static void fail_badly(void) {
+    REQUIRE(try_evaluate("(error \"~a and ~a\" 1)") == FOSTER_RAISED);
+    REQUIRE(evaluate("(handler-case (call-back 0) (error () 7))") == 1);
+}
+
+static void unprintable_errors(void) {
+    REQUIRE(freopen("/dev/null", "w", stderr) != NULL);
+    start_lisp();
+    on_threads(1, fail_badly);
+}
+
 int main(void) {
     claim_every_situation();
     claim("a thread cannot be interrupted between its calls", interrupts);
+    claim("threads that block signals can wait for a lock", locks);
+    claim("an error that cannot be printed is a status too", unprintable_errors);
     return tap_done();
 }

@@ -147,6 +147,28 @@ static void both_runtimes(void) {
     REQUIRE(freed == 1 && destroyed == 1 && adopted == 1 && ended == 1);
 }
 
+#if IS_POSIX
+static pthread_key_t late_key;
+
+static void call_in_every_round(void *value) {
+    REQUIRE(foster_thread_call(check_object, NULL) == FOSTER_OK);
+    pthread_setspecific(late_key, value);
+}
+
+static void arm_late_key(void) {
+    pthread_setspecific(late_key, &late_key);
+}
+
+static void last_round(void) {
+    start_adapted();
+    REQUIRE(pthread_key_create(&late_key, call_in_every_round) == 0);
+    for (int i = 0; i < 100; i++) {
+        on_threads(1, arm_late_key);
+    }
+    REQUIRE(built == adopted && freed == ended && built - freed < 25);
+}
+#endif
+
 static void bad_adapters(void) {
     foster_adapter other = {0};
     REQUIRE(foster_threads_set_adapter(NULL) == FOSTER_INVALID_ARGUMENT);
@@ -166,6 +188,8 @@ int main(void) {
     claim("the object of an idle thread is a root", objects_are_roots);
     claim("a failed adoption is undone, and the next call tries again", failure);
     claim("a thread is adopted once, whether by a call, an adapter or an embedder", both_runtimes);
+    claim_unless(!IS_POSIX || UNDER_TSAN, "no thread here has a last round of key destructors",
+                 "what the last round builds is freed by another thread", ON_POSIX(last_round));
     claim("a bad adapter, or a second one, is refused", bad_adapters);
     return tap_done();
 }

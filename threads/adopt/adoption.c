@@ -49,7 +49,6 @@ static foster_status build_registered(thread_record *r, object_builder *build) {
 foster_status adoption_run(thread_record *r, object_builder *build) {
     sys_signal_mask mask;
     sys_signals_defer(bdwgc_signals(), &mask);
-    thread_exit_reap_vanished();
     if (!r->is_listed) {
         thread_list_add(r);
     }
@@ -61,6 +60,7 @@ foster_status adoption_run(thread_record *r, object_builder *build) {
         statistics_count_adoption();
         hooks_report_thread(FOSTER_THREAD_ADOPTED, r);
     }
+    thread_exit_reap_vanished(); /* last, since the hooks that it runs may call in */
     sys_signals_restore(&mask);
     return status;
 }

@@ -8,6 +8,7 @@
 
 #include <ecl/ecl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 
@@ -28,7 +29,7 @@ static size_t spare_count, kept_count;
 static pthread_key_t env_key;         /* where ECL keeps the calling thread's environment */
 static struct cl_env_struct idle_env; /* its value between calls, for which ECL ignores signals */
 static pthread_t first_thread;
-static cl_object debugger_hook_name, debugger_hook;
+static cl_object debugger_hook_name, debugger_hook, is_printing_name;
 
 /* Lets the calling thread run in `env`. The stack limit is the one that ECL gives its own threads.
  * A fiber gets none, since its size is unknown. */
@@ -103,12 +104,16 @@ static void destroy_thread(void *object) {
     free(self);
 }
 
-/* Takes the debugger's place: prints the condition, and unwinds to the innermost lisp_call. */
+/* Takes the debugger's place: prints the condition, and unwinds to the innermost lisp_call. If the
+ * printing fails too, it only unwinds. */
 static cl_object abandon_call(cl_object condition, cl_object hook) {
-    (void)hook;
     const cl_env_ptr env = ecl_process_env();
-    cl_format(3, ecl_symbol_value(ecl_make_symbol("*ERROR-OUTPUT*", "CL")),
-              ecl_make_constant_base_string("~&~a~%", -1), condition);
+    if (ecl_symbol_value(is_printing_name) == ECL_NIL) {
+        ecl_bds_bind(env, is_printing_name, ECL_T);
+        ecl_bds_bind(env, debugger_hook_name, hook);
+        cl_format(3, ecl_symbol_value(ecl_make_symbol("*ERROR-OUTPUT*", "CL")),
+                  ecl_make_constant_base_string("~&~a~%", -1), condition);
+    }
     ecl_unwind(env, env->frs_org);
 }
 
@@ -123,19 +128,28 @@ static void run_guarded(call *c) {
     c->status = FOSTER_RAISED;
     ECL_CATCH_ALL_BEGIN(env) {
         ecl_bds_bind(env, debugger_hook_name, debugger_hook);
+        ecl_bds_bind(env, ECL_HANDLER_CLUSTERS, ECL_NIL); /* an outer call's cannot be reached */
         c->body(c->data);
-        ecl_bds_unwind1(env);
+        ecl_bds_unwind_n(env, 2);
         c->status = FOSTER_OK;
     }
     ECL_CATCH_ALL_END;
 }
 
+/* ECL wakes a thread that waits for a lock with one signal, and delays interrupts with another. */
 static void run_in(adopted *self, cl_env_ptr env, call *c) {
+    sigset_t needed;
+    sigset_t mask;
+    sigemptyset(&needed);
+    sigaddset(&needed, (int)ecl_get_option(ECL_OPT_THREAD_INTERRUPT_SIGNAL));
+    sigaddset(&needed, SIGSEGV);
+    pthread_sigmask(SIG_UNBLOCK, &needed, &mask);
     self->running = env;
     activate(env, self->stack);
     run_guarded(c);
     deactivate(env);
     self->running = NULL;
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
 }
 
 static void run_borrowing(adopted *self, call *c) {
@@ -206,6 +220,8 @@ foster_status lisp_start(void) {
     ecl_register_root(&debugger_hook);
     debugger_hook = ecl_make_cfun((cl_objectfn_fixed)abandon_call, ECL_NIL, ECL_NIL, 2);
     debugger_hook_name = ecl_make_symbol("*INVOKE-DEBUGGER-HOOK*", "EXT");
+    is_printing_name = ecl_make_symbol("*PRINTING-UNHANDLED-ERROR*", "SI");
+    ecl_defparameter(is_printing_name, ECL_NIL);
     if (atexit(at_exit) != 0) {
         return FOSTER_SYSTEM_ERROR;
     }

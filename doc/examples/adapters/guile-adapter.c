@@ -75,6 +75,7 @@ static void inherit(void *object) {
     free(departed);
 }
 
+/* If no thread can be started, the object and its pipe are lost. */
 static void destroy_thread(void *object) {
     foster_thread_spawn("guile-heir", 0, inherit, object);
 }

@@ -29,8 +29,13 @@ static void *worker(void *unused) {
 }
 
 int main(void) {
-    if (lisp_start() != FOSTER_OK || lisp_call(define_square, NULL) != FOSTER_OK) {
-        (void)fprintf(stderr, "Guile did not start: %s\n", foster_threads_last_error());
+    foster_status status = lisp_start();
+    if (status == FOSTER_OK) {
+        status = lisp_call(define_square, NULL);
+    }
+    if (status != FOSTER_OK) {
+        (void)fprintf(stderr, "Guile did not start: %s. %s\n", foster_status_text(status),
+                      foster_threads_last_error());
         return 1;
     }
     pthread_t thread;

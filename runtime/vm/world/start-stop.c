@@ -53,9 +53,13 @@ __attribute__((noinline)) static foster_status build_world(context *cx, world_se
     return status;
 }
 
+foster_status world_embed(void) {
+    return foster_threads_embed(&vm_embedder);
+}
+
 foster_status world_start(world_settings settings, world_task *populate, void *data) {
     foster_thread *record = NULL;
-    foster_status status = foster_threads_embed(&vm_embedder);
+    foster_status status = world_embed();
     if (status != FOSTER_OK || (status = foster_thread_adopt(&record)) != FOSTER_OK) {
         return status;
     }

@@ -83,7 +83,8 @@ typedef struct {
  *
  * Some runtimes, such as Guile and ECL, must start bdwgc themselves. If this function sees that one
  * is loaded and has yet to start, it succeeds, and leaves its work to the first call that needs
- * bdwgc. Such a call is FOSTER_CONFLICT until bdwgc has been started.
+ * bdwgc. Such a call is FOSTER_CONFLICT until bdwgc has been started. As ever when the host
+ * starts bdwgc, `marker_threads` and `stay_registered` then have no effect.
  *
  * The caller is not left registered with bdwgc, as GC_INIT would leave it, unless it sets
  * `stay_registered` or another user of bdwgc appears that expects the caller to be registered. When
