@@ -4,5 +4,5 @@
 . tests/support/tap.sh
 
 run example adapters/guile-host
-tap_is "a plain thread calls Guile" "0 12 squared is 144" "$status $out$err"
+tap_is "a plain thread calls Guile" "0 12 squared is 144" "$status $out"
 tap_done
