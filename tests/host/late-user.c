@@ -13,16 +13,16 @@ static long_function *function_in(void *plugin, const char *name) {
     return found;
 }
 
-static void *open_plugin(void) {
+static void *open_fixture(const char *name) {
     char path[4096];
-    snprintf(path, sizeof path, "%s/tests/host/fixtures/late-user.so", getenv("FOSTER_BUILD"));
+    snprintf(path, sizeof path, "%s/tests/host/fixtures/%s.so", getenv("FOSTER_BUILD"), name);
     void *plugin = dlopen(path, RTLD_NOW);
     REQUIRE(plugin != NULL);
     return plugin;
 }
 
 static void load_plugin(void) {
-    void *plugin = open_plugin();
+    void *plugin = open_fixture("late-user");
     keep = function_in(plugin, "keep");
     churn = function_in(plugin, "churn");
     finalize = function_in(plugin, "finalize");
@@ -177,7 +177,7 @@ static void after_a_fork(void) {
 static void closed_while_collecting(void) {
     start_collecting(NULL);
     for (const uint64_t goal = collections() + 100; collections() < goal;) {
-        void *plugin = open_plugin();
+        void *plugin = open_fixture("late-user");
         function_in(plugin, "keep")(10);
         twice(1);
         REQUIRE(dlclose(plugin) == 0);
@@ -201,7 +201,8 @@ static void alone_stays_alone(void) {
     start_collecting(NULL);
     on_threads(2, use_bdwgc_every_way);
     stop_collecting();
-    REQUIRE(function_in(open_plugin(), "scans_static_data")(0) == 0 && said_put_off == 0);
+    REQUIRE(function_in(open_fixture("late-user"), "scans_static_data")(0) == 0 &&
+            said_put_off == 0);
 }
 
 static void interior_pointers_later(void) {
@@ -221,18 +222,14 @@ static void interior_pointers_earlier(void) {
 
 /* It is loaded before the thread library starts, and starts bdwgc afterwards. */
 static void unaware_library(void) {
-    char path[4096];
-    snprintf(path, sizeof path, "%s/tests/host/fixtures/unaware.so", getenv("FOSTER_BUILD"));
-    void *library = dlopen(path, RTLD_NOW);
-    REQUIRE(library != NULL && foster_threads_init(NULL) == FOSTER_OK);
+    void *library = open_fixture("unaware");
+    REQUIRE(foster_threads_init(NULL) == FOSTER_OK);
     REQUIRE(function_in(library, "start_and_collect")(42) == 42);
 }
 
 int main(void) {
     if (!was_built("tests/host/fixtures/late-user.so") || !was_built(".libs/libfoster.so")) {
         tap_skip("a plugin uses bdwgc", "it needs shared libraries");
-        claim("a library that knows nothing of Foster finds its thread registered",
-              unaware_library);
         return tap_done();
     }
     claim("Foster takes none of its own allocation for another user's", alone_stays_alone);
@@ -251,5 +248,6 @@ int main(void) {
     claim("if it turns interior pointers off, the log says so and nothing is freed",
           interior_pointers_later);
     claim("if it did so first, foster_init says so", interior_pointers_earlier);
+    claim("a library that knows nothing of Foster finds its thread registered", unaware_library);
     return tap_done();
 }
