@@ -13,20 +13,19 @@ static foster_lock embed_lock; /* guards the variables below */
 static const foster_embedder *embedder_as_given;
 static foster_embedder embedder_in_full;
 
-static foster_status take_embedder(const foster_embedder *embedder) {
+/* `given` is a copy of `embedder` that has every field of this release. */
+static foster_status take_embedder(const foster_embedder *embedder, const foster_embedder *given) {
     if (embedder_as_given != NULL) {
         return embedder == embedder_as_given
                    ? FOSTER_OK
                    : refuse_with(FOSTER_CONFLICT, "the process already has another runtime");
     }
-    embedder_in_full.size = sizeof embedder_in_full;
-    sized_copy(&embedder_in_full, embedder);
-    if (!GC_get_all_interior_pointers() && !embedder_in_full.needs_no_interior_pointers) {
+    if (!GC_get_all_interior_pointers() && !given->needs_no_interior_pointers) {
         return refuse_with(
             FOSTER_CONFLICT,
             "another user of bdwgc has turned interior pointers off, and the runtime needs them");
     }
-    if (embedder_in_full.create_thread == NULL) {
+    if (given->create_thread == NULL) {
         return refuse_with(FOSTER_INVALID_ARGUMENT, "the embedder has no create_thread");
     }
     const foster_status status = record_prepare();
@@ -34,6 +33,7 @@ static foster_status take_embedder(const foster_embedder *embedder) {
         return status;
     }
     embedder_as_given = embedder;
+    embedder_in_full = *given;
     bdwgc_kind_prepare();
     atomic_store(&the_embedder, &embedder_in_full);
     return FOSTER_OK;
@@ -45,9 +45,9 @@ foster_status foster_threads_embed(const foster_embedder *embedder) {
             FOSTER_INVALID_ARGUMENT,
             "the embedder is NULL, its size is not set, or it is from a later release");
     }
-    /* A runtime that the library may be waiting for could not share bdwgc with most embedders. */
     foster_embedder given = {.size = sizeof given};
     sized_copy(&given, embedder);
+    /* A runtime that the library may be waiting for could not share bdwgc with most embedders. */
     foster_status status = given.needs_no_interior_pointers ? FOSTER_OK : init_stop_waiting();
     if (status == FOSTER_OK) {
         status = library_check();
@@ -55,7 +55,7 @@ foster_status foster_threads_embed(const foster_embedder *embedder) {
     if (status == FOSTER_OK) {
         saved_host_state saved = host_state_save();
         lock_acquire_outside(&embed_lock);
-        status = take_embedder(embedder);
+        status = take_embedder(embedder, &given);
         foster_lock_release(&embed_lock);
         host_state_restore(saved);
     }

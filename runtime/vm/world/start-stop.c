@@ -59,8 +59,8 @@ foster_status world_embed(void) {
 
 foster_status world_start(world_settings settings, world_task *populate, void *data) {
     foster_thread *record = NULL;
-    foster_status status = world_embed();
-    if (status != FOSTER_OK || (status = foster_thread_adopt(&record)) != FOSTER_OK) {
+    foster_status status = foster_thread_adopt(&record);
+    if (status != FOSTER_OK) {
         return status;
     }
     vm_thread *thread = record->object;

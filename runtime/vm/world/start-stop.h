@@ -15,12 +15,12 @@ typedef foster_status world_task(context *cx, void *data);
  * accepted. False if some work is left at the deadline. */
 typedef bool world_drain(context *cx, int64_t deadline);
 
-/* Gives the thread library the Scheme's hooks, as world_start does. Until then that library may be
- * waiting for another runtime to start bdwgc. */
+/* Gives the thread library the Scheme's hooks. Call it straight after foster_threads_init, since
+ * until then that library may be waiting for another runtime to start bdwgc. */
 foster_status world_embed(void);
 
 /* Makes a world with its symbols, has `populate` fill it, and only then lets other threads enter.
- * Call it after foster_threads_init. */
+ * Call it after world_embed. */
 foster_status world_start(world_settings settings, world_task *populate, void *data);
 
 /* Runs `first`, refuses new entries, waits for the entries of adopted threads to end, terminates
