@@ -116,11 +116,6 @@ static void chain_hooks(void) {
 }
 
 static void host_first(void) {
-#if IS_POSIX
-    if (UNDER_TSAN) {
-        (TSAN_SIGNALS_WAITERS ? GC_set_thr_restart_signal : GC_set_suspend_signal)(SIGSYS);
-    }
-#endif
     GC_INIT();
     chain_hooks();
     GC_word divisor = GC_get_free_space_divisor();

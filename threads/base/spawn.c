@@ -10,9 +10,9 @@
 
 enum { DEFAULT_STACK = 2 << 20 };
 
-bool spawn_with_signals_blocked(sys_stop_signals spared, size_t stack_size, sys_start *start) {
+bool spawn_with_signals_blocked(size_t stack_size, sys_start *start) {
     sys_signal_mask mask;
-    sys_signals_defer(spared, &mask);
+    sys_signals_defer(bdwgc_signals(), &mask);
     const bool started = sys_spawn(stack_size, start);
     sys_signals_restore(&mask);
     return started;
@@ -40,7 +40,7 @@ static foster_status start_thread(const thread_start *plan, size_t stack_size) {
         return refuse_with(FOSTER_OUT_OF_MEMORY, "there is no memory to start a thread");
     }
     *copy = *plan;
-    if (!spawn_with_signals_blocked(bdwgc_signals(), stack_size, &copy->start)) {
+    if (!spawn_with_signals_blocked(stack_size, &copy->start)) {
         free(copy);
         return refuse_with(FOSTER_SYSTEM_ERROR,
                            "the system would not start a thread with that stack");

@@ -5,8 +5,11 @@
 #include "threads/os/sys.h"
 
 /* Like sys_spawn, but the new thread has every deferrable signal (see sys_signals_defer) blocked
- * except `spared`. The thread starts with that mask, so there is no moment at which it could take a
- * signal of the host's. */
-bool spawn_with_signals_blocked(sys_stop_signals spared, size_t stack_size, sys_start *start);
+ * except bdwgc's. The thread starts with that mask, so there is no moment at which it could take a
+ * signal of the host's.
+ *
+ * It inherits the mask from the caller, which must never block bdwgc's signals here: the caller may
+ * be registered, and waiting for a lock of the C library's whose owner bdwgc has stopped. */
+bool spawn_with_signals_blocked(size_t stack_size, sys_start *start);
 
 #endif

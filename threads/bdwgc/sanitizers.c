@@ -39,21 +39,27 @@ static void load_unwinder(void) {
     }
 }
 
-/* ThreadSanitizer delays most signals, but never SIGSYS. So one of bdwgc's two signals must be
- * SIGSYS. */
 void sanitizer_prepare_collector(void) {
+    load_unwinder();
+}
+#else
+void sanitizer_prepare_collector(void) {
+}
+#endif
+
+#if (UNDER_ASAN || UNDER_TSAN) && defined(SIGSYS)
+/* SIGSYS is the one signal that neither sanitizer holds back. The choice is made as the library
+ * loads, so that it holds whoever starts bdwgc. Once bdwgc has started it has no effect. */
+__attribute__((constructor)) static void choose_stop_signals(void) {
 #if TSAN_SIGNALS_WAITERS
     /* If both were delayed, the sanitizer would run one's handler inside the other's, and lose the
      * thread's signal mask. */
     GC_set_thr_restart_signal(SIGSYS);
 #else
-    /* No other signal would reach a thread that waits for bdwgc's lock. */
+    /* No other signal would reach a thread that waits for a lock whose owner is stopped: bdwgc's
+     * lock under ThreadSanitizer, or one of AddressSanitizer's within pthread_create. */
     GC_set_suspend_signal(SIGSYS);
 #endif
-    load_unwinder();
-}
-#else
-void sanitizer_prepare_collector(void) {
 }
 #endif
 

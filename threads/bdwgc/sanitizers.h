@@ -4,8 +4,7 @@
 
 #include <stdbool.h>
 
-/* Under ThreadSanitizer, chooses signals for bdwgc that can be delivered. Call it before bdwgc
- * starts. */
+/* Call it before bdwgc starts. */
 void sanitizer_prepare_collector(void);
 
 /* Whether the process has ThreadSanitizer, even if this library was built without it. */

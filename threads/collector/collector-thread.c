@@ -124,6 +124,7 @@ static thread_start the_start;
 static void run_thread(sys_start *unused) {
     (void)unused;
     thread_record own = {.os_id = sys_thread_id()};
+    sys_signals_block(bdwgc_signals()); /* the marker threads inherit this too */
     sys_name_this_thread("foster-gc");
     if (!the_start.prepared) {
         the_start.prepare(the_start.data);
@@ -149,11 +150,9 @@ static void run_thread(sys_start *unused) {
     }
 }
 
-/* The thread blocks even bdwgc's signals, and so do the marker threads, which inherit its mask. */
 bool collector_thread_ensure(void) {
     if (!schedule.has_thread && !schedule.may_not_spawn) {
-        schedule.has_thread =
-            spawn_with_signals_blocked(SYS_NO_SIGNALS, SERVICE_STACK_SIZE, &the_start.start);
+        schedule.has_thread = spawn_with_signals_blocked(SERVICE_STACK_SIZE, &the_start.start);
     }
     return schedule.has_thread;
 }

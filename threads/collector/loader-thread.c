@@ -6,6 +6,7 @@
 #include "threads/base/spawn.h"
 #include "threads/bdwgc/static-data.h"
 #include "threads/collector/schedule.h"
+#include "threads/os/bdwgc.h"
 #include "threads/safepoint/lock.h"
 
 void loader_grant_lease(void) {
@@ -22,6 +23,7 @@ void loader_grant_lease(void) {
 
 static void run_loader_thread(sys_start *start) {
     (void)start;
+    sys_signals_block(bdwgc_signals());
     sys_name_this_thread("foster-loader");
     lock_acquire_outside(&schedule.lock);
     for (;;) {
@@ -41,7 +43,7 @@ void loader_thread_start_if_needed(void) {
     if (static_data_needs_lease() && !schedule.has_loader_thread) {
         schedule.has_loader_thread = true;
         foster_lock_release(&schedule.lock);
-        const bool started = spawn_with_signals_blocked(SYS_NO_SIGNALS, SERVICE_STACK_SIZE, &start);
+        const bool started = spawn_with_signals_blocked(SERVICE_STACK_SIZE, &start);
         lock_acquire_outside(&schedule.lock);
         schedule.has_loader_thread = started;
     }
