@@ -1,5 +1,6 @@
 /* Guile 3, through its adapter. */
 /* pkg-config: guile-3.0 */
+/* link: -Wl,--wrap=GC_register_my_thread */
 #include "tests/adapters/situations.h"
 
 #include <libguile.h>
@@ -44,8 +45,36 @@ static void escapes(void) {
     on_threads(1, return_twice);
 }
 
+/* The adapter registers only its heirs. Each gets a key whose destructor runs beside Guile's. */
+static pthread_key_t bottom_key;
+static bool watches_heirs;
+static atomic_int heirs_ended;
+
+static void check_frame_is_scanned(void *bottom) {
+    REQUIRE((uintptr_t)__builtin_frame_address(0) < (uintptr_t)bottom);
+    heirs_ended++;
+}
+
+int __real_GC_register_my_thread(const struct GC_stack_base *base);
+int __wrap_GC_register_my_thread(const struct GC_stack_base *base);
+int __wrap_GC_register_my_thread(const struct GC_stack_base *base) {
+    if (watches_heirs) {
+        pthread_setspecific(bottom_key, base->mem_base);
+    }
+    return __real_GC_register_my_thread(base);
+}
+
+static void destructor_is_scanned(void) {
+    REQUIRE(pthread_key_create(&bottom_key, check_frame_is_scanned) == 0);
+    watches_heirs = true;
+    start_lisp();
+    on_threads(2, call_lisp);
+    await_count(&heirs_ended, 2);
+}
+
 int main(void) {
     claim_every_situation();
     claim("neither an old continuation nor exit leaves a call", escapes);
+    claim("a thread's object is a root while Guile frees it", destructor_is_scanned);
     return tap_done();
 }

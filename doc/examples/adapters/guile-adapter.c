@@ -69,9 +69,11 @@ static void inherit(void *object) {
     pthread_mutex_lock(&departed->life);
     pthread_mutex_unlock(&departed->life);
     pthread_mutex_destroy(&departed->life);
-    struct GC_stack_base base = {.mem_base = __builtin_frame_address(0)};
-    departed->thread->needs_unregister = GC_register_my_thread(&base) == GC_SUCCESS;
-    pthread_setspecific(thread_key, departed->thread);
+    struct GC_stack_base base; /* the whole stack, since the destructor runs above this frame */
+    if (GC_get_stack_base(&base) == GC_SUCCESS) {
+        departed->thread->needs_unregister = GC_register_my_thread(&base) == GC_SUCCESS;
+        pthread_setspecific(thread_key, departed->thread);
+    }
     free(departed);
 }
 
