@@ -5,8 +5,8 @@
 #include "threads/os/sys.h"
 
 /* Like sys_spawn, but the new thread has every deferrable signal (see sys_signals_defer) blocked
- * except bdwgc's. The thread starts with that mask, so there is no moment at which it could take a
- * signal of the host's.
+ * except bdwgc's. The thread starts with that mask, so there is no moment at which it could take
+ * any of those.
  *
  * It inherits the mask from the caller, which must never block bdwgc's signals here: the caller may
  * be registered, and waiting for a lock of the C library's whose owner bdwgc has stopped. */

@@ -13,8 +13,7 @@ void sys_signals_restore(const sys_signal_mask *saved) {
 }
 
 sys_stop_signals sys_signals_unblock(sys_stop_signals signals) {
-    (void)signals;
-    return SYS_NO_SIGNALS;
+    return signals;
 }
 
 void sys_signals_block(sys_stop_signals signals) {

@@ -157,7 +157,6 @@ typedef struct {
 typedef struct {
     int suspend, restart;
 } sys_stop_signals;
-#define SYS_NO_SIGNALS ((sys_stop_signals){-1, -1})
 
 static inline bool sys_signals_any(sys_stop_signals signals) {
     return signals.suspend > 0 || signals.restart > 0;
