@@ -213,6 +213,13 @@ static void interior_pointers_later(void) {
     works();
 }
 
+static void interior_pointers_during_allocation(void) {
+    start_plainly();
+    REQUIRE(function_in(open_fixture("late-user"), "drop_while_allocating")(32));
+    REQUIRE(!collects() && said_interior == 1);
+    works();
+}
+
 static void interior_pointers_earlier(void) {
     load_plugin();
     drop_interior_pointers(0);
@@ -247,6 +254,7 @@ int main(void) {
                  "it may be closed during a collection", closed_while_collecting);
     claim("if it turns interior pointers off, the log says so and nothing is freed",
           interior_pointers_later);
+    claim("it may do so while another thread is inside bdwgc", interior_pointers_during_allocation);
     claim("if it did so first, foster_init says so", interior_pointers_earlier);
     claim("a library that knows nothing of Foster finds its thread registered", unaware_library);
     return tap_done();

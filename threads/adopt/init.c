@@ -29,6 +29,16 @@ static bool has_exit_hook, has_collector;
 static unsigned marker_threads;
 static foster_threads_options postponed; /* given while bdwgc was left for a runtime to start */
 
+/* GC_set_all_interior_pointers(0) clears bdwgc's flag, and only then takes the lock and creates the
+ * black lists that the other mode reads. If a later user called it while one of the library's
+ * threads was allocating, that thread would crash. So the lists are created now. */
+static void create_black_lists(void) {
+    if (GC_get_all_interior_pointers()) {
+        GC_set_all_interior_pointers(0);
+        GC_set_all_interior_pointers(1);
+    }
+}
+
 /* Runs on the collector thread. GC_INIT takes that thread to be the main thread, registers it, and
  * unblocks bdwgc's two signals on it. The signals are blocked again before the marker threads
  * start. Otherwise the markers would inherit the mask, and take signals that are meant for the
@@ -50,6 +60,7 @@ static void start_bdwgc(void *data) {
     GC_INIT();
     sys_signals_block(bdwgc_signals());
     sys_handlers_restore();
+    create_black_lists();
     GC_allow_register_threads();
     GC_unregister_my_thread();
 }
