@@ -104,16 +104,13 @@ static verdict compare_leaves(comparison *self, value a, value b) {
 }
 
 static inline bool defer(comparison *self, value a, value b, value index) {
-    value_buffer *pending = &self->pending;
-    if (UNLIKELY(pending->capacity - pending->count < 3)) {
-        return buffer_push(self->cx, pending, a) && buffer_push(self->cx, pending, b) &&
-               buffer_push(self->cx, pending, index);
+    value *top = buffer_add(self->cx, &self->pending, 3);
+    if (top == NULL) {
+        return false;
     }
-    value *top = &pending->items[pending->count];
     top[0] = a;
     top[1] = b;
     top[2] = index;
-    pending->count += 3;
     return true;
 }
 

@@ -73,10 +73,8 @@ static visit *innermost(const printer *self) {
 }
 
 static bool enter(printer *self, value container, size_t depth) {
-    for (size_t i = 0; i < VISIT_WORDS; i++) {
-        if (!buffer_push(self->text.cx, &self->stack, NIL)) {
-            return false;
-        }
+    if (buffer_add(self->text.cx, &self->stack, VISIT_WORDS) == NULL) {
+        return false;
     }
     *innermost(self) = (visit){container, 0, depth};
     return true;

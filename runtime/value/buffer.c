@@ -6,23 +6,25 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { FIRST_VALUES = 8, FIRST_BYTES = 64 };
+enum { FIRST_BYTES = 64 };
 
-bool buffer_push(context *cx, value_buffer *buffer, value item) {
-    if (item == FAILED) {
+bool buffer_grow(context *cx, value_buffer *buffer) {
+    const size_t capacity = buffer->capacity == 0 ? BUFFER_MOST_ADDED : buffer->capacity * 2;
+    value *items = allocate(cx, array_size(0, capacity, sizeof(value)));
+    if (items == NULL || (buffer->count > 0 &&
+                          !move_bytes(cx, items, buffer->items, buffer->count * sizeof(value)))) {
         return false;
     }
-    if (buffer->count == buffer->capacity) {
-        const size_t capacity = buffer->capacity == 0 ? FIRST_VALUES : buffer->capacity * 2;
-        value *items = allocate(cx, array_size(0, capacity, sizeof(value)));
-        if (items == NULL || (buffer->count > 0 && !move_bytes(cx, items, buffer->items,
-                                                               buffer->count * sizeof(value)))) {
-            return false;
-        }
-        *buffer = (value_buffer){items, buffer->count, capacity};
-    }
-    buffer->items[buffer->count++] = item;
+    *buffer = (value_buffer){items, buffer->count, capacity};
     return true;
+}
+
+bool buffer_push(context *cx, value_buffer *buffer, value item) {
+    value *slot = item != FAILED ? buffer_add(cx, buffer, 1) : NULL;
+    if (slot != NULL) {
+        *slot = item;
+    }
+    return slot != NULL;
 }
 
 void *buffer_extend(context *cx, byte_buffer *buffer, size_t size) {

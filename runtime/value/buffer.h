@@ -11,6 +11,21 @@ typedef struct {
     size_t count, capacity;
 } value_buffer;
 
+enum { BUFFER_MOST_ADDED = 8 };
+
+/* The slow path of buffer_add. */
+bool buffer_grow(context *cx, value_buffer *buffer);
+
+/* Adds up to BUFFER_MOST_ADDED items for the caller to fill in, and returns them, or NULL. It adds
+ * all or none, so a stack of entries of several words never holds part of one. */
+static inline value *buffer_add(context *cx, value_buffer *buffer, size_t count) {
+    if (UNLIKELY(buffer->capacity - buffer->count < count) && !buffer_grow(cx, buffer)) {
+        return NULL;
+    }
+    buffer->count += count;
+    return buffer->items + buffer->count - count;
+}
+
 /* False too if `item` is FAILED. */
 bool buffer_push(context *cx, value_buffer *buffer, value item);
 

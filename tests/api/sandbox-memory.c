@@ -3,7 +3,8 @@
 
 enum { LIMIT = MIB, HEADROOM = 640 * KIB };
 
-static const char with_tables[] = "(scheme base) (scheme eval) (srfi 69) (foster threads)";
+static const char with_tables[] =
+    "(scheme base) (scheme eval) (scheme write) (srfi 69) (foster threads)";
 
 static void within_limit(foster_ref box, const char *claim) {
     const size_t kept = memory_of(box);
@@ -30,6 +31,8 @@ static void hoards(void) {
         "(let ((t (make-hash-table))) (do ((i 0 (+ i 1))) (#f) (hash-table-set! t i i)))",
         "(define l (make-thread-local '()))" FOR_EVER(
             "(thread-local-set! l (cons 1 (thread-local-ref l)))"),
+        "(write (do ((i 0 (+ i 1)) (x '() (list x))) ((= i 40000) x)) (open-output-string))",
+        "(write-shared (do ((i 0 (+ i 1)) (x '() (list x))) ((= i 40000) x)) (open-output-string))",
         "(make-list 10000000)",
         "(make-vector 100000000)",
         "(let loop ((s \"ab\")) (loop (string-append s s)))",
