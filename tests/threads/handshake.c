@@ -148,6 +148,48 @@ static void holds(void) {
     join(&runner);
 }
 
+static atomic_int holding;
+
+static void check_not_held(foster_thread *thread) {
+    (void)thread;
+    for (int i = 0; i < 2000; i++) {
+        REQUIRE(!atomic_load_explicit(&holding, memory_order_relaxed));
+    }
+}
+
+/* Stores that miss the cache delay the entry's own store, which only a barrier then publishes. */
+static void enter_behind_slow_stores(void) {
+    enum { SIZE_BITS = 25 };
+    volatile char *memory = malloc(1 << SIZE_BITS);
+    REQUIRE(memory != NULL);
+    for (uint32_t place = 1; !finished; call(check_not_held)) {
+        for (int i = 0; i < 24; i++) {
+            place = place * 1664525 + 1013904223;
+            memory[place >> (32 - SIZE_BITS)] = 1;
+        }
+    }
+    free((void *)memory);
+}
+
+static void hold_briefly(foster_thread *thread) {
+    for (int64_t end = foster_clock() + MILLISECONDS(300); foster_clock() < end;) {
+        foster_thread_hold_others(thread);
+        holding = 1;
+        for (int64_t later = foster_clock() + 1000; foster_clock() < later;) {
+        }
+        holding = 0;
+        foster_thread_release_others(thread);
+    }
+}
+
+static void entry_races_hold(void) {
+    team caller;
+    start_tiny(0);
+    start(&caller, 1, enter_behind_slow_stores);
+    call(hold_briefly);
+    finish(&caller);
+}
+
 static void hold_and_stay(foster_thread *thread) {
     foster_thread_inhibit(thread);
     foster_thread_hold_others(thread);
@@ -194,6 +236,7 @@ int main(void) {
     claim("a thread that has called in never sees EINTR in its own sleeps", no_eintr);
     claim("C frames stay roots outside, under a nested entry, and in a copy", spans);
     claim("a hold stops every other thread, and holders take turns", holds);
+    claim("a hold stops a thread whose entry is still in its store buffer", entry_races_hold);
     claim("a hold and GC-inhibit end with their thread", abandoned_hold);
     claim("a thread that keeps the collector waiting is named in the log", slow_safepoint);
     return tap_done();
