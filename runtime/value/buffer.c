@@ -6,10 +6,16 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { FIRST_BYTES = 64 };
+enum { FIRST_VALUES = 8, FIRST_BYTES = 64 };
 
-bool buffer_grow(context *cx, value_buffer *buffer) {
-    const size_t capacity = buffer->capacity == 0 ? BUFFER_MOST_ADDED : buffer->capacity * 2;
+static size_t next_capacity(size_t capacity, size_t first, size_t needed) {
+    const size_t doubled = capacity == 0 ? first : array_size(0, capacity, 2);
+    return needed > doubled ? needed : doubled;
+}
+
+bool buffer_grow(context *cx, value_buffer *buffer, size_t count) {
+    const size_t capacity =
+        next_capacity(buffer->capacity, FIRST_VALUES, array_size(buffer->count, count, 1));
     value *items = allocate(cx, array_size(0, capacity, sizeof(value)));
     if (items == NULL || (buffer->count > 0 &&
                           !move_bytes(cx, items, buffer->items, buffer->count * sizeof(value)))) {
@@ -29,10 +35,8 @@ bool buffer_push(context *cx, value_buffer *buffer, value item) {
 
 void *buffer_extend(context *cx, byte_buffer *buffer, size_t size) {
     if (buffer->bytes == NULL || size > buffer->capacity - buffer->size) {
-        const size_t needed = array_size(buffer->size, size, 1);
-        const size_t doubled =
-            buffer->capacity == 0 ? FIRST_BYTES : array_size(0, buffer->capacity, 2);
-        const size_t capacity = needed > doubled ? needed : doubled;
+        const size_t capacity =
+            next_capacity(buffer->capacity, FIRST_BYTES, array_size(buffer->size, size, 1));
         uint8_t *bytes = allocate_bytes(cx, capacity);
         if (bytes == NULL ||
             (buffer->bytes != NULL && !move_bytes(cx, bytes, buffer->bytes, buffer->size))) {

@@ -11,15 +11,13 @@ typedef struct {
     size_t count, capacity;
 } value_buffer;
 
-enum { BUFFER_MOST_ADDED = 8 };
-
 /* The slow path of buffer_add. */
-bool buffer_grow(context *cx, value_buffer *buffer);
+bool buffer_grow(context *cx, value_buffer *buffer, size_t count);
 
-/* Adds up to BUFFER_MOST_ADDED items for the caller to fill in, and returns them, or NULL. It adds
+/* Adds `count` items for the caller to fill in, and returns them, or NULL. It adds
  * all or none, so a stack of entries of several words never holds part of one. */
 static inline value *buffer_add(context *cx, value_buffer *buffer, size_t count) {
-    if (UNLIKELY(buffer->capacity - buffer->count < count) && !buffer_grow(cx, buffer)) {
+    if (UNLIKELY(buffer->capacity - buffer->count < count) && !buffer_grow(cx, buffer, count)) {
         return NULL;
     }
     buffer->count += count;
