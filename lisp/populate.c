@@ -13,6 +13,7 @@
 #include "ffi/native/hooks.h"
 #include "ffi/os/host.h"
 #include "lisp/builtins.h"
+#include "runtime/compile/catalogue.h"
 #include "runtime/image/boot.h"
 #include "runtime/image/world.h"
 #include "runtime/text/port.h"

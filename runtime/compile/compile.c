@@ -3,6 +3,7 @@
 
 #include "runtime/bytecode/lower.h"
 #include "runtime/compile/body.h"
+#include "runtime/compile/catalogue.h"
 #include "runtime/compile/forms.h"
 #include "runtime/compile/import.h"
 #include "runtime/compile/library-forms.h"
@@ -96,25 +97,14 @@ static bool make_state(context *cx) {
     return state != FAILED;
 }
 
-static bool is_public_library(const char *path) {
-    const char *extension = strrchr(path, '.');
-    return extension != NULL && strcmp(extension, ".sld") == 0 && strstr(path, "/private/") == NULL;
-}
-
-static bool is_r7rs_library(const char *path) {
-    return is_public_library(path) && has_prefix(path, "scheme/");
-}
-
 static bool make_interaction_environment(context *cx) {
     expander x = start_expander(cx, FALSE_VALUE);
     const value made = make_environment(cx, ENVIRONMENT_INTERACTION, FALSE_VALUE);
-    if (made == FAILED) {
+    if (made == FAILED || !import_library(&x, builtin_library(cx, "foster/syntax.sld"), made)) {
         return false;
     }
-    for (const builtin_source *source = builtin_sources(); source->path != NULL; source++) {
-        const bool is_wanted =
-            is_r7rs_library(source->path) || strcmp(source->path, "foster/syntax.sld") == 0;
-        if (is_wanted && !import_library(&x, builtin_library(cx, source->path), made)) {
+    for (const char *const *path = r7rs_small_paths; *path != NULL; path++) {
+        if (!import_library(&x, builtin_library(cx, *path), made)) {
             return false;
         }
     }
@@ -178,45 +168,4 @@ value library_value(context *cx, const char *library_name, const char *name) {
     return contents != ABSENT ? contents
                               : fail(cx, ERROR_UNBOUND, LIST(cx, wanted),
                                      "%s exports no variable named", library_name);
-}
-
-value public_library_names(context *cx) {
-    list_builder names = EMPTY_LIST_BUILDER;
-    for (const builtin_source *source = builtin_sources(); source->path != NULL; source++) {
-        if (is_public_library(source->path)) {
-            const value which = builtin_library(cx, source->path);
-            list_add(cx, &names, which != FAILED ? as_library(which)->name : FAILED);
-        }
-    }
-    return names.head;
-}
-
-static bool declares_export(context *cx, value which, value name) {
-    value names = which == FAILED ? NIL : declared_exports(cx, which);
-    while (is_pair(names) && car(names) != name) {
-        names = cdr(names);
-    }
-    return is_pair(names);
-}
-
-static value first_exporter(context *cx, value name, bool (*is_candidate)(const char *path)) {
-    for (const builtin_source *source = builtin_sources(); source->path != NULL; source++) {
-        if (is_candidate(source->path)) {
-            const value which = builtin_library(cx, source->path);
-            if (declares_export(cx, which, name)) {
-                return as_library(which)->name;
-            }
-        }
-    }
-    return FALSE_VALUE;
-}
-
-/* (scheme r5rs) repeats what the others export. */
-static bool is_r7rs_home(const char *path) {
-    return is_r7rs_library(path) && !has_prefix(path, "scheme/r5rs");
-}
-
-value library_that_exports(context *cx, value name) {
-    const value standard = first_exporter(cx, name, is_r7rs_home);
-    return is_true(standard) ? standard : first_exporter(cx, name, is_public_library);
 }

@@ -35,10 +35,4 @@ value make_restricted_environment(context *cx, value import_sets);
  * libraries are allowed: library_value(cx, "(foster private control)", "raise"). */
 value library_value(context *cx, const char *library, const char *name);
 
-/* A new list of the names of the built-in libraries that users may import. */
-value public_library_names(context *cx);
-
-/* The name of a built-in library that exports the symbol, as a list; or #f. It loads nothing. */
-value library_that_exports(context *cx, value name);
-
 #endif

@@ -1,6 +1,7 @@
 /* Libraries: their names, the world's registry of them, and loading each just once. */
 #include "runtime/compile/library.h"
 
+#include "runtime/compile/catalogue.h"
 #include "runtime/compile/identifier.h"
 #include "runtime/compile/search.h"
 #include "runtime/compile/state.h"
@@ -140,7 +141,7 @@ static value seek_library(context *cx, value name, value key, requester from) {
     }
     value found = table_get(state_get(cx, STATE_DEFINED_LIBRARIES), key);
     if (found == ABSENT) {
-        found = builtin_library(cx, path);
+        found = builtin_library(cx, resolve_large_name(path));
     }
     if (is_true(found)) {
         return found;

@@ -1,7 +1,7 @@
 /* Works out a sandbox's imports, checks what they reach, and remembers the latest few. */
 #include "runtime/compile/sandbox-imports.h"
 
-#include "runtime/compile/compile.h"
+#include "runtime/compile/catalogue.h"
 #include "runtime/compile/import.h"
 #include "runtime/text/source.h"
 #include "runtime/value/table.h"
@@ -29,18 +29,15 @@ static value read_sets(context *cx, const char *text) {
 
 static value default_sets(context *cx) {
     value sets = read_sets(cx, older_names);
-    value rest = sets != FAILED ? public_library_names(cx) : FAILED;
-    for (; is_pair(rest); rest = cdr(rest)) {
-        if (is_symbol_named(car(car(rest)), "scheme")) {
-            const value which = find_library(cx, car(rest), FROM_BUILTIN_CODE, NOWHERE);
-            const value reach = which != FAILED ? reach_of(cx, which) : FAILED;
-            if (reach == FAILED) {
-                return FAILED;
-            }
-            sets = is_symbol_named(reach, "nothing") ? cons(cx, car(rest), sets) : sets;
+    for (const char *const *path = r7rs_small_paths; sets != FAILED && *path != NULL; path++) {
+        const value which = builtin_library(cx, *path);
+        const value reach = which != FAILED ? reach_of(cx, which) : FAILED;
+        if (reach == FAILED) {
+            return FAILED;
         }
+        sets = is_symbol_named(reach, "nothing") ? cons(cx, as_library(which)->name, sets) : sets;
     }
-    return rest != FAILED ? sets : FAILED;
+    return sets;
 }
 
 /* It changes when a loaded library is reloaded, or gets another export. */

@@ -2,10 +2,10 @@
  * is given stands, so the best are given first. */
 #include "runtime/image/names.h"
 
+#include "runtime/compile/catalogue.h"
 #include "runtime/compile/environment.h"
 #include "runtime/compile/library.h"
 #include "runtime/compile/macro.h"
-#include "runtime/compile/search.h"
 #include "runtime/compile/state.h"
 #include "runtime/image/frozen.h"
 #include "runtime/value/record.h"
@@ -20,20 +20,10 @@ typedef struct {
     bool failed;
 } naming;
 
-static bool begins_with(value name, const char *first, const char *second) {
-    return is_symbol_named(car(name), first) &&
-           (second == NULL || (is_pair(cdr(name)) && is_symbol_named(car(cdr(name)), second)));
-}
-
 bool is_public_builtin(value which) {
-    return is_builtin_library(which) && !begins_with(as_library(which)->name, "foster", "private");
-}
-
-/* (scheme r5rs) repeats what the others export. */
-static bool is_standard(value which) {
     const value name = as_library(which)->name;
-    return is_builtin_library(which) && begins_with(name, "scheme", NULL) &&
-           !begins_with(name, "scheme", "r5rs");
+    return is_builtin_library(which) &&
+           !(is_symbol_named(car(name), "foster") && is_symbol_named(car(cdr(name)), "private"));
 }
 
 value builtin_with_key(context *cx, const char *key) {
@@ -121,10 +111,10 @@ static void name_own(naming *self, value which, bool may_change) {
     }
 }
 
-static void name_each_export(naming *self, bool (*is_chosen)(value which)) {
+static void name_public_exports(naming *self) {
     for (entry_walk each = walk_entries(state_get(self->cx, STATE_FOUND_LIBRARIES));
          next_named(self, &each);) {
-        if (is_chosen(each.item) && is_true(library_exports(each.item))) {
+        if (is_public_builtin(each.item) && is_true(library_exports(each.item))) {
             name_exports(self, each.item);
         }
     }
@@ -153,33 +143,37 @@ static void name_frozen(naming *self, value frozen) {
 }
 
 /* Built-in code reaches primitives by private paths, so their public homes may not be loaded. */
-static bool load_standard_libraries(context *cx) {
-    for (const builtin_source *source = builtin_sources(); source->path != NULL; source++) {
-        if (has_prefix(source->path, "scheme/")) {
-            const value which = builtin_library(cx, source->path);
-            if (which == FAILED || !load_library(cx, which, NOWHERE)) {
-                return false;
-            }
+static value load_standard_libraries(context *cx) {
+    value loaded = NIL;
+    for (const char *const *path = r7rs_small_paths; loaded != FAILED && *path != NULL; path++) {
+        if (is_r7rs_home(*path)) {
+            const value which = builtin_library(cx, *path);
+            loaded = which != FAILED && load_library(cx, which, NOWHERE) ? cons(cx, which, loaded)
+                                                                         : FAILED;
         }
     }
-    return true;
+    return loaded;
 }
 
+/* The result is the pair of R7RS's libraries and the frozen names. */
 value prepare_names(context *cx) {
-    value frozen = load_standard_libraries(cx) ? NIL : FAILED;
+    const value standard = load_standard_libraries(cx);
+    value frozen = standard != FAILED ? NIL : FAILED;
     for (const frozen_name *each = frozen_names; frozen != FAILED && each->library != NULL;
          each++) {
         const value name = each->name != NULL ? intern_c(cx, each->name) : FALSE_VALUE;
         frozen = cons(cx, cons(cx, builtin_with_key(cx, each->library), name), frozen);
     }
-    return frozen;
+    return cons(cx, standard, frozen);
 }
 
 bool find_lasting_names(context *cx, value prepared, map *names) {
     naming self = {cx, names, false};
-    name_each_export(&self, is_standard);
-    name_each_export(&self, is_public_builtin);
-    name_frozen(&self, prepared);
+    for (value rest = car(prepared); is_pair(rest); rest = cdr(rest)) {
+        name_exports(&self, car(rest));
+    }
+    name_public_exports(&self);
+    name_frozen(&self, cdr(prepared));
     name_all_own(&self, true);
     return !self.failed;
 }

@@ -1,4 +1,5 @@
 /* What a REPL asks of environments and libraries, and of the things that they bind. */
+#include "runtime/compile/catalogue.h"
 #include "runtime/compile/compile.h"
 #include "runtime/compile/environment.h"
 #include "runtime/compile/identifier.h"

@@ -10,10 +10,8 @@ enum { SEED = 20270102, CALLS_OF_EACH = 160, MOST_ARGUMENTS = 5, LIMIT = 2 * MIB
 static const char list_names[] =
     "(import (foster repl) (srfi 1))"
     "(define names"
-    "  (append-map library-exports"
-    "              (filter (lambda (name) (and (eq? (car name) 'scheme)"
-    "                                          (eq? (library-reach name) 'nothing)))"
-    "                      (built-in-libraries))))"
+    "  (append-map (lambda (name) (library-exports (list 'scheme name)))"
+    "              '(base case-lambda char complex cxr eval inexact lazy read repl time write)))"
     "(cons* 'null-environment 'scheme-report-environment names)";
 
 /* An argument is made afresh for each call, since the call may ruin it. */
