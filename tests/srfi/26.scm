@@ -25,4 +25,16 @@
 (test-error "<...> comes last" "only allowed last"
             (eval '(cut list <...> 1) (environment '(scheme base) '(srfi 26))))
 
+(define (with-imports form . sets) (eval form (apply environment '(scheme base) sets)))
+
+(test "the slots need not be imported" '(15 (1 2 3))
+      (with-imports '(list ((cut + 10 <>) 5) ((cute list <> <...>) 1 2 3)) '(only (srfi 26) cut cute)))
+(test "with a prefix, they work with it and without" '((1 2 3) (1 2 3))
+      (with-imports '(list ((s:cut list <> <...>) 1 2 3) ((s:cut list s:<> s:<...>) 1 2 3))
+                    '(prefix (srfi 26) s:)))
+(eval '(define-library (relay) (export cut) (import (srfi 26))))
+(test "a library may export cut alone" 15 (with-imports '((cut + 10 <>) 5) '(relay)))
+(test "a variable named <> is no slot" '(own)
+      (with-imports '(let ((<> 'own)) ((cut list <>))) '(only (srfi 26) cut)))
+
 (test-end)
