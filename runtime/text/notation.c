@@ -27,8 +27,15 @@ bool spells(const uint32_t *characters, size_t length, const char *word) {
 }
 
 int32_t character_named(const uint32_t *name, size_t length) {
+    uint32_t lower[sizeof "backspace"];
+    if (length > COUNT_OF(lower)) {
+        return -1;
+    }
+    for (size_t i = 0; i < length; i++) {
+        lower[i] = name[i] >= 'A' && name[i] <= 'Z' ? name[i] - 'A' + 'a' : name[i];
+    }
     for (size_t i = 0; i < COUNT_OF(notations); i++) {
-        if (spells(name, length, notations[i].name)) {
+        if (spells(lower, length, notations[i].name)) {
             return notations[i].character;
         }
     }

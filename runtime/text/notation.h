@@ -9,7 +9,8 @@
 /* Whether the characters are those of that ASCII word. */
 bool spells(const uint32_t *characters, size_t length, const char *word);
 
-/* As in #\space. Negative, and NULL, where there is none. Only R7RS's names are given out. */
+/* As in #\space, in any case. Negative, and NULL, where there is none. Only R7RS's names are given
+ * out. */
 int32_t character_named(const uint32_t *name, size_t length);
 const char *name_of_character(uint32_t c);
 

@@ -231,9 +231,6 @@ static value scan_character(scanner *self) {
     if (length_of(self) == 1) {
         return make_character((uint32_t)first);
     }
-    if (self->input->fold_case && !fold_word(self)) {
-        return FAILED;
-    }
     int32_t code = character_named(text_of(self), length_of(self));
     if (first == 'x' || first == 'X') {
         code = 0;

@@ -39,6 +39,7 @@
 
 (reads-codes "#\\a #\\( #\\) #\\; #\\  #\\x #\\x41 #\\X3bb #\\# #\\| #\\'" 97 40 41 59 32 120 65 955
              35 124 39)
+(reads "#\\Space #\\NEWLINE #\\Backspace #\\S" #\space #\newline #\backspace #\S)
 (reads-codes "#\\nul #\\linefeed #\\vtab #\\page #\\esc" 0 10 11 12 27)
 (reads "(#\\a)(#\\))" '(#\a) '(#\)))
 (reads-string "\"\\a\\b\\t\\n\\r\\\"\\\\\\|\\f\\v\"" 7 8 9 10 13 34 92 124 12 11)
@@ -80,7 +81,7 @@
           '("#u8(256)" "#u8(-1)" "#u8(1.0)" "#u8(a)" "#u8((1))"))
 (for-each (lambda (text) (refuses text "after #")) '("#" "#tr" "#t1" "#u8 (1)" "#xg" "#<eof>"))
 (for-each (lambda (text) (refuses text "after #\\"))
-          '("#\\" "#\\ab" "#\\Space" "#\\xd800" "#\\x110000" "#\\xfffffffff1"))
+          '("#\\" "#\\ab" "#\\Spaces" "#\\backspacebackspace" "#\\xd800" "#\\x110000" "#\\xfffffffff1"))
 (for-each (lambda (text) (refuses text "after \\x"))
           '("\"\\x;\"" "\"\\x41\"" "\"\\xd800;\"" "\"\\x100000041;\""))
 (for-each (lambda (text) (refuses text "after the backslash")) '("\"\\q\"" "\"\\ a\""))
