@@ -154,6 +154,17 @@
       (list (er-else? else) (er-else? 1) (let ((else 1)) (er-else? else))
             (let ((else 1)) (passes-else))))
 
+(define-syntax kinds
+  (er-macro-transformer
+   (lambda (form r c)
+     (list (r 'quote)
+           (map (lambda (part) (and (identifier? part) (symbol->string (identifier->symbol part))))
+                (cons (r 'renamed) (cdr form)))))))
+(define-syntax inserts (syntax-rules () ((_ part ...) (kinds inserted part ...))))
+(test "an identifier has a name, whoever wrote it" '("renamed" "inserted" "plain" #f #f #f)
+      (inserts plain 1 "text" (list)))
+(test-error "nothing else has" "expected an identifier, got 5" (identifier->symbol 5))
+
 (test "a transformer may use the definitions before it, in one begin" 42
       (run '(begin (define (half) 21)
                    (define-syntax m (er-macro-transformer (lambda (f r c) (* (factor) (half)))))
