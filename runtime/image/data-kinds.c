@@ -155,7 +155,7 @@ static value make_stored_complex(image_reader *in, stored_object stored) {
 
 static void save_parameter(image_writer *out, value object) {
     const parameter *self = object_of(object);
-    put(out, self->initial);
+    put(out, self->global);
     put(out, self->converter);
 }
 
@@ -166,7 +166,7 @@ static value make_empty_parameter(image_reader *in, stored_object stored __attri
 static bool fill_parameter(image_reader *in __attribute__((unused)), value object,
                            stored_object stored) {
     parameter *self = object_of(object);
-    self->initial = stored.parts[0];
+    self->global = stored.parts[0];
     self->converter = stored.parts[1];
     return true;
 }

@@ -39,17 +39,9 @@ static value make_dead(image_reader *in, stored_object stored) {
     return object_value(made);
 }
 
-/* By the number that the format gives each. */
-static const world_root standard_ports[] = {ROOT_CURRENT_INPUT, ROOT_CURRENT_OUTPUT,
-                                            ROOT_CURRENT_ERROR};
-
-static value standard_port(const context *cx, size_t number) {
-    return ((const parameter *)object_of(root_get(cx, standard_ports[number])))->initial;
-}
-
 static size_t number_of_port(const context *cx, value object) {
     size_t number = 0;
-    while (number < COUNT_OF(standard_ports) && standard_port(cx, number) != object) {
+    while (number < STANDARD_PORTS && standard_port(cx, number) != object) {
         number++;
     }
     return number;
@@ -57,7 +49,7 @@ static size_t number_of_port(const context *cx, value object) {
 
 static bool is_standard_port(const image_writer *out,
                              const image_kind *kind __attribute__((unused)), value object) {
-    return number_of_port(out->cx, object) < COUNT_OF(standard_ports);
+    return number_of_port(out->cx, object) < STANDARD_PORTS;
 }
 
 static void save_standard_port(image_writer *out, value object) {
@@ -66,8 +58,8 @@ static void save_standard_port(image_writer *out, value object) {
 
 static value find_standard_port(image_reader *in, stored_object stored) {
     const size_t number = (size_t)fixnum_of(stored.parts[0]);
-    return number < COUNT_OF(standard_ports) ? standard_port(in->cx, number)
-                                             : damaged(in, "a standard port has an unknown number");
+    return number < STANDARD_PORTS ? standard_port(in->cx, number)
+                                   : damaged(in, "a standard port has an unknown number");
 }
 
 static bool is_memory_port(const image_writer *out __attribute__((unused)),

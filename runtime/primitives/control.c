@@ -1,5 +1,6 @@
 /* Control: application, multiple values, continuations, and the dynamic state that
  * (foster private control) builds on. */
+#include "runtime/text/port.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/parameter.h"
 #include "runtime/value/primitive.h"
@@ -148,13 +149,28 @@ LIGHT_PRIMITIVE(parameter_converter, "(%parameter-converter parameter)",
     if (!is_kind(args[0], KIND_PARAMETER)) {
         return wrong_type(cx, "a parameter", args[0]);
     }
-    return ((const parameter *)object_of(args[0]))->converter;
+    return as_parameter(args[0])->converter;
 }
 
-LIGHT_PRIMITIVE(install_control, "(%install-control! raise resume unwind)",
-                "Gives the VM the Scheme procedures that raise, resume and unwind.") {
+/* A current port that was set to something else would leave no way to print the error. */
+PRIMITIVE(set_parameter, "(%set-parameter! parameter obj)", "Sets it, with no conversion.") {
+    if (args[0] == root_get(cx, ROOT_CURRENT_INPUT) && !is_port_with(args[1], PORT_INPUT)) {
+        return wrong_type(cx, "an input port", args[1]);
+    }
+    if ((args[0] == root_get(cx, ROOT_CURRENT_OUTPUT) ||
+         args[0] == root_get(cx, ROOT_CURRENT_ERROR)) &&
+        !is_port_with(args[1], PORT_OUTPUT)) {
+        return wrong_type(cx, "an output port", args[1]);
+    }
+    return parameter_set(cx, args[0], args[1]) ? UNSPECIFIED : FAILED;
+}
+
+LIGHT_PRIMITIVE(
+    install_control, "(%install-control! raise resume unwind set-parameter)",
+    "Gives the VM the Scheme procedures that raise, resume, unwind and set a parameter.") {
     root_set(cx, ROOT_RAISE, args[0]);
     root_set(cx, ROOT_RESUME, args[1]);
     root_set(cx, ROOT_UNWIND, args[2]);
+    root_set(cx, ROOT_SET_PARAMETER, args[3]);
     return UNSPECIFIED;
 }

@@ -132,25 +132,32 @@ bool ports_start(context *cx) {
     return true;
 }
 
+value standard_port(const context *cx, size_t number) {
+    const port_state *ports = state_of(cx);
+    return (value[STANDARD_PORTS]){ports->input, ports->output, ports->error}[number];
+}
+
 void ports_set_sink(context *cx, port_sink *sink, bool takes_all) {
     state_of(cx)->sink = sink;
     state_of(cx)->sink_takes_all = takes_all;
 }
 
-static value make_own_port(context *cx, sandbox *box, world_root root, stream_device device) {
-    const value current = root_get(cx, root);
-    const port *model = as_port(((const parameter *)object_of(current))->initial);
+static value make_own_port(context *cx, sandbox *box, world_root current, value standard) {
+    const port *model = as_port(standard);
+    const stream_device device =
+        current == ROOT_CURRENT_INPUT ? DEVICE_MEMORY : model->stream->device;
     const value made =
         box->parameters != FAILED ? make_port(cx, model->name, model->traits, device) : FAILED;
-    box->parameters = made != FAILED ? parameter_bind(cx, box->parameters, current, made) : FAILED;
+    box->parameters = parameter_bind(cx, box->parameters, root_get(cx, current), made);
     return made;
 }
 
 bool make_standard_ports(context *cx, sandbox *box) {
-    box->parameters = NIL;
-    box->input = make_own_port(cx, box, ROOT_CURRENT_INPUT, DEVICE_MEMORY);
-    box->output = make_own_port(cx, box, ROOT_CURRENT_OUTPUT, DEVICE_STANDARD_OUTPUT);
-    box->error = make_own_port(cx, box, ROOT_CURRENT_ERROR, DEVICE_STANDARD_ERROR);
+    const port_state *standard = state_of(cx);
+    box->parameters = sandbox_bindings(cx, box);
+    box->input = make_own_port(cx, box, ROOT_CURRENT_INPUT, standard->input);
+    box->output = make_own_port(cx, box, ROOT_CURRENT_OUTPUT, standard->output);
+    box->error = make_own_port(cx, box, ROOT_CURRENT_ERROR, standard->error);
     return box->parameters != FAILED;
 }
 

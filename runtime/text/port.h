@@ -26,6 +26,11 @@ static inline bool is_port_with(value v, unsigned traits) {
 /* Makes the standard ports, and fills ROOT_PORTS and the three ROOT_CURRENT_ parameters. */
 bool ports_start(context *cx);
 
+enum { STANDARD_PORTS = 3 };
+
+/* The process's standard input, output or error port, by the number of its descriptor. */
+value standard_port(const context *cx, size_t number);
+
 /* Flushes the standard ports and every open file, and waits for their readers until the deadline.
  * False means that a standard port failed. A file's failure is left for its next flush. */
 bool ports_flush(context *cx, int64_t deadline);

@@ -26,6 +26,7 @@ typedef enum {
     ROOT_RAISE,              /* the Scheme procedure that the VM calls to handle a raise */
     ROOT_RESUME,             /* the one that it calls for a jump that has winds to run */
     ROOT_UNWIND,             /* the one that runs the winds of an activation that ends early */
+    ROOT_SET_PARAMETER,      /* the one that converts a value and sets a parameter to it */
     ROOT_INLINED_PRIMITIVES, /* by opcode: the primitive that an inlined operation falls back on */
     ROOT_IMAGE_MAIN,         /* the main procedure that the latest image named */
     ROOT_SAVE_HOOKS,         /* the hooks for saving and loading images: lists, oldest first */

@@ -1,20 +1,26 @@
-/* Makes parameters, binds them, and looks up their bindings.
+/* Makes parameters, binds them, and reads and sets their bindings.
  *
  * The bindings in force are a persistent digital search tree with one node for each parameter that
  * is bound, however often. So a lookup takes time in the logarithm of how many are. */
 #include "runtime/value/parameter.h"
 
 #include "runtime/value/mix.h"
+#include "runtime/value/pair.h"
+#include "runtime/value/table.h"
 #include "runtime/value/vector.h"
 
-/* A node is a vector, and the empty tree is (). */
-enum { NODE_PARAMETER, NODE_VALUE, NODE_CHILDREN, NODE_LENGTH = NODE_CHILDREN + 2 };
+/* A node is a vector, and the empty tree is (). A binding is a pair (parameter . value), which all
+ * the copies of its node share, so that it can be set. */
+enum { NODE_BINDING, NODE_CHILDREN, NODE_LENGTH = NODE_CHILDREN + 2 };
+
+/* In a sandbox, this is bound to the sandbox, as if it were a parameter. */
+#define SANDBOX_KEY TRUE_VALUE
 
 value make_parameter(context *cx, value initial, value converter) {
     parameter *made =
         initial == FAILED ? NULL : allocate_object(cx, KIND_PARAMETER, sizeof(parameter));
     if (made != NULL) {
-        made->initial = initial;
+        made->global = initial;
         made->converter = converter;
     }
     return object_value(made);
@@ -30,18 +36,75 @@ static size_t next_child(uint64_t path) {
     return NODE_CHILDREN + (size_t)(path >> 63);
 }
 
-value parameter_value(const context *cx, value which) {
+/* #f if there is none. */
+static value find_binding(const context *cx, value which) {
     uint64_t path = path_of(which);
     for (value at = cx->parameters; at != NIL; at = vector_ref(at, next_child(path)), path <<= 1) {
-        if (vector_ref(at, NODE_PARAMETER) == which) {
-            return vector_ref(at, NODE_VALUE);
+        if (car(vector_ref(at, NODE_BINDING)) == which) {
+            return vector_ref(at, NODE_BINDING);
         }
     }
-    return slot_get(&((const parameter *)object_of(which))->initial);
+    return FALSE_VALUE;
+}
+
+/* NULL outside a sandbox. */
+static sandbox *sandbox_in_force(const context *cx) {
+    const value binding = find_binding(cx, SANDBOX_KEY);
+    return is_true(binding) ? object_of(cdr(binding)) : NULL;
+}
+
+/* ABSENT unless this runs in a sandbox that has set the parameter. */
+static value sandbox_value(const context *cx, value which) {
+    const sandbox *box = sandbox_in_force(cx);
+    const value values = box != NULL ? slot_get(&box->parameter_values) : FALSE_VALUE;
+    return is_true(values) ? table_get(values, which) : ABSENT;
+}
+
+value parameter_value(const context *cx, value which) {
+    const value binding = find_binding(cx, which);
+    if (is_true(binding)) {
+        return cdr(binding);
+    }
+    const parameter *self = as_parameter(which);
+    const value own = UNLIKELY(self->is_set_in_a_sandbox) ? sandbox_value(cx, which) : ABSENT;
+    return own != ABSENT ? own : slot_get(&self->global);
+}
+
+static bool set_in_sandbox(context *cx, sandbox *box, value which, value contents) {
+    value values = slot_get(&box->parameter_values);
+    if (!is_true(values)) {
+        values = make_weak_table(cx, WEAK_KEYS);
+        if (values == FAILED) {
+            return false;
+        }
+        if (!slot_replace(&box->parameter_values, FALSE_VALUE, values)) {
+            return set_in_sandbox(cx, box, which, contents);
+        }
+    }
+    as_parameter(which)->is_set_in_a_sandbox = true;
+    return table_set(cx, values, which, contents);
+}
+
+bool parameter_set(context *cx, value which, value contents) {
+    const value binding = find_binding(cx, which);
+    if (is_true(binding)) {
+        set_cdr(binding, contents);
+        return true;
+    }
+    sandbox *box = sandbox_in_force(cx);
+    if (box != NULL) {
+        return set_in_sandbox(cx, box, which, contents);
+    }
+    slot_set(&as_parameter(which)->global, contents);
+    return true;
 }
 
 /* Copies the nodes on the way, and shares the rest. */
 value parameter_bind(context *cx, value bindings, value which, value contents) {
+    const value binding = bindings != FAILED ? cons(cx, which, contents) : FAILED;
+    if (binding == FAILED) {
+        return FAILED;
+    }
     value root = NIL;
     value *place = &root;
     for (uint64_t path = path_of(which);; path <<= 1) {
@@ -54,12 +117,15 @@ value parameter_bind(context *cx, value bindings, value which, value contents) {
             copy->items[i] = bindings != NIL ? vector_ref(bindings, i) : NIL;
         }
         *place = object_value(copy);
-        if (bindings == NIL || copy->items[NODE_PARAMETER] == which) {
-            copy->items[NODE_PARAMETER] = which;
-            copy->items[NODE_VALUE] = contents;
+        if (bindings == NIL || car(copy->items[NODE_BINDING]) == which) {
+            copy->items[NODE_BINDING] = binding;
             return root;
         }
         place = &copy->items[next_child(path)];
         bindings = *place;
     }
+}
+
+value sandbox_bindings(context *cx, const sandbox *box) {
+    return parameter_bind(cx, NIL, SANDBOX_KEY, object_value(box));
 }

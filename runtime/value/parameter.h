@@ -2,18 +2,30 @@
 #ifndef RUNTIME_VALUE_PARAMETER_H
 #define RUNTIME_VALUE_PARAMETER_H
 
-#include "runtime/value/heap.h"
+#include "runtime/value/sandbox.h"
 
 typedef struct {
     object_header header;
-    value initial;
-    value converter; /* a procedure, or #f */
+    value global;                     /* its value where nothing binds it */
+    value converter;                  /* a procedure, or #f */
+    _Atomic bool is_set_in_a_sandbox; /* so a sandbox may have its own value in place of `global` */
 } parameter;
+
+static inline parameter *as_parameter(value v) {
+    return object_of(v);
+}
 
 value make_parameter(context *cx, value initial, value converter);
 value parameter_value(const context *cx, value which);
 
+/* Changes the binding that is in force, or else the global value. A sandbox's code cannot change
+ * that, and gives the sandbox a value of its own instead. Light code may not call this. */
+bool parameter_set(context *cx, value which, value contents);
+
 /* New bindings, for a context's `parameters`: those given, with `which` bound to `contents`. */
 value parameter_bind(context *cx, value bindings, value which, value contents);
+
+/* The bindings that all of a sandbox's are built on. They bind no parameter. */
+value sandbox_bindings(context *cx, const sandbox *box);
 
 #endif

@@ -25,6 +25,8 @@ typedef struct sandbox {
     value gifts;         /* a table, by name: (words . value) for what the host has defined */
     value thread_data;   /* a weak table, by thread: its data for threads that are not its own */
     value random_source; /* #f until it is needed */
+    value
+        parameter_values; /* the same; a weak table, by parameter: what its code has set that to */
 
     /* Its accounts; see vm/sandbox/memory.c. */
     _Atomic intptr_t room; /* what it may allocate before it is measured again */

@@ -48,6 +48,28 @@ static void default_imports(void) {
                "an import cannot be assigned");
 }
 
+static void parameters(void) {
+    MUST(foster_eval("(define-library (settings) (export level) (import (scheme base))"
+                     "  (begin (define level (make-parameter 'first))))"
+                     "(import (settings))",
+                     NULL));
+    const foster_ref box = sandbox_with("(scheme base) (settings)", 2 * MIB, 0);
+    const foster_ref other = sandbox_with("(scheme base) (settings)", 0, 0);
+    MUST(run_in(box, "(level 'mine)"));
+    gives_in(box, "(level)", "mine", "a parameter that a sandbox sets keeps its value there");
+    evaluates_to("(level)", "first", "the host does not see that");
+    MUST(foster_eval("(level 'second)", NULL));
+    gives_in(other, "(level)", "second", "another sandbox sees what the host sets");
+    gives_in(box, "(level)", "mine", "but not the one that has its own value");
+    gives_in(box,
+             "(do ((i 0 (+ i 1))) ((= i 100) 'done) ((make-parameter 0) (make-bytevector 100000)))",
+             "done", "what it has set is garbage once the parameter is");
+    fails_with(run_in(box, "(do () (#f) (level (cons (make-bytevector 100000) (level))))"),
+               FOSTER_OUT_OF_MEMORY, "memory", "and counts toward its limit until then");
+    MUST(run_in(other, "(current-output-port (open-output-string))"));
+    evaluates_to("(current-output-port)", "#<port <stdout>>", "its ports are its own");
+}
+
 static void chosen_imports(void) {
     static const char *const unsafe[] = {"(foster ffi)", "(scheme base) (foster repl)",
                                          "(only (foster image) save-image)", "(foster remote)"};
@@ -272,6 +294,7 @@ int main(void) {
     MUST(foster_init(NULL));
     default_imports();
     chosen_imports();
+    parameters();
     random_sources();
     own_ports();
     restricted_environments();

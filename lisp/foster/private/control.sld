@@ -121,19 +121,22 @@
     (define make-parameter
       (case-lambda
         ((value)
-         "A new parameter. A converter is called on each value that the parameter is given."
+         "A new parameter, which gives its value when called, and is set when called with a value. \
+          A converter is called on each value that the parameter is given."
          (%make-parameter value #f))
         ((value converter) (%make-parameter (converter value) converter))))
+
+    (define (converted parameter obj)
+      (let ((convert (%parameter-converter parameter)))
+        (if convert (convert obj) obj)))
 
     (define (parameterize* bindings body)
       (let ((outer (%parameters)))
         (let bind ((rest bindings) (inner outer))
           (if (null? rest)
               (%set-parameters! inner)
-              (let ((convert (%parameter-converter (caar rest))))
-                (bind (cdr rest)
-                      (%bind-parameter inner (caar rest)
-                                       (if convert (convert (cdar rest)) (cdar rest)))))))
+              (bind (cdr rest)
+                    (%bind-parameter inner (caar rest) (converted (caar rest) (cdar rest))))))
         (let ((result (body)))
           (%set-parameters! outer)
           result)))
@@ -160,4 +163,5 @@
        (k result))
      (lambda ()
        (travel-to '())
-       (%leave)))))
+       (%leave))
+     (lambda (parameter obj) (%set-parameter! parameter (converted parameter obj))))))

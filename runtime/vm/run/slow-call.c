@@ -129,6 +129,18 @@ static value call_record_checked(context *cx, const record_procedure *callee, co
                : fail(cx, ERROR_TYPE, LIST(cx, args[0]), "expected a record of type %s, got", text);
 }
 
+/* Setting one is left to Scheme, since it calls the converter. */
+static step call_parameter(vm_entry *entry, value callee, const value *args, size_t count) {
+    context *cx = &entry->cx;
+    if (count != 1) {
+        return after_primitive(entry, count == 0 ? parameter_value(cx, callee)
+                                                 : wrong_count(cx, 0, 1, count));
+    }
+    const value arguments = LIST(cx, callee, args[0]);
+    return arguments != FAILED ? apply_to_list(entry, root_get(cx, ROOT_SET_PARAMETER), arguments)
+                               : STEP_FAIL;
+}
+
 /* The call names a variable that is unbound, or a cell that a reload has forwarded. Machine code
  * that has made such a call is out of date. */
 static step call_forwarded(vm_entry *entry) {
@@ -166,8 +178,7 @@ step call_saved_window(vm_entry *entry) {
     case KIND_RECORD_PROCEDURE:
         return after_primitive(entry, call_record_checked(cx, object_of(callee), args, count));
     case KIND_PARAMETER:
-        return after_primitive(entry, count == 0 ? parameter_value(cx, callee)
-                                                 : wrong_count(cx, 0, 0, count));
+        return call_parameter(entry, callee, args, count);
     case KIND_CONTINUATION: {
         const value result = make_values(cx, args, count);
         return result == FAILED ? STEP_FAIL : call_continuation(entry, callee, result, ABSENT);
