@@ -11,12 +11,9 @@
 
 static const char versioned_name[] = "foster-" PACKAGE_VERSION;
 
-/* The SRFIs here are those that R7RS took in. */
 static const char *const language_features[] = {
-    "foster",  versioned_name, "r7rs",         "exact-closed", "exact-complex",
-    "ratios",  "ieee-float",   "full-unicode", "threads",      "srfi-0",
-    "srfi-6",  "srfi-9",       "srfi-16",      "srfi-23",      "srfi-30",
-    "srfi-39", "srfi-46",      "srfi-62",      "srfi-87",      NULL,
+    "foster", versioned_name, "r7rs",         "exact-closed", "exact-complex",
+    "ratios", "ieee-float",   "full-unicode", "threads",      NULL,
 };
 
 static void add_names(context *cx, list_builder *features, const char *const *names) {
