@@ -72,8 +72,3 @@ PRIMITIVE(
     const use_procedure *self = object_of(args[0]);
     return cons(cx, self->home, self->file);
 }
-
-PRIMITIVE(identifier_name, "(%identifier-name object)",
-          "The symbol of an identifier, which a macro may have renamed; or #f for anything else.") {
-    return is_identifier(args[0]) ? name_of(args[0]) : FALSE_VALUE;
-}

@@ -3,8 +3,8 @@
   (export (rename define-c expand-define-c))
   (import (scheme base)
           (foster private preprocessor)
-          (only (foster private primitives) %c-declarer %c-include %c-name-kind %identifier-name
-                %place-of-use))
+          (only (foster private primitives) %c-declarer %c-include %c-name-kind %place-of-use
+                identifier? identifier->symbol))
   (begin
     ;;; Clauses
 
@@ -17,6 +17,9 @@
               ((test (car items)) (next (cdr items) (cons (car items) kept)))
               (else (next (cdr items) kept)))))
 
+    (define (unrenamed part)
+      (if (identifier? part) (identifier->symbol part) part))
+
     (define (strings? operands)
       (and (pair? operands) (all? string? operands)))
 
@@ -24,11 +27,11 @@
       (and (pair? operands) (null? (cdr operands))))
 
     (define (names? operands)
-      (all? %identifier-name operands))
+      (all? identifier? operands))
 
     (define (macro? operands)
       (and (pair? operands)
-           (or (%identifier-name (car operands)) (string? (car operands)))
+           (or (identifier? (car operands)) (string? (car operands)))
            (or (null? (cdr operands))
                (and (one? (cdr operands)) (or (string? (cadr operands)) (real? (cadr operands)))))))
 
@@ -50,7 +53,7 @@
                (error (string-append "define-c: expected clauses such as (header \"file.h\"), "
                                      "(library name) and (prefix name), and then at most one string, got")
                       clause))
-              ((eq? (%identifier-name (car clause)) (caar kinds)) (car kinds))
+              ((eq? (unrenamed (car clause)) (caar kinds)) (car kinds))
               (else (next (cdr kinds))))))
 
     (define (checked-clause clause)
@@ -59,7 +62,7 @@
           (error (string-append "define-c: expected " words ", got") clause))
         (if (eq? keyword 'library)
             (cons keyword (cdr clause))
-            (map (lambda (part) (or (%identifier-name part) part)) clause))))
+            (map unrenamed clause))))
 
     ;; Returns the clauses, and the string or #f.
     (define (parse form)
