@@ -21,6 +21,8 @@ const frozen_name frozen_names[] = {
     {"foster/private/control", "parameterize*"},
     {"foster/private/lazy", "promise-in"},
     {PRIMITIVES_KEY, "%c-named-value"},
+    {PRIMITIVES_KEY, "%record-field"},
+    {PRIMITIVES_KEY, "%record-of?"},
 
     /* The types of built-in records. */
     {"foster/private/lazy", "promise"},

@@ -1,4 +1,5 @@
-/* Makes record types and their procedures, for define-record-type. */
+/* Makes record types and their procedures, for define-record-type; and opens records for match. */
+#include "runtime/value/pair.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/record.h"
 #include "runtime/value/symbol.h"
@@ -79,4 +80,40 @@ LIGHT_PRIMITIVE(record_accessor, "(%record-accessor type name index)",
 LIGHT_PRIMITIVE(record_modifier, "(%record-modifier type name index)",
                 "Returns a procedure that sets a field.") {
     return make_record_procedure(cx, args, RECORD_MODIFIER, 2, &args[2], 1);
+}
+
+/* A constructor stands for the type whose name it has taken. No other procedure does, or it would
+ * open a record to code that was given only that procedure. */
+static value type_named_by(value v) {
+    const record_procedure *procedure = is_kind(v, KIND_RECORD_PROCEDURE) ? object_of(v) : NULL;
+    return procedure != NULL && procedure->role == RECORD_CONSTRUCTOR &&
+                   procedure->name == as_record_type(procedure->type)->name
+               ? procedure->type
+               : v;
+}
+
+LIGHT_PRIMITIVE(is_record_of, "(%record-of? obj type)", "Whether obj is a record of the type.") {
+    const value type = type_named_by(args[1]);
+    EXPECT(is_record_type, type, "a record type");
+    return make_boolean(is_record_of(args[0], type));
+}
+
+LIGHT_PRIMITIVE(record_field, "(%record-field record field [obj])",
+                "Reads the field with that index or name, or stores obj in it.") {
+    EXPECT(is_record, args[0], "a record");
+    const value names = as_record_type(as_record(args[0])->type)->fields;
+    size_t index = is_fixnum(args[1]) ? (size_t)fixnum_of(args[1]) : 0;
+    while (is_symbol(args[1]) && index < vector_length(names) &&
+           vector_ref(names, index) != args[1]) {
+        index++;
+    }
+    if (index >= vector_length(names)) {
+        return fail(cx, ERROR_RANGE, LIST(cx, args[1]), "the record has no field");
+    }
+    value *field = &as_record(args[0])->fields[index];
+    if (count == 2) {
+        return slot_get(field);
+    }
+    slot_set(field, args[2]);
+    return UNSPECIFIED;
 }
