@@ -3,11 +3,11 @@
 
 #include "runtime/bytecode/lower.h"
 #include "runtime/compile/body.h"
-#include "runtime/compile/catalogue.h"
 #include "runtime/compile/forms.h"
 #include "runtime/compile/import.h"
 #include "runtime/compile/library-forms.h"
 #include "runtime/compile/search.h"
+#include "runtime/compile/standard-libraries.h"
 #include "runtime/compile/state.h"
 #include "runtime/text/source.h"
 #include "runtime/value/parameter.h"

@@ -1,9 +1,9 @@
 /* Libraries: their names, the world's registry of them, and loading each just once. */
 #include "runtime/compile/library.h"
 
-#include "runtime/compile/catalogue.h"
 #include "runtime/compile/identifier.h"
 #include "runtime/compile/search.h"
+#include "runtime/compile/standard-libraries.h"
 #include "runtime/compile/state.h"
 #include "runtime/text/print.h"
 #include "runtime/value/c-text.h"

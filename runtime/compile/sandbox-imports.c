@@ -1,8 +1,8 @@
 /* Works out a sandbox's imports, checks what they reach, and remembers the latest few. */
 #include "runtime/compile/sandbox-imports.h"
 
-#include "runtime/compile/catalogue.h"
 #include "runtime/compile/import.h"
+#include "runtime/compile/standard-libraries.h"
 #include "runtime/text/source.h"
 #include "runtime/value/table.h"
 #include "runtime/value/vector.h"

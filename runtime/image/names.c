@@ -2,10 +2,10 @@
  * is given stands, so the best are given first. */
 #include "runtime/image/names.h"
 
-#include "runtime/compile/catalogue.h"
 #include "runtime/compile/environment.h"
 #include "runtime/compile/library.h"
 #include "runtime/compile/macro.h"
+#include "runtime/compile/standard-libraries.h"
 #include "runtime/compile/state.h"
 #include "runtime/image/frozen.h"
 #include "runtime/value/record.h"
