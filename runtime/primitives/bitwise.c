@@ -1,4 +1,4 @@
-/* The core of SRFI 151: exact integers as strings of bits. */
+/* The core of SRFIs 151 and 143: exact integers as strings of bits. */
 #include "runtime/number/bits.h"
 #include "runtime/value/primitive.h"
 
@@ -16,6 +16,11 @@ static inline value fold_bits(context *cx, bitwise_operation which, const value 
         result = i == 0 ? args[0] : integer_bitwise(cx, which, result, args[i]);
     }
     return result;
+}
+
+LIGHT_PRIMITIVE(is_fixnum, "(fixnum? obj)",
+                "Whether obj is an exact integer from fx-least to fx-greatest.") {
+    return make_boolean(is_fixnum(args[0]));
 }
 
 LIGHT_PRIMITIVE(bitwise_and, "(bitwise-and i ...)",

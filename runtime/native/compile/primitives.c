@@ -173,6 +173,7 @@ static const expansion expansions[] = {
     {"string?", 1, expand_type_test, TYPE_STRING},
     {"char?", 1, expand_type_test, TYPE_CHARACTER},
     {"bytevector?", 1, expand_type_test, TYPE_BYTEVECTOR},
+    {"fixnum?", 1, expand_type_test, TYPE_FIXNUM},
     {"null?", 1, expand_is_null_or_eof, true},
     {"eof-object?", 1, expand_is_null_or_eof, false},
     {"boolean?", 1, expand_is_boolean, 0},
