@@ -10,6 +10,11 @@ static bool is_byte(value v) {
     return is_fixnum(v) && (uintptr_t)fixnum_of(v) <= UINT8_MAX;
 }
 
+/* (scheme bytevector) shares make-bytevector, and lets it fill with a signed byte. */
+static bool is_fill(value v) {
+    return is_fixnum(v) && fixnum_of(v) >= INT8_MIN && fixnum_of(v) <= UINT8_MAX;
+}
+
 /* Reads the arguments `bytevector [start end]`, and returns the first of those bytes, or NULL. */
 static const uint8_t *bytes_argument(context *cx, const value *args, size_t count, size_t *size) {
     if (!is_bytevector(args[0])) {
@@ -29,9 +34,9 @@ LIGHT_PRIMITIVE(is_bytevector, "(bytevector? object)", "Whether the object is a 
 }
 
 LIGHT_PRIMITIVE(make_bytevector, "(make-bytevector length [byte])",
-                "A new bytevector, filled with the byte or with zeroes.") {
+                "A new bytevector, filled with the byte, which may be signed, or with zeroes.") {
     const value fill = OPTIONAL(1, make_fixnum(0));
-    EXPECT(is_byte, fill, A_BYTE);
+    EXPECT(is_fill, fill, "an exact integer from -128 to 255");
     size_t length;
     const value result =
         length_argument(cx, args[0], &length) ? make_bytevector(cx, NULL, length) : FAILED;
