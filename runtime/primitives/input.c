@@ -1,5 +1,6 @@
 /* Reads from ports. Each primitive holds the port's lock throughout, so racing threads get whole
  * lines and whole data. */
+#include "runtime/number/number.h"
 #include "runtime/primitives/port-argument.h"
 #include "runtime/primitives/sequence.h"
 #include "runtime/text/read.h"
@@ -73,6 +74,40 @@ LIGHT_PRIMITIVE(read_char, "(read-char [port])", "The next character, or the end
 
 LIGHT_PRIMITIVE(peek_char, "(peek-char [port])", "What read-char would give, which stays unread.") {
     return read_character(cx, OPTIONAL(0, ABSENT), no_item);
+}
+
+LIGHT_PRIMITIVE(next_char, "(%next-char port take?)",
+                "What read-char gives, or else peek-char; but an error object for a byte that is "
+                "not UTF-8, so that a parser can report it in its own way with no handler.") {
+    const value stored = cx->condition;
+    const value next = read_character(cx, args[0], is_true(args[1]) ? one_item : no_item);
+    if (LIKELY(next != FAILED) || !is_error_of_kind(cx->condition, ERROR_READ)) {
+        return next;
+    }
+    const value bad_byte = cx->condition;
+    cx->condition = stored;
+    return bad_byte;
+}
+
+static value take_position(context *cx, stream *input, demand wanted) {
+    (void)wanted;
+    const position next = input->position;
+    return LIST(cx, next.file, integer_from_uint64(cx, next.line),
+                integer_from_uint64(cx, next.column));
+}
+
+PRIMITIVE(port_position, "(%port-position port)",
+          "A list of its name, and the line and column of its next character.") {
+    return read_locked(cx, args[0], PORT_TEXTUAL, take_position, no_item);
+}
+
+PRIMITIVE(read_error, "(%read-error who message)", "Raises a read error in the name of who.") {
+    EXPECT(is_string, args[1], "a string");
+    const value made = make_condition(cx, ERROR_READ, args[1], NIL);
+    if (made != FAILED) {
+        as_condition(made)->who = args[0];
+    }
+    return fail_with(cx, made);
 }
 
 static inline value take_text(context *cx, stream *input, size_t most, bool line) {

@@ -33,6 +33,9 @@
         (fx-greatest "The greatest fixnum on this machine.")
         (fx-least "The least fixnum on this machine.")
         (fx-width "How many bits a fixnum has on this machine, with its sign: 62 or 30.")
+        (json-nesting-depth-limit "The parameter for how deep JSON may nest: at first 10000." "()")
+        (json-number-of-character-limit
+         "The parameter for the most characters that one JSON text may have: at first +inf.0." "()")
         (promise? "Whether obj is a promise." "(obj)")
         (repl-failure-kind "One of the symbols error, interrupted, exit and no-library." "(failure)")
         (repl-failure-message "What went wrong and where, as a string." "(failure)")
