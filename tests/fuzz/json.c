@@ -1,5 +1,5 @@
-/* Fuzzes SRFI 180. Any input gives values or a JSON error, and a value survives writing and
- * reading. */
+/* Fuzzes SRFI 180. Any input gives values or a JSON error, and a value with no infinity survives
+ * writing and reading. */
 #include <foster/foster.h>
 
 #include <stdio.h>
@@ -21,9 +21,13 @@ static const char check[] =
     "                    (do ((i 0 (+ i 1))) ((= i (string-length text)) text)"
     "                      (string-set! text i (integer->char (bytevector-u8-ref bytes i)))))))"
     "      (utf8->string bytes)))"
+    "  (define (has-infinity? value)"
+    "    (cond ((pair? value) (or (has-infinity? (car value)) (has-infinity? (cdr value))))"
+    "          ((vector? value) (has-infinity? (vector->list value)))"
+    "          (else (and (number? value) (infinite? value)))))"
     "  (define (check-value value)"
     "    (let ((out (open-output-string)))"
-    "      (unless (guard (e (#t #f))"
+    "      (unless (guard (e ((json-error? e) (has-infinity? value)))"
     "                (json-write value out)"
     "                (equal? value (json-read (open-input-string (get-output-string out)))))"
     "        (error \"a value did not survive\" value))))"

@@ -40,6 +40,7 @@
  "\"\\ud834\\uDD1E\x1d11e;\"" "\x1d11e;\x1d11e;"
  "[\"null\",\"array-end\"]" #("null" "array-end")
  "[0,-0,-0.0,-12,1.5,1E2,1e+2,25e-1,0e999999999]" #(0 0 -0.0 -12 1.5 100.0 100.0 2.5 0.0)
+ "[1e400,-1e999999999]" #(+inf.0 -inf.0)
  "-123456789012345678901234567890" -123456789012345678901234567890
  "9007199254740993.000000000000000000001" 9007199254740994.0
  "[5e-324,1e-400,-1e-99999999999999999999999]" #(5e-324 0.0 -0.0)
@@ -61,14 +62,13 @@
  "\"a\nb\""
  "line 1, column 3: expected '\"', or an escape for a control character, got #\\newline"
  "\"a\\ud800b\""
- "line 1, column 3: expected a character or a surrogate pair, got the lone surrogate \\ud800"
- "[1e400]" "line 1, column 2: expected a number within the range of flonums, got \"1e400\"")
+ "line 1, column 3: expected a character or a surrogate pair, got the lone surrogate \\ud800")
 
 (for-each (lambda (text)
             (test-assert (list 'refuses text) (guard (e (#t (json-error? e))) (parse text) #f)))
           '("]" "[," "[" "{" "+1" ".5" "-" "1e" "1e+" "0x1" "1/2" "NaN" "-Infinity" "truex" "1]"
             "'a'" "\"a" "\"\\" "\"\\x\"" "\"\\u12\"" "\"\\udc00\"" "\"\\ud800\\u0041\"" "\x0;"
-            "[\xc;]" "[\xfeff;]" "/**/1" "-1e999999999" "\x661;"))
+            "[\xc;]" "[\xfeff;]" "/**/1" "\x661;"))
 
 (let ((port (open-input-string "[1]] 2 true\n{}\n 3 x")))
   (test "a port keeps all that follows the value" '(#(1) #\] 2 #\space #t () 3)

@@ -119,18 +119,10 @@
       ((= i size) n)))
 
 ;; JSON's numbers are among Scheme's, and have the same values there.
-(define (convert-number in start size)
-  (let* ((text (string-copy (buffer in) 0 size))
-         (number (string->number text)))
-    (unless (finite? number)
-      (fail in 'past-limit start "a number within the range of flonums" (abbreviated text)))
-    number))
-
 (define (read-number in)
-  (let* ((start (count in))
-         (integer-size (keep-integer! in))
+  (let* ((integer-size (keep-integer! in))
          (size (keep-exponent! in (keep-fraction! in integer-size))))
     (check-token-end in)
     (if (and (= size integer-size) (<= size most-short-digits) (digit? (string-ref (buffer in) 0)))
         (short-natural (buffer in) size)
-        (convert-number in start size))))
+        (string->number (string-copy (buffer in) 0 size)))))
