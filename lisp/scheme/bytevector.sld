@@ -1,10 +1,11 @@
 ;;; R7RS-large's bytevectors, which are R6RS's. The names that (scheme base) has too are its own
-;;; bindings. The core is in runtime/primitives/packed-number.c.
+;;; bindings, but for bytevector-copy!.
+;;; The core is in runtime/primitives/packed-number.c.
 (define-library (scheme bytevector)
   (reaches nothing)
   (export endianness native-endianness
           bytevector? make-bytevector bytevector-length bytevector=? bytevector-fill!
-          bytevector-copy! bytevector-copy
+          (rename r6rs-bytevector-copy! bytevector-copy!) bytevector-copy
           bytevector-u8-ref bytevector-u8-set! bytevector-s8-ref bytevector-s8-set!
           bytevector->u8-list u8-list->bytevector
           bytevector-uint-ref bytevector-uint-set! bytevector-sint-ref bytevector-sint-set!
@@ -27,7 +28,8 @@
           (scheme case-lambda)
           (foster private surrogates)
           (only (foster private primitives)
-                %packed-ref %packed-set! %wrong-type er-macro-transformer))
+                %packed-ref %packed-set! %wrong-type er-macro-transformer
+                identifier? identifier->symbol))
   (begin
     ;; The forms of a packed number.
     (define unsigned 0)
@@ -46,9 +48,8 @@
        (lambda (form rename compare)
          "(endianness name)\n\
           The symbol big or little, whichever is named."
-         (define (names? order)
-           (or (eq? (cadr form) order) (compare (cadr form) (rename order))))
-         (unless (and (list? form) (= (length form) 2) (or (names? 'big) (names? 'little)))
+         (unless (and (list? form) (= (length form) 2) (identifier? (cadr form))
+                      (memq (identifier->symbol (cadr form)) '(big little)))
            (error 'endianness "expected big or little, got" (cdr form)))
          (list (rename 'quote) (cadr form)))))
 
@@ -63,6 +64,13 @@
       (check-bytevector 'bytevector=? bytevector1)
       (check-bytevector 'bytevector=? bytevector2)
       (equal? bytevector1 bytevector2))
+
+    ;; runtime/compile/import.c knows it by this name.
+    (define (r6rs-bytevector-copy! source source-start target target-start count)
+      "Copies count bytes. Where R7RS's bytevector-copy! is imported too, the name means that one."
+      (unless (and (exact-integer? source-start) (exact-integer? count))
+        (%wrong-type 'bytevector-copy! "an exact start and count" (list source-start count)))
+      (bytevector-copy! target target-start source source-start (+ source-start count)))
 
     (define bytevector-fill!
       (case-lambda

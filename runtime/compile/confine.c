@@ -42,7 +42,8 @@ static bool gather_bindings(context *cx, value environment, map *found) {
 }
 
 /* A list of the names that `inner` binds to what `outer` lacks. Any evaluator is allowed, since its
- * local version gives nothing away. */
+ * local version gives nothing away; and so is what `outer` may have imported and then had give way.
+ */
 static value names_beyond(context *cx, value inner, value outer) {
     map allowed = {0};
     value names = NIL;
@@ -54,7 +55,7 @@ static value names_beyond(context *cx, value inner, value outer) {
         if (binding == FAILED || !safepoint(cx)) {
             return FAILED;
         }
-        if (map_get(&allowed, binding) == ABSENT && !is_evaluator(binding)) {
+        if (map_get(&allowed, binding) == ABSENT && !is_evaluator(binding) && !gives_way(binding)) {
             names = cons(cx, car(car(rest)), names);
         }
     }
@@ -92,9 +93,12 @@ bool import_within(expander *x, value form, value environment) {
     }
     value rest = lacking == NIL ? environment_bindings(cx, wanted) : FAILED;
     for (; is_pair(rest); rest = cdr(rest)) {
-        const value binding = force_binding(cx, cdr(car(rest)));
-        if (!safepoint(cx) || (environment_lookup(cx, environment, car(car(rest))) != binding &&
-                               !environment_bind(cx, environment, car(car(rest)), binding))) {
+        const value name = car(car(rest));
+        const value binding =
+            prevailing_binding(cx, environment, name, force_binding(cx, cdr(car(rest))));
+        if (binding == FAILED || !safepoint(cx) ||
+            (environment_lookup(cx, environment, name) != binding &&
+             !environment_bind(cx, environment, name, binding))) {
             return false;
         }
     }

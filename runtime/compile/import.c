@@ -2,6 +2,7 @@
  * new list of (name . binding). */
 #include "runtime/compile/import.h"
 
+#include "runtime/compile/local-version.h"
 #include "runtime/compile/search.h"
 #include "runtime/compile/state.h"
 #include "runtime/value/string.h"
@@ -174,10 +175,25 @@ static bool is_top_level_syntax(const context *cx, value binding) {
     return is_pair(rest);
 }
 
+bool gives_way(value forced_binding) {
+    return is_built_in_among(forced_binding, (const char *const[]){"r6rs-bytevector-copy!", NULL});
+}
+
+value prevailing_binding(context *cx, value environment, value name, value binding) {
+    const value before = is_symbol_named(name, "bytevector-copy!")
+                             ? environment_lookup(cx, environment, name)
+                             : ABSENT;
+    if (before == ABSENT) {
+        return binding;
+    }
+    const value forced = force_binding(cx, binding);
+    return before == FAILED || gives_way(forced) ? before : forced;
+}
+
 static bool check_agreement(expander *x, value environment, value name, value binding) {
     const value before = environment_lookup(x->cx, environment, name);
     if (before == ABSENT || before == FAILED || is_top_level_syntax(x->cx, before) ||
-        is_default_of(before, environment)) {
+        is_default_of(before, environment) || gives_way(before)) {
         return before != FAILED;
     }
     const value now = force_binding(x->cx, binding);
@@ -207,8 +223,10 @@ static bool bind_set(expander *x, value set, value environment) {
                          requester_of(x) == FROM_BUILTIN_CODE;
     for (; is_pair(set); set = cdr(set)) {
         const value name = car(car(set));
-        const value binding = cdr(car(set));
-        if (!spend(x, COST_VISIT) ||
+        const value binding = requester_of(x) == FROM_BUILTIN_CODE
+                                  ? cdr(car(set))
+                                  : prevailing_binding(x->cx, environment, name, cdr(car(set)));
+        if (binding == FAILED || !spend(x, COST_VISIT) ||
             (!rebinds && !check_agreement(x, environment, name, binding)) ||
             !fill_awaited_cell(x->cx, environment, name, binding) ||
             !environment_bind(x->cx, environment, name, binding)) {

@@ -85,6 +85,11 @@ static void chosen_imports(void) {
                  "((foster ffi) (foster image) (foster remote) (foster repl))",
                  "every other built-in library declares a lesser reach");
 
+    gives_in(sandbox_with("(scheme base) (scheme bytevector)", 0, 0),
+             "(import (scheme bytevector))"
+             "(let ((to (bytevector 0))) (bytevector-copy! to 0 #u8(5)) to)",
+             "#u8(5)", "a script may import a library of which one name has given way");
+
     MUST(foster_eval("(define-library (shapes) (export area) (import (scheme base))"
                      "  (begin (define (area r) (* 3 r r))))",
                      NULL));

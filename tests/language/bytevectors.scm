@@ -20,7 +20,17 @@
 (test '(#u8(255 255) #u8(0 7 0))
       (list (stored 2 bytevector-fill! -1) (stored 3 bytevector-fill! 7 1 2)))
 (test-error (stored 2 bytevector-fill! 256))
-(test "bytevector-copy! is R7RS's" #u8(0 2 3) (stored 3 bytevector-copy! 1 #u8(1 2 3) 1 3))
+(define (copied-with . imports)
+  (eval '(let ((a (bytevector 1 2 3)) (b (bytevector 7 8 9))) (bytevector-copy! a 1 b 0 2) (list a b))
+        (apply environment imports)))
+
+(test "bytevector-copy! is R6RS's" '(#u8(1 2 3) #u8(2 3 9))
+      (copied-with '(except (scheme base) bytevector-copy!) '(scheme bytevector)))
+(test "unless R7RS's is imported, before or after" '((#u8(1 7 8) #u8(7 8 9)) (#u8(1 7 8) #u8(7 8 9)))
+      (list (copied-with '(scheme base) '(scheme bytevector))
+            (copied-with '(scheme bytevector) '(scheme base))))
+(test "as it is at the REPL" bytevector-copy!
+      (eval '(begin (import (scheme bytevector)) bytevector-copy!)))
 (test '(-127 #u8(130)) (list (bytevector-s8-ref #u8(129) 0) (stored 1 bytevector-s8-set! 0 -126)))
 (test '(1 255) (bytevector->u8-list (u8-list->bytevector '(1 255))))
 
