@@ -1,4 +1,5 @@
 ;;; SRFI 152: the reduced string library. A parameter named `range` is the optional [start end].
+;;; SRFI 13 shares these procedures, so a character or a set of them may stand for a predicate.
 (define-library (srfi 152)
   (reaches nothing)
   (export list->string make-string read-string reverse-list->string string string->list
@@ -17,9 +18,9 @@
           write-string)
   (import (scheme base)
           (scheme char)
-          (only (foster private primitives) %join-pieces %string-end string-contains
-                string-contains-right string-prefix-length string-prefix? string-suffix-length
-                string-suffix?))
+          (only (foster private primitives) %built-in-value %join-pieces %string-end %wrong-type
+                string-contains string-contains-right string-prefix-length string-prefix?
+                string-suffix-length string-suffix?))
   (begin
     ;; An error from %string-end names the procedure that it is written in, so each export checks
     ;; its own range before it hands the work to another.
@@ -42,8 +43,26 @@
                               (number->string least) ", got")
                count)))
 
-    (define (negation predicate)
-      (lambda (char) (not (predicate char))))
+    ;; SRFI 14's char-set? and char-set-contains?, as a pair. They are fetched at the first need,
+    ;; since an import would load that library for programs that have no sets.
+    (define set-procedures #f)
+
+    (define (set->predicate who set)
+      (unless set-procedures
+        (set! set-procedures (cons (%built-in-value "(srfi 14)" "char-set?")
+                                   (%built-in-value "(srfi 14)" "char-set-contains?"))))
+      (let ((set? (car set-procedures)) (contains? (cdr set-procedures)))
+        (unless (set? set) (%wrong-type who "a predicate, a character or a set of characters" set))
+        (lambda (char) (contains? set char))))
+
+    (define (as-predicate who criterion)
+      (cond ((procedure? criterion) criterion)
+            ((char? criterion) (lambda (char) (eqv? char criterion)))
+            (else (set->predicate who criterion))))
+
+    (define (negation who criterion)
+      (let ((predicate (as-predicate who criterion)))
+        (lambda (char) (not (predicate char)))))
 
     ;;; Predicates
 
@@ -54,14 +73,22 @@
     (define (string-every predicate string . range)
       "#f if the predicate fails for a character, and otherwise its last value or #t."
       (with-range (start end) (string range)
-        (let ask ((i start) (answer #t))
-          (if (and answer (< i end)) (ask (+ i 1) (predicate (string-ref string i))) answer))))
+        (let ((holds? (as-predicate 'string-every predicate)))
+          (or (= start end)
+              (let ask ((i start))
+                (if (= i (- end 1))
+                    (holds? (string-ref string i))
+                    (and (holds? (string-ref string i)) (ask (+ i 1)))))))))
 
     (define (string-any predicate string . range)
       "The predicate's first true value for a character, or #f."
       (with-range (start end) (string range)
-        (let ask ((i start))
-          (and (< i end) (or (predicate (string-ref string i)) (ask (+ i 1)))))))
+        (let ((holds? (as-predicate 'string-any predicate)))
+          (and (< start end)
+               (let ask ((i start))
+                 (if (= i (- end 1))
+                     (holds? (string-ref string i))
+                     (or (holds? (string-ref string i)) (ask (+ i 1)))))))))
 
     ;;; Constructors
 
@@ -155,71 +182,84 @@ first, and what make-final makes of the last seed comes last."
     (define (string-skip string predicate . range)
       "The index of the first character that fails the predicate, or #f."
       (with-range (start end) (string range)
-        (let ((stop (skip string predicate start end)))
+        (let ((stop (skip string (as-predicate 'string-skip predicate) start end)))
           (and (< stop end) stop))))
 
     (define (string-skip-right string predicate . range)
       "The index of the last character that fails the predicate, or #f."
       (with-range (start end) (string range)
-        (let ((stop (skip-right string predicate start end)))
+        (let ((stop (skip-right string (as-predicate 'string-skip-right predicate) start end)))
           (and (> stop start) (- stop 1)))))
 
     (define (string-index string predicate . range)
       "The index of the first character that satisfies the predicate, or #f."
       (with-range (start end) (string range)
-        (string-skip string (negation predicate) start end)))
+        (let ((holds? (as-predicate 'string-index predicate)))
+          (let search ((i start))
+            (and (< i end) (if (holds? (string-ref string i)) i (search (+ i 1))))))))
 
     (define (string-index-right string predicate . range)
       "The index of the last character that satisfies the predicate, or #f."
       (with-range (start end) (string range)
-        (string-skip-right string (negation predicate) start end)))
+        (let ((holds? (as-predicate 'string-index-right predicate)))
+          (let search ((i (- end 1)))
+            (and (>= i start) (if (holds? (string-ref string i)) i (search (- i 1))))))))
 
     (define (string-take-while string predicate . range)
       "The longest prefix whose characters satisfy the predicate."
       (with-range (start end) (string range)
-        (string-copy string start (skip string predicate start end))))
+        (let ((holds? (as-predicate 'string-take-while predicate)))
+          (string-copy string start (skip string holds? start end)))))
 
     (define (string-take-while-right string predicate . range)
       "The longest suffix whose characters satisfy the predicate."
       (with-range (start end) (string range)
-        (string-copy string (skip-right string predicate start end) end)))
+        (let ((holds? (as-predicate 'string-take-while-right predicate)))
+          (string-copy string (skip-right string holds? start end) end))))
 
     (define (string-drop-while string predicate . range)
       "What follows the longest prefix whose characters satisfy the predicate."
       (with-range (start end) (string range)
-        (string-copy string (skip string predicate start end) end)))
+        (let ((holds? (as-predicate 'string-drop-while predicate)))
+          (string-copy string (skip string holds? start end) end))))
 
     (define (string-drop-while-right string predicate . range)
       "What precedes the longest suffix whose characters satisfy the predicate."
       (with-range (start end) (string range)
-        (string-copy string start (skip-right string predicate start end))))
+        (let ((holds? (as-predicate 'string-drop-while-right predicate)))
+          (string-copy string start (skip-right string holds? start end)))))
 
     (define (string-span string predicate . range)
       "Two values: the longest prefix whose characters satisfy the predicate, and the rest."
       (with-range (start end) (string range)
-        (let ((stop (skip string predicate start end)))
+        (let ((stop (skip string (as-predicate 'string-span predicate) start end)))
           (values (string-copy string start stop) (string-copy string stop end)))))
 
     (define (string-break string predicate . range)
       "Two values: the longest prefix whose characters fail the predicate, and the rest."
       (with-range (start end) (string range)
-        (string-span string (negation predicate) start end)))
+        (string-span string (negation 'string-break predicate) start end)))
+
+    (define (trimmed-by who options)
+      (as-predicate who (first-or options char-whitespace?)))
 
     (define (string-trim string . options)
       "A new string without the white space on the left. The options are [predicate start end]."
       (with-range (start end) (string (all-but-first options))
-        (string-drop-while string (first-or options char-whitespace?) start end)))
+        (string-copy string (skip string (trimmed-by 'string-trim options) start end) end)))
 
     (define (string-trim-right string . options)
       "A new string without the white space on the right. The options are [predicate start end]."
       (with-range (start end) (string (all-but-first options))
-        (string-drop-while-right string (first-or options char-whitespace?) start end)))
+        (let ((unwanted? (trimmed-by 'string-trim-right options)))
+          (string-copy string start (skip-right string unwanted? start end)))))
 
     (define (string-trim-both string . options)
       "A new string without the white space at its ends. The options are [predicate start end]."
       (with-range (start end) (string (all-but-first options))
-        (let ((unwanted? (first-or options char-whitespace?)))
-          (string-drop-while-right string unwanted? (skip string unwanted? start end) end))))
+        (let* ((unwanted? (trimmed-by 'string-trim-both options))
+               (first (skip string unwanted? start end)))
+          (string-copy string first (skip-right string unwanted? first end)))))
 
     ;;; Concatenation
 
@@ -267,20 +307,32 @@ first, and what make-final makes of the last seed comes last."
     (define (string-count string predicate . range)
       "The number of characters that satisfy the predicate."
       (with-range (start end) (string range)
-        (string-fold (lambda (char count) (if (predicate char) (+ count 1) count)) 0
-                     string start end)))
+        (let ((holds? (as-predicate 'string-count predicate)))
+          (string-fold (lambda (char count) (if (holds? char) (+ count 1) count)) 0
+                       string start end))))
+
+    (define (kept-characters keep? string start end)
+      (list->string
+       (string-fold-right (lambda (char kept) (if (keep? char) (cons char kept) kept)) '()
+                          string start end)))
+
+    ;; A draft of SRFI 13 had the string first, and much code still does.
+    (define (swapped? predicate string)
+      (and (string? predicate) (not (string? string))))
 
     (define (string-filter predicate string . range)
       "A new string of the characters that satisfy the predicate."
-      (with-range (start end) (string range)
-        (list->string
-         (string-fold-right (lambda (char kept) (if (predicate char) (cons char kept) kept)) '()
-                            string start end))))
+      (if (swapped? predicate string)
+          (apply string-filter string predicate range)
+          (with-range (start end) (string range)
+            (kept-characters (as-predicate 'string-filter predicate) string start end))))
 
     (define (string-remove predicate string . range)
       "A new string of the characters that fail the predicate."
-      (with-range (start end) (string range)
-        (string-filter (negation predicate) string start end)))
+      (if (swapped? predicate string)
+          (apply string-remove string predicate range)
+          (with-range (start end) (string range)
+            (kept-characters (negation 'string-remove predicate) string start end))))
 
     ;;; Replication and splitting
 

@@ -25,6 +25,8 @@
     (define (string-ci-hash text . bound)
       "A natural number, less than bound, that is the same for strings that are string-ci=?."
       (unless (string? text) (%wrong-type 'string-ci-hash "a string" text))
+      (when (and (pair? bound) (pair? (cdr bound)))
+        (%wrong-type 'string-ci-hash "no argument after the bound" (cadr bound)))
       (apply string-hash (string-foldcase text) bound))
 
     (define (number-hash number . bound)

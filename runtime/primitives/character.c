@@ -2,6 +2,7 @@
 #include "runtime/primitives/comparison.h"
 #include "runtime/text/case.h"
 
+#include <unicase.h>
 #include <unictype.h>
 
 LIGHT_PRIMITIVE(is_char, "(char? object)", "Whether the object is a character.") {
@@ -92,6 +93,11 @@ LIGHT_PRIMITIVE(char_upcase, "(char-upcase char)",
 
 LIGHT_PRIMITIVE(char_downcase, "(char-downcase char)", "The character's lower case, or itself.") {
     return in_case(cx, args[0], CASE_LOWER);
+}
+
+LIGHT_PRIMITIVE(char_titlecase, "(%char-titlecase char)", "Its title case, or itself.") {
+    EXPECT(is_character, args[0], "a character");
+    return make_character(uc_totitle(character_of(args[0])));
 }
 
 LIGHT_PRIMITIVE(char_foldcase, "(char-foldcase char)", "The character's simple case folding.") {

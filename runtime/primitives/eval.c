@@ -3,6 +3,7 @@
 #include "runtime/compile/confine.h"
 #include "runtime/compile/environment.h"
 #include "runtime/text/source.h"
+#include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/string.h"
 
@@ -26,6 +27,13 @@ PRIMITIVE(sandbox_random_source, "(%sandbox-random-source environment source)",
           "none.") {
     value *own = &sandbox_of_home(args[0])->random_source;
     return slot_replace(own, FALSE_VALUE, args[1]) ? args[1] : slot_get(own);
+}
+
+PRIMITIVE(built_in_value, "(%built-in-value library name)",
+          "Returns what a built-in library exports, and loads it if need be. Both are strings.") {
+    const char *library_name = string_to_c(cx, args[0]);
+    const char *name = library_name != NULL ? string_to_c(cx, args[1]) : NULL;
+    return name != NULL ? library_value(cx, library_name, name) : FAILED;
 }
 
 PRIMITIVE(interaction_environment, "(interaction-environment)",

@@ -7,6 +7,7 @@
 
 #include "runtime/number/number.h"
 #include "runtime/primitives/hash-graph.h"
+#include "runtime/primitives/string-part.h"
 #include "runtime/value/buffer.h"
 #include "runtime/value/map.h"
 #include "runtime/value/primitive.h"
@@ -152,11 +153,18 @@ LIGHT_PRIMITIVE(
 }
 
 LIGHT_PRIMITIVE(
-    string_hash, "(string-hash string [bound])",
-    "A natural number, less than bound, that is the same for strings that are string=?.") {
-    EXPECT(is_string, args[0], "a string");
+    string_hash, "(string-hash string [bound start end])",
+    "A natural number, less than bound, that is the same for strings that are string=?. A bound "
+    "of 0 is no bound.") {
+    range part;
     uint32_t hash;
-    return hash_leaf(cx, args[0], &hash) ? bounded(cx, hash, OPTIONAL(1, ABSENT)) : FAILED;
+    if (!string_part(cx, args, count, 2, &part) ||
+        !hash_characters(cx, KIND_STRING, as_string(args[0])->characters + part.start,
+                         range_size(part), &hash)) {
+        return FAILED;
+    }
+    const value bound = OPTIONAL(1, ABSENT);
+    return bounded(cx, hash, bound == make_fixnum(0) ? ABSENT : bound);
 }
 
 LIGHT_PRIMITIVE(hash_by_identity, "(hash-by-identity object [bound])",

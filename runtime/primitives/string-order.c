@@ -1,25 +1,29 @@
 /* The order of strings, and their case. */
 #include "runtime/primitives/comparison.h"
+#include "runtime/primitives/string-part.h"
 #include "runtime/text/case.h"
 
-static value in_case(context *cx, value text, letter_case wanted) {
-    EXPECT(is_string, text, "a string");
-    return string_in_case(cx, as_string(text)->characters, as_string(text)->length, wanted);
+static value in_case(context *cx, const value *args, size_t count, letter_case wanted) {
+    range part;
+    return string_part(cx, args, count, 1, &part)
+               ? string_in_case(cx, as_string(args[0])->characters + part.start, range_size(part),
+                                wanted)
+               : FAILED;
 }
 
-LIGHT_PRIMITIVE(string_upcase, "(string-upcase string)",
+LIGHT_PRIMITIVE(string_upcase, "(string-upcase string [start end])",
                 "A new string in upper case, which may be longer.") {
-    return in_case(cx, args[0], CASE_UPPER);
+    return in_case(cx, args, count, CASE_UPPER);
 }
 
-LIGHT_PRIMITIVE(string_downcase, "(string-downcase string)",
+LIGHT_PRIMITIVE(string_downcase, "(string-downcase string [start end])",
                 "A new string in lower case, which may be longer.") {
-    return in_case(cx, args[0], CASE_LOWER);
+    return in_case(cx, args, count, CASE_LOWER);
 }
 
 LIGHT_PRIMITIVE(string_foldcase, "(string-foldcase string)",
                 "A new string, by Unicode's full case folding.") {
-    return in_case(cx, args[0], CASE_FOLDED);
+    return in_case(cx, args, count, CASE_FOLDED);
 }
 
 static value checked(context *cx, value text) {
@@ -28,7 +32,7 @@ static value checked(context *cx, value text) {
 }
 
 static value folded(context *cx, value text) {
-    return in_case(cx, text, CASE_FOLDED);
+    return in_case(cx, &text, 1, CASE_FOLDED);
 }
 
 static inline outcome compare(context *cx, value a, value b) {

@@ -125,7 +125,7 @@
             (test-assert "a hash is within its bound"
                          (every (lambda (bound) (< -1 (hasher "key" bound) bound))
                                 (list 1 7 (expt 10 30))))
-            (test-error "a bound is positive" "positive" (hasher "key" 0)))
+            (test-error "a bound is positive" "positive" (hasher "key" -1)))
           (list hash string-hash string-ci-hash hash-by-identity))
 (test (list equal? hash same-number? poor-hash)
       (append-map (lambda (t)

@@ -128,20 +128,31 @@
       (map (lambda (text) (string-ref text index)) strings))
 
     ;; Defines a procedure over vectors or strings, for one, two or more of them. `walk` is a macro
-    ;; that is given an index variable, its limit, and the call to make for each index.
+    ;; that is given an index variable, its limit, and the call to make for each index. `if-range`
+    ;; is a macro like `if`, for whether the arguments after the first sequence are [start end].
     (define-syntax define-indexed
       (syntax-rules ()
-        ((_ name walk size ref elements documentation)
+        ((_ name walk size ref elements if-range documentation)
          (define name
            (case-lambda
              ((procedure sequence)
               documentation
               (walk i (size 'name sequence) (procedure (ref sequence i))))
              ((procedure a b)
-              (walk i (min (size 'name a) (size 'name b)) (procedure (ref a i) (ref b i))))
+              (if-range (exact-integer? b)
+                (name procedure a b (size 'name a))
+                (walk i (min (size 'name a) (size 'name b)) (procedure (ref a i) (ref b i)))))
              ((procedure sequence . more)
-              (let ((all (cons sequence more)))
-                (walk i (shortest 'name size all) (apply procedure (elements all i))))))))))
+              (if-range (and (exact-integer? (car more)) (null? (cddr more)))
+                (let* ((start (car more)) (end (%string-end sequence start (cadr more))))
+                  (walk i (- end start) (procedure (ref sequence (+ start i)))))
+                (let ((all (cons sequence more)))
+                  (walk i (shortest 'name size all) (apply procedure (elements all i)))))))))))
+
+    ;; Only strings take a range, which SRFI 13 asks for.
+    (define-syntax no-range
+      (syntax-rules ()
+        ((_ range? with-range without-range) without-range)))
 
     (define-syntax for-effect
       (syntax-rules ()
@@ -170,16 +181,17 @@
         ((_ i limit call)
          (%join-pieces (reverse (results-in-reverse i limit (mapped-piece call)))))))
 
-    (define-indexed vector-map into-vector vector-size vector-ref vector-elements
+    (define-indexed vector-map into-vector vector-size vector-ref vector-elements no-range
       "A vector of the results of calling the procedure on the vectors' elements, in order, \
        until the shortest ends.")
 
-    (define-indexed vector-for-each for-effect vector-size vector-ref vector-elements
+    (define-indexed vector-for-each for-effect vector-size vector-ref vector-elements no-range
       "Calls the procedure on the vectors' elements, in order, until the shortest ends.")
 
-    (define-indexed string-map into-string string-size string-ref string-elements
+    (define-indexed string-map into-string string-size string-ref string-elements if
       "A string of the results of calling the procedure on the strings' characters, in order, \
-       until the shortest ends.")
+       until the shortest ends. A single string may be followed by [start end].")
 
-    (define-indexed string-for-each for-effect string-size string-ref string-elements
-      "Calls the procedure on the strings' characters, in order, until the shortest ends.")))
+    (define-indexed string-for-each for-effect string-size string-ref string-elements if
+      "Calls the procedure on the strings' characters, in order, until the shortest ends. A \
+       single string may be followed by [start end].")))
