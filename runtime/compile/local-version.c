@@ -19,6 +19,7 @@ static const char *const evaluators[] = {"environment",
                                          "scheme-report-environment",
                                          NULL};
 static const char *const loaders[] = {"load", NULL};
+static const char *const test_evaluators[] = {"test-read-eval-string", NULL};
 
 /* In a sandbox. */
 static const char *const random_names[] = {"default-random-source", "random-integer", "random-real",
@@ -51,9 +52,12 @@ static const char *maker_of(value environment, value variable) {
     if (is_built_in_among(variable, closers)) {
         return "foster/private/local/ports.sld";
     }
-    if (as_environment(environment)->kind == ENVIRONMENT_CONFINED &&
-        (is_evaluator(variable) || is_built_in_among(variable, loaders))) {
+    const bool is_confined = as_environment(environment)->kind == ENVIRONMENT_CONFINED;
+    if (is_confined && (is_evaluator(variable) || is_built_in_among(variable, loaders))) {
         return "foster/private/local/eval.sld";
+    }
+    if (is_confined && is_built_in_among(variable, test_evaluators)) {
+        return "foster/private/local/test.sld";
     }
     return sandbox_of_home(environment) != NULL && is_built_in_among(variable, random_names)
                ? "foster/private/local/random.sld"

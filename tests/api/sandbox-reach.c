@@ -135,6 +135,18 @@ static void random_sources(void) {
                  "and the host's is left alone");
 }
 
+static void test_suites(void) {
+    const char *imports = "(scheme base) (srfi 64)";
+    const foster_ref a = sandbox_with(imports, 0, 0), b = sandbox_with(imports, 0, 0);
+    MUST(run_in(a, "(define own 1) (test-begin \"a\")"));
+    gives_in(b, "(test-runner-current)", "#f", "each sandbox has a test runner of its own");
+    MUST(run_in(a, "(test-eqv \"b\" 1 (test-read-eval-string \"own\")) (test-end)"));
+    heard(&process_output, "# a\nok 1 - b\n# of expected passes      1\n1..1\n",
+          "which lasts from call to call");
+    fails_with(run_in(a, "(test-read-eval-string \"delete-file\")"), FOSTER_RAISED, "unbound",
+               "test-read-eval-string stays in the sandbox");
+}
+
 static void own_ports(void) {
     const foster_ref a = sandbox_with(NULL, 0, 0), b = sandbox_with(NULL, 0, 0);
     MUST(run_in(a, "(display 1) (display 2 (current-error-port))"));
@@ -301,6 +313,7 @@ int main(void) {
     chosen_imports();
     parameters();
     random_sources();
+    test_suites();
     own_ports();
     restricted_environments();
     ways_in();

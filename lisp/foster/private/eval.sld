@@ -1,9 +1,10 @@
 ;;; Evaluation of data and of files.
 (define-library (foster private eval)
   (export check-version environment eval interaction-environment load null-environment
-          program-environment report-syntax run-program scheme-report-environment)
+          program-environment report-syntax run-program scheme-report-environment
+          current-run run-notes run-port set-run-epilogue! set-run-notes!)
   (import (foster private primitives)
-          (only (foster private control) error))
+          (only (foster private control) dynamic-wind error parameterize))
   (begin
     (define eval
       (case-lambda
@@ -63,8 +64,26 @@
         (set! latest-program environment)
         environment))
 
+    ;; One call of run-program, so that (foster test) can end its report when the program ends.
+    (define-record-type run
+      (make-run port)
+      run?
+      (port run-port) ; the output port that it began with
+      (epilogue run-epilogue set-run-epilogue!) ; is told whether the last form returned; or #f
+      (notes run-notes set-run-notes!)) ; for whoever set the epilogue
+
+    (define current-run (%make-parameter #f #f))
+
     (define (run-program path)
       "Runs a file: as an R7RS program if it begins with import, and otherwise as load does."
+      (let ((run (make-run ((%output-port-parameter))))
+            (completed? #f))
+        (parameterize ((current-run run))
+          (dynamic-wind (lambda () #f)
+                        (lambda () (run-file path) (set! completed? #t))
+                        (lambda () (when (run-epilogue run) ((run-epilogue run) completed?)))))))
+
+    (define (run-file path)
       (let ((source (%read-source-file path)))
         (run-source source
                     (if (program? (cdr source))

@@ -41,6 +41,8 @@
         (repl-failure-message "What went wrong and where, as a string." "(failure)")
         (repl-failure-object "What was raised, or the argument of exit." "(failure)")
         (set-box! "Stores obj in the box." "(box obj)")
+        (test-runner-current "The parameter for the current test runner, or #f." "([runner])")
+        (test-runner-factory "The parameter for the thunk that makes new runners." "([factory])")
         (time? "Whether obj is a time, as current-time gives." "(obj)")
         (unbox "What the box holds." "(box)")))
 
