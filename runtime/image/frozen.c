@@ -23,9 +23,13 @@ const frozen_name frozen_names[] = {
     {PRIMITIVES_KEY, "%c-named-value"},
     {PRIMITIVES_KEY, "%record-field"},
     {PRIMITIVES_KEY, "%record-of?"},
+    {"srfi/64", "run-group"},
+    {"srfi/64", "run-test"},
 
     /* The types of built-in records. */
     {"foster/private/lazy", "promise"},
+    {"foster/private/test-runner", "group"},
+    {"foster/private/test-runner", "test-runner"},
     {"foster/private/threads", "time"},
     {"foster/threads", "thread-local"},
     {"srfi/111", "box"},
