@@ -53,7 +53,7 @@ static void parameters(void) {
                      "  (begin (define level (make-parameter 'first))))"
                      "(import (settings))",
                      NULL));
-    const foster_ref box = sandbox_with("(scheme base) (settings)", 2 * MIB, 0);
+    const foster_ref box = sandbox_with("(scheme base) (settings)", MIB, 0);
     const foster_ref other = sandbox_with("(scheme base) (settings)", 0, 0);
     MUST(run_in(box, "(level 'mine)"));
     gives_in(box, "(level)", "mine", "a parameter that a sandbox sets keeps its value there");
