@@ -9,8 +9,6 @@
 
 #include <string.h>
 
-enum { NANOSECONDS_PER_SECOND = 1000000000 };
-
 LIGHT_PRIMITIVE(command_line, "(command-line)",
                 "The program's name and arguments, as a list of strings.") {
     const value words = root_get(cx, ROOT_COMMAND_LINE);
@@ -65,11 +63,11 @@ LIGHT_PRIMITIVE(get_environment_variables, "(get-environment-variables)",
 
 LIGHT_PRIMITIVE(current_second, "(current-second)",
                 "The seconds since 1970 began in UTC, leap seconds apart, as a flonum.") {
-    double now;
-    if (!os_calendar_time(&now)) {
+    int64_t now;
+    if (!os_read_clock(OS_CLOCK_UTC, &now)) {
         return fail(cx, ERROR_GENERAL, NIL, "the system would not tell the time");
     }
-    return make_flonum(cx, now);
+    return make_flonum(cx, (double)now / NANOSECONDS_PER_SECOND);
 }
 
 LIGHT_PRIMITIVE(current_jiffy, "(current-jiffy)",

@@ -7,32 +7,21 @@
           mutex-specific-set! mutex-unlock! seconds->time terminated-thread-exception?
           thread-interrupt! thread-join! thread-name thread-sleep! thread-specific
           thread-specific-set! thread-terminate! time->seconds time? uncaught-exception-reason
-          uncaught-exception? wait-until without-interrupts)
+          uncaught-exception? wait-until without-interrupts
+          ;; For SRFIs 19 and 170.
+          billion clock-of nanoseconds->time nanoseconds-of reading-of set-time! tai->utc utc->tai)
   (import (foster private primitives) (foster private control))
+  (include "threads/times.scm")
   (begin
-    ;;; Times
+    ;;; Timeouts
 
-    (define-record-type time
-      (make-time seconds)
-      time?
-      (seconds seconds-of))
-
-    (define (seconds? obj)
-      (and (real? obj) (= obj obj)))
-
-    (define (current-time)
-      "A time object for this moment."
-      (make-time (current-second)))
-
-    (define (time->seconds time)
-      "The seconds from the start of 1970 in UTC to that time."
-      (unless (time? time) (%wrong-type 'time->seconds "a time" time))
-      (seconds-of time))
-
-    (define (seconds->time seconds)
-      "The time that many seconds after the start of 1970 in UTC."
-      (unless (seconds? seconds) (%wrong-type 'seconds->time "a real number" seconds))
-      (make-time seconds))
+    (define (seconds-until who time)
+      (let ((type (type-of time)))
+        (case type
+          ((time-duration) (time->seconds time))
+          ((time-process time-thread)
+           (%wrong-type who "a timeout that is not a processor's time" time))
+          (else (- (time->seconds time) (time->seconds (current-time type)))))))
 
     ;; Some thirty years, beyond which a timeout is none.
     (define longest-timeout 1000000000)
@@ -40,7 +29,7 @@
     ;; A deadline is in jiffies, so that setting the clock moves no wait; or #f for none.
     (define (deadline-after who timeout)
       (cond ((not timeout) #f)
-            ((time? timeout) (deadline-after who (- (seconds-of timeout) (current-second))))
+            ((time? timeout) (deadline-after who (seconds-until who timeout)))
             ((not (seconds? timeout))
              (%wrong-type who "seconds, a time or #f as the timeout" timeout))
             ((<= timeout 0) (current-jiffy))

@@ -6,7 +6,8 @@
   (begin
     ;; Each is (name docstring), or (name docstring arglist) for a procedure.
     (define entries
-      '((box "A new box that holds obj." "(obj)")
+      '((binary-input "The port type of open-file for reading bytes.")
+        (box "A new box that holds obj." "(obj)")
         (box? "Whether obj is a box." "(obj)")
         (char-set:ascii "The 128 characters of ASCII.")
         (char-set:blank "The characters that make horizontal space.")
@@ -29,6 +30,15 @@
         (current-error-port "The parameter for the port that errors are written to." "()")
         (current-input-port "The parameter for the port that is read by default." "()")
         (current-output-port "The parameter for the port that is written by default." "()")
+        (date-day "The date's day of the month." "(date)")
+        (date-hour "The date's hour, from 0 to 23." "(date)")
+        (date-minute "The date's minute, from 0 to 59." "(date)")
+        (date-month "The date's month, from 1 to 12." "(date)")
+        (date-nanosecond "The date's nanosecond, from 0 to 999,999,999." "(date)")
+        (date-second "The date's second, from 0 to 59, or 60 in a leap second." "(date)")
+        (date-year "The date's year. The one before 1 is -1." "(date)")
+        (date-zone-offset "The date's zone, in seconds east of Greenwich." "(date)")
+        (date? "Whether obj is a date." "(obj)")
         (default-random-source "The source that random-integer and random-real draw from.")
         (fx-greatest "The greatest fixnum on this machine.")
         (fx-least "The least fixnum on this machine.")
@@ -43,6 +53,12 @@
         (set-box! "Stores obj in the box." "(box obj)")
         (test-runner-current "The parameter for the current test runner, or #f." "([runner])")
         (test-runner-factory "The parameter for the thunk that makes new runners." "([factory])")
+        (time-duration "The time type of a length of time.")
+        (time-monotonic "The time type of a clock that never steps back.")
+        (time-process "The time type of the processor's time for the process.")
+        (time-tai "The time type of atomic time, which counts leap seconds.")
+        (time-thread "The time type of the processor's time for a thread.")
+        (time-utc "The time type of universal time, which leaves out leap seconds.")
         (time? "Whether obj is a time, as current-time gives." "(obj)")
         (unbox "What the box holds." "(box)")))
 
