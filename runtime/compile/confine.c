@@ -5,9 +5,9 @@
 #include "runtime/compile/local-version.h"
 #include "runtime/value/table.h"
 
-static const char *const file_readers[] = {"call-with-input-file",   "load",
-                                           "open-binary-input-file", "open-input-file",
-                                           "with-input-from-file",   NULL};
+static const char *const file_readers[] = {
+    "call-with-input-file", "load", "open-binary-input-file", "open-file", "open-input-file",
+    "with-input-from-file", NULL};
 
 value may_read_files(context *cx, value environment) {
     if (!is_true(environment) || !is_restricted(environment)) {

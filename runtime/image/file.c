@@ -3,6 +3,7 @@
 
 #include "runtime/image/world.h"
 #include "runtime/os/replace.h"
+#include "runtime/text/file-name.h"
 #include "runtime/text/stream.h"
 #include "runtime/value/c-text.h"
 #include "runtime/value/pair.h"
@@ -13,7 +14,7 @@
 enum { FIRST_CAPACITY = 1 << 20 };
 
 bool save_image_file(context *cx, value path, value program, value starter) {
-    os_request request = {.path = string_to_c(cx, path)};
+    os_request request = {.path = file_name_to_c(cx, path)};
     uint8_t *bytes =
         request.path != NULL ? snapshot_world(cx, program, starter, &request.size) : NULL;
     if (bytes == NULL) {
@@ -80,7 +81,7 @@ static void name_the_file(context *cx, value path) {
 }
 
 value load_image_file(context *cx, value path) {
-    os_request request = {.path = string_to_c(cx, path)};
+    os_request request = {.path = file_name_to_c(cx, path)};
     if (request.path == NULL) {
         return FAILED;
     }

@@ -34,6 +34,20 @@ static inline int errno_of(DWORD error) {
         return EMFILE;
     case ERROR_INVALID_HANDLE:
         return EBADF;
+    case ERROR_DIR_NOT_EMPTY:
+        return ENOTEMPTY;
+    case ERROR_DIRECTORY:
+        return ENOTDIR;
+    case ERROR_NOT_SAME_DEVICE:
+        return EXDEV;
+    case ERROR_PRIVILEGE_NOT_HELD:
+        return EPERM;
+    case ERROR_FILENAME_EXCED_RANGE:
+        return ENAMETOOLONG;
+    case ERROR_CANT_RESOLVE_FILENAME:
+        return ELOOP;
+    case ERROR_NO_UNICODE_TRANSLATION:
+        return EILSEQ;
     case WSAEWOULDBLOCK:
         return EAGAIN;
     case WSAEADDRINUSE:

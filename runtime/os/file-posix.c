@@ -2,6 +2,7 @@
 #undef _GNU_SOURCE /* which would change the type of strerror_r */
 #undef _POSIX_C_SOURCE
 #define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
+#define _DARWIN_C_SOURCE        /* or macOS would hide O_NOFOLLOW */
 
 #include "runtime/os/file.h"
 
@@ -19,29 +20,42 @@
 /* Some systems refuse a transfer of 2 GiB or more. */
 enum { LARGEST_TRANSFER = 1 << 30 };
 
-static int open_with(os_request *request, int flags) {
-    do {
-        request->file = open(request->path, flags | O_NONBLOCK | O_CLOEXEC | O_NOCTTY, 0666);
-    } while (request->file < 0 && errno == EINTR);
-    return request->file < 0 ? errno : 0;
+static int system_flags(unsigned flags) {
+    const int access = (flags & OS_WRITE) == 0  ? O_RDONLY
+                       : (flags & OS_READ) == 0 ? O_WRONLY
+                                                : O_RDWR;
+    return access | ((flags & OS_APPEND) != 0 ? O_APPEND : 0) |
+           ((flags & OS_CREATE) != 0 ? O_CREAT : 0) | ((flags & OS_EXCLUSIVE) != 0 ? O_EXCL : 0) |
+           ((flags & OS_NOFOLLOW) != 0 ? O_NOFOLLOW : 0) |
+           ((flags & OS_TRUNCATE) != 0 ? O_TRUNC : 0) | O_NONBLOCK | O_CLOEXEC | O_NOCTTY;
 }
 
-int os_open_input(os_request *request) {
-    const int error = open_with(request, O_RDONLY);
+/* FreeBSD and NetBSD each have an error of their own for a link that is not to be followed. */
+static int refusal_of(const os_request *request, int error) {
     struct stat facts;
-    if (error == 0 && fstat((int)request->file, &facts) == 0 && S_ISDIR(facts.st_mode)) {
-        os_close(request);
-        return EISDIR;
+    if ((request->flags & OS_NOFOLLOW) != 0 && error != EEXIST &&
+        lstat(request->path, &facts) == 0 && S_ISLNK(facts.st_mode)) {
+        return ELOOP;
     }
-    return error;
-}
-
-int os_open_output(os_request *request) {
-    const int error = open_with(request, O_WRONLY | O_CREAT | O_TRUNC);
-    struct stat facts;
     const bool lacks_reader =
         error == ENXIO && stat(request->path, &facts) == 0 && S_ISFIFO(facts.st_mode);
     return lacks_reader ? EAGAIN : error;
+}
+
+int os_open(os_request *request) {
+    do {
+        request->file = open(request->path, system_flags(request->flags), request->permissions);
+    } while (request->file < 0 && errno == EINTR);
+    if (request->file < 0) {
+        return refusal_of(request, errno);
+    }
+    struct stat facts;
+    if ((request->flags & OS_WRITE) == 0 && fstat((int)request->file, &facts) == 0 &&
+        S_ISDIR(facts.st_mode)) {
+        os_close(request);
+        return EISDIR;
+    }
+    return 0;
 }
 
 /* A read tells a FIFO with no writer, which is at its end, from one whose writer is silent. Only
@@ -55,6 +69,10 @@ int os_await_writer(os_request *request) {
     const ssize_t got = read(watch.fd, request->into, 1);
     request->done = got > 0;
     return got != 0 || poll(&watch, 1, request->timeout_ms) > 0 ? 0 : EAGAIN;
+}
+
+int os_step_back(os_request *request) {
+    return lseek((int)request->file, -(off_t)request->size, SEEK_CUR) >= 0 ? 0 : errno;
 }
 
 int os_pause(os_request *request) {

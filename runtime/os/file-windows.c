@@ -28,26 +28,58 @@ static int refusal_of(os_request *request) {
     return error == EACCES && os_find_file(request) == EISDIR ? EISDIR : error;
 }
 
+static DWORD disposition_of(unsigned flags) {
+    const bool truncates = (flags & OS_TRUNCATE) != 0;
+    if ((flags & OS_CREATE) == 0) {
+        return truncates ? TRUNCATE_EXISTING : OPEN_EXISTING;
+    }
+    return (flags & OS_EXCLUSIVE) != 0 ? CREATE_NEW : truncates ? CREATE_ALWAYS : OPEN_ALWAYS;
+}
+
+/* Each write goes to the end if the handle has the right to append, and no other right to write.
+ * But truncating needed that other right, so it is given up only now. */
+static int keep_to_appending(os_request *request) {
+    const DWORD access = (FILE_GENERIC_WRITE & ~(DWORD)FILE_WRITE_DATA) | FILE_READ_ATTRIBUTES |
+                         ((request->flags & OS_READ) != 0 ? FILE_GENERIC_READ : 0);
+    HANDLE narrower = INVALID_HANDLE_VALUE;
+    const BOOL made = DuplicateHandle(GetCurrentProcess(), handle_of(request), GetCurrentProcess(),
+                                      &narrower, access, FALSE, DUPLICATE_CLOSE_SOURCE);
+    request->file = (os_file)narrower;
+    return made ? 0 : last_errno();
+}
+
+static bool is_link(const char *path) {
+    DWORD attributes;
+    return attributes_of(path, &attributes) == 0 &&
+           (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0;
+}
+
 /* As on other systems, an open file may be opened again, renamed or deleted. */
-static int open_with(os_request *request, DWORD access, DWORD disposition) {
+int os_open(os_request *request) {
+    const unsigned flags = request->flags;
+    const bool exclusive = (flags & OS_EXCLUSIVE) != 0;
+    if ((flags & OS_NOFOLLOW) != 0 && !exclusive && is_link(request->path)) {
+        return ELOOP;
+    }
+    const bool read_only = (flags & OS_CREATE) != 0 && (request->permissions & 0200) == 0;
+    const DWORD access =
+        ((flags & OS_READ) != 0 ? GENERIC_READ : 0) | ((flags & OS_WRITE) != 0 ? GENERIC_WRITE : 0);
+    const DWORD options =
+        (read_only ? FILE_ATTRIBUTE_READONLY : FILE_ATTRIBUTE_NORMAL) |
+        (exclusive || (flags & OS_NOFOLLOW) != 0 ? FILE_FLAG_OPEN_REPARSE_POINT : 0);
     wchar_t *path = widened(request->path);
     const HANDLE file =
         path == NULL
             ? INVALID_HANDLE_VALUE
             : CreateFileW(path, access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
-                          NULL, disposition, FILE_ATTRIBUTE_NORMAL, NULL);
+                          NULL, disposition_of(flags), options, NULL);
     const int error = file != INVALID_HANDLE_VALUE ? 0 : refusal_of(request);
     free(path);
     request->file = (os_file)file;
-    return error;
-}
-
-int os_open_input(os_request *request) {
-    return open_with(request, GENERIC_READ, OPEN_EXISTING);
-}
-
-int os_open_output(os_request *request) {
-    return open_with(request, GENERIC_WRITE, CREATE_ALWAYS);
+    if (error != 0) {
+        return error == EISDIR && exclusive ? EEXIST : error;
+    }
+    return (flags & OS_APPEND) != 0 && (flags & OS_WRITE) != 0 ? keep_to_appending(request) : 0;
 }
 
 static DWORD transfer_size(size_t size) {
@@ -149,6 +181,14 @@ int os_await_writer(os_request *request) {
     return 0;
 }
 
+int os_step_back(os_request *request) {
+    if (GetFileType(handle_of(request)) != FILE_TYPE_DISK) {
+        return ESPIPE;
+    }
+    const LARGE_INTEGER distance = {.QuadPart = -(LONGLONG)request->size};
+    return SetFilePointerEx(handle_of(request), distance, NULL, FILE_CURRENT) ? 0 : last_errno();
+}
+
 int os_pause(os_request *request) {
     Sleep((DWORD)request->timeout_ms);
     return 0;
@@ -186,9 +226,25 @@ os_file os_standard_input(void) {
     return (os_file)GetStdHandle(STD_INPUT_HANDLE);
 }
 
+/* For the errors that the C library has no words for; or NULL. */
+static const char *missing_text(int error) {
+    switch (error) {
+    case EADDRINUSE:
+        return "Address already in use";
+    case ELOOP:
+        return "Too many levels of symbolic links";
+    case ENOTSUP:
+        return "Operation not supported";
+    case EOVERFLOW:
+        return "Value too large for defined data type";
+    default:
+        return NULL;
+    }
+}
+
 const char *os_error_text(int error, char *space, size_t size) {
-    if (error == ENOTSUP || error == EADDRINUSE) { /* the C library has no words for these */
-        return error == ENOTSUP ? "Operation not supported" : "Address already in use";
+    if (missing_text(error) != NULL) {
+        return missing_text(error);
     }
     if (error >= WINDOWS_ERRORS) {
         explain_error((DWORD)(error - WINDOWS_ERRORS), space, size);

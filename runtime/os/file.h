@@ -9,10 +9,25 @@
 
 typedef intptr_t os_file;
 
+/* How to open a file. The first five are the open/ constants of (srfi 170), whose values a user's
+ * image may hold. */
+typedef enum {
+    OS_APPEND = 1,
+    OS_CREATE = 2,
+    OS_EXCLUSIVE = 4, /* only with OS_CREATE */
+    OS_NOFOLLOW = 8,
+    OS_TRUNCATE = 16,
+    OS_READ = 32,
+    OS_WRITE = 64,
+    OS_LIST = 128 /* alone, for os_open_folder */
+} os_open_flag;
+
 /* A call's arguments and results. Each call names the fields that it uses. */
 typedef struct {
     const char *path; /* UTF-8 */
     os_file file;
+    struct os_folder *folder; /* see folder.h */
+    unsigned flags, permissions;
     FILE *standard;
     const void *from;
     void *into;
@@ -24,9 +39,15 @@ typedef struct {
 /* Returns zero, or an errno value. */
 typedef int os_call(os_request *request);
 
-/* From `path` to `file`, which no child process inherits. A folder is refused. Neither waits:
- * EAGAIN means that the file cannot be opened yet, as a FIFO that has no reader. */
-os_call os_open_input, os_open_output;
+/* From `path` to `file`, which no child process inherits. A folder is refused. It does not wait:
+ * EAGAIN means that the file cannot be opened yet, as a FIFO that has no reader. It obeys `flags`,
+ * and gives a new file `permissions`. */
+os_call os_open;
+
+static inline int os_open_input(os_request *opening) {
+    opening->flags = OS_READ;
+    return os_open(opening);
+}
 
 /* For a `file` just opened for input. EAGAIN means that it is a FIFO to which no writer came within
  * `timeout_ms`. Finding that out may read one byte to `into`, which `done` then counts. */
@@ -42,6 +63,9 @@ os_call os_read;
 /* Writes `size` bytes at `from` to `file`, and raises no signal. `done` falls short only on an
  * error. EAGAIN means that the device was full, and has been waited for, up to `timeout_ms`. */
 os_call os_write;
+
+/* Moves the position of `file` back by `size` bytes. ESPIPE means that it has no position. */
+os_call os_step_back;
 
 os_call os_pause;  /* sleeps for `timeout_ms` */
 os_call os_close;  /* `file` */

@@ -1,7 +1,7 @@
 /* Opens, finds and deletes files. */
+#include "runtime/text/file-name.h"
 #include "runtime/text/open-files.h"
 #include "runtime/text/port.h"
-#include "runtime/value/c-text.h"
 #include "runtime/value/primitive.h"
 #include "runtime/value/string.h"
 
@@ -33,7 +33,7 @@ PRIMITIVE(open_binary_output_file, "(open-binary-output-file path)",
 /* The call's error as a fixnum, or FAILED. */
 static value call_on_path(context *cx, os_call *call, value path) {
     EXPECT(is_string, path, "a file name, as a string");
-    os_request request = {.path = string_to_c(cx, path)};
+    os_request request = {.path = file_name_to_c(cx, path)};
     return request.path != NULL ? make_fixnum(call_system(cx, call, &request)) : FAILED;
 }
 

@@ -58,6 +58,7 @@ static void perform(void *data) {
         job->error = empty_buffer(self, job->request->timeout_ms);
     } else {
         job->request->file = self->file;
+        job->request->folder = self->folder;
         job->error = job->call(job->request);
     }
     self->stalled = job->error == EAGAIN || (self->revoked && self->stalled);

@@ -15,6 +15,7 @@ typedef enum { DESCRIPTOR_UNUSED, DESCRIPTOR_IDLE, DESCRIPTOR_CLAIMED } descript
 typedef struct descriptor {
     _Atomic descriptor_state state;
     os_file file;
+    struct os_folder *folder; /* NULL unless it is a folder that is being listed */
     bool is_open;
     char *path;
 
@@ -33,7 +34,8 @@ typedef struct descriptor {
 
 /* ---- For the owner of the port's lock ---- */
 
-/* Makes one call on its `file`. EAGAIN may also mean that another thread had claimed it. */
+/* Makes one call on its `file` and `folder`. EAGAIN may also mean that another thread had claimed
+ * it. */
 int descriptor_call(context *cx, descriptor *self, os_call *call, os_request *request);
 
 /* Both poll while they wait. What the device refuses stays buffered, for the next flush. */

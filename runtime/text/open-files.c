@@ -2,6 +2,7 @@
  * walk it with no lock, whatever the others are in the middle of. */
 #include "runtime/text/open-files.h"
 
+#include "runtime/os/folder.h"
 #include "runtime/value/string.h"
 
 #include <errno.h>
@@ -62,7 +63,8 @@ static int close_file(descriptor *file) {
     }
     file->is_open = false;
     file->start = file->end;
-    const int error = os_close(&(os_request){.file = file->file});
+    os_request request = {.file = file->file, .folder = file->folder};
+    const int error = file->folder != NULL ? os_close_folder(&request) : os_close(&request);
     const size_t count = --open_count;
     if (count < surviving_count) {
         surviving_count = count;
@@ -239,13 +241,11 @@ static bool is_collection_due(size_t count, size_t spare) {
     return added > survivors + COLLECTION_SLACK || (added > 2 && added > spare / 4);
 }
 
-int open_files_add(context *cx, const char *path, bool output, const void *owner,
-                   descriptor **out) {
+int open_files_add(context *cx, os_request request, const void *owner, descriptor **out) {
     descriptor *file = take_unused(cx);
-    os_request request = {.path = path};
     int error = SYSTEM_FAILED;
-    if (file != NULL && prepare(cx, file, path, output, owner)) {
-        error = open_patiently(cx, output ? os_open_output : os_open_input, &request);
+    if (file != NULL && prepare(cx, file, request.path, (request.flags & OS_WRITE) != 0, owner)) {
+        error = open_patiently(cx, request.flags == OS_LIST ? os_open_folder : os_open, &request);
     } else {
         out_of_memory(cx);
     }
@@ -256,6 +256,7 @@ int open_files_add(context *cx, const char *path, bool output, const void *owner
         return error;
     }
     file->file = request.file;
+    file->folder = request.folder;
     file->is_open = true;
     const size_t count = ++open_count;
     file->state = DESCRIPTOR_IDLE;

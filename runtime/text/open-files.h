@@ -5,9 +5,9 @@
 
 #include "runtime/text/descriptor.h"
 
-/* Opens a file, which stays open at least as long as the heap object `owner` is reachable. It
- * returns zero, an errno value or SYSTEM_FAILED. */
-int open_files_add(context *cx, const char *path, bool output, const void *owner, descriptor **out);
+/* Opens a file or a folder, as the request's flags say. It stays open at least as long as the heap
+ * object `owner` is reachable. The result is zero, an errno value or SYSTEM_FAILED. */
+int open_files_add(context *cx, os_request request, const void *owner, descriptor **out);
 
 /* Closes one for its owner, without flushing it, and returns the system's error. */
 int open_files_remove(context *cx, descriptor *file);

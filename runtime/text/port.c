@@ -2,6 +2,7 @@
 #include "runtime/text/port.h"
 
 #include "runtime/os/forks.h"
+#include "runtime/text/file-name.h"
 #include "runtime/text/open-files.h"
 #include "runtime/text/standard.h"
 #include "runtime/value/c-text.h"
@@ -294,15 +295,36 @@ bool port_close(context *cx, value any) {
     return stream_close(cx, as_port(any)->stream);
 }
 
-value open_file_port(context *cx, value path, unsigned traits) {
-    const char *bytes = string_to_c(cx, path);
-    const value name = bytes != NULL ? string_from_c(cx, bytes) : FAILED;
-    const value made = make_port(cx, name, traits, DEVICE_FILE);
-    if (made == FAILED) {
-        return FAILED;
+FILE *port_standard_file(const context *cx, value any) {
+    const stream *self = as_port(any)->stream;
+    if (!is_stdio(self) || has_sink(cx, self)) {
+        return self->device == DEVICE_STANDARD_INPUT ? stdin : NULL;
+    }
+    return self->device == DEVICE_STANDARD_OUTPUT ? stdout : stderr;
+}
+
+int open_file_port_as(context *cx, value path, unsigned traits, unsigned flags,
+                      unsigned permissions, value *made) {
+    const os_request opening = {.path = file_name_to_c(cx, path),
+                                .flags = flags | ((traits & PORT_INPUT) != 0 ? OS_READ : 0) |
+                                         ((traits & PORT_OUTPUT) != 0 ? OS_WRITE : 0),
+                                .permissions = permissions};
+    const value name = opening.path != NULL ? file_name_from_c(cx, opening.path) : FAILED;
+    *made = make_port(cx, name, traits, DEVICE_FILE);
+    if (*made == FAILED) {
+        return SYSTEM_FAILED;
     }
     freeze(name);
-    return stream_open(cx, as_port(made)->stream, bytes) ? made : FAILED;
+    return stream_open(cx, as_port(*made)->stream, opening);
+}
+
+value open_file_port(context *cx, value path, unsigned traits) {
+    const unsigned flags = (traits & PORT_OUTPUT) != 0 ? OS_CREATE | OS_TRUNCATE : 0;
+    value made;
+    const int error = open_file_port_as(cx, path, traits, flags, 0666, &made);
+    return system_succeeded(cx, "open file", made != FAILED ? as_port(made)->name : path, error)
+               ? made
+               : FAILED;
 }
 
 static bool flush_standard_port(context *cx, value output, FILE *standard, int64_t deadline) {

@@ -93,4 +93,12 @@ value make_procedure_port(context *cx, value name, port_trait direction, stream_
 /* `path` is a string. Opening for output replaces the file. */
 value open_file_port(context *cx, value path, unsigned traits);
 
+/* The same, with os_open's flags and permissions; the direction comes from `traits`. It returns
+ * zero, an errno value or SYSTEM_FAILED. */
+int open_file_port_as(context *cx, value path, unsigned traits, unsigned flags,
+                      unsigned permissions, value *made);
+
+/* The C stream that a standard port leads to; NULL for any other port, and for one with a sink. */
+FILE *port_standard_file(const context *cx, value any);
+
 #endif

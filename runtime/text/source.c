@@ -1,9 +1,9 @@
 /* Reads a whole source, from memory or from a file. */
 #include "runtime/text/source.h"
 
+#include "runtime/text/file-name.h"
 #include "runtime/text/port.h"
 #include "runtime/text/read.h"
-#include "runtime/value/c-text.h"
 #include "runtime/value/string.h"
 
 #include <string.h>
@@ -37,6 +37,6 @@ value read_source_file(context *cx, value path, bool fold_case, value source_map
 }
 
 bool source_file_exists(context *cx, value path) {
-    os_request request = {.path = string_to_c(cx, path)};
+    os_request request = {.path = file_name_to_c(cx, path)};
     return request.path != NULL && call_system(cx, os_find_file, &request) == 0;
 }

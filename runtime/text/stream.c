@@ -47,6 +47,9 @@ static bool read_more(context *cx, stream *self, int timeout_ms) {
     if (self->device == DEVICE_PROCEDURE) {
         return read_relayed(cx, self, timeout_ms != 0);
     }
+    if (self->output && !stream_flush(cx, self)) {
+        return false;
+    }
     const size_t kept = self->buffer.size;
     os_request request = {
         .file = os_standard_input(), .size = READ_SIZE - kept, .timeout_ms = timeout_ms};
@@ -161,13 +164,53 @@ bool stream_flush(context *cx, stream *self) {
     return succeeded(cx, self, "write to file", flush_device(cx, self));
 }
 
+/* It waits out another thread's claim on the descriptor. */
+static int call_on_file(context *cx, stream *self, os_call *call, os_request *request) {
+    int error;
+    while ((error = descriptor_call(cx, self->file, call, request)) == EAGAIN) {
+        if (!safepoint(cx)) {
+            return SYSTEM_FAILED;
+        }
+    }
+    return error;
+}
+
+/* A file that is open both ways has one position, so a write belongs where the program has read to,
+ * and not after what was read ahead. A pipe has no position, and its bytes stay to be read. */
+static int give_back_unread(context *cx, stream *self) {
+    self->at_end = false;
+    if (LIKELY(stream_unread(self) == 0)) {
+        return 0;
+    }
+    const int error =
+        call_on_file(cx, self, os_step_back, &(os_request){.size = stream_unread(self)});
+    if (error == 0) {
+        self->cursor = self->buffer.size;
+    }
+    return error != ESPIPE ? error : 0;
+}
+
+int stream_call(context *cx, stream *self, os_call *call, os_request *request) {
+    int error = self->output ? give_back_unread(cx, self) : 0;
+    error = error != 0 ? error : descriptor_flush(cx, self->file);
+    return error != 0 ? error : call_on_file(cx, self, call, request);
+}
+
+static int write_file(context *cx, stream *self, const void *bytes, size_t size) {
+    int error = give_back_unread(cx, self);
+    error = error != 0 ? error : descriptor_write(cx, self->file, bytes, size);
+    const bool flushes = self->buffering == BUFFER_NONE ||
+                         (self->buffering == BUFFER_LINE && memchr(bytes, '\n', size) != NULL);
+    return error == 0 && flushes ? descriptor_flush(cx, self->file) : error;
+}
+
 bool stream_write(context *cx, stream *self, const void *bytes, size_t size) {
     if (self->device == DEVICE_MEMORY) {
         return buffer_append(cx, &self->buffer, bytes, size);
     }
     return succeeded(cx, self, "write to file",
                      self->device == DEVICE_FILE
-                         ? descriptor_write(cx, self->file, bytes, size)
+                         ? write_file(cx, self, bytes, size)
                          : standard_write(cx, standard_file(self), bytes, size));
 }
 
@@ -214,10 +257,11 @@ static int await_writer(context *cx, stream *self) {
     return request.done == 0 || buffer_append(cx, &self->buffer, &first, 1) ? error : SYSTEM_FAILED;
 }
 
-bool stream_open(context *cx, stream *self, const char *path) {
-    int error = open_files_add(cx, path, self->output, self, &self->file);
-    if (error == 0 && !self->output && (error = await_writer(cx, self)) != 0) {
+int stream_open(context *cx, stream *self, os_request opening) {
+    int error = open_files_add(cx, opening, self, &self->file);
+    const bool only_reads = (opening.flags & (OS_READ | OS_WRITE)) == OS_READ;
+    if (error == 0 && only_reads && (error = await_writer(cx, self)) != 0) {
         open_files_remove(cx, self->file);
     }
-    return succeeded(cx, self, "open file", error);
+    return error;
 }

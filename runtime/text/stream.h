@@ -18,6 +18,10 @@ typedef enum {
     DEVICE_STANDARD_ERROR
 } stream_device;
 
+/* When a file's output is written, unasked: once the buffer is full, at each line's end, or at
+ * once. */
+typedef enum { BUFFER_BLOCK, BUFFER_LINE, BUFFER_NONE } stream_buffering;
+
 /* The VM's way to call a device that is a procedure. One for output is given a string. One for
  * input is told whether to wait, and gives a bytevector, which is empty at the end, or #f for
  * nothing. */
@@ -29,18 +33,19 @@ typedef struct {
     size_t cursor;
     position position; /* of the next character; its file is the stream's name */
     stream_device device;
+    stream_buffering buffering;
     descriptor *file; /* of DEVICE_FILE, until it is closed; it has the output's buffer */
     stream_relay *relay;
     value procedure; /* of DEVICE_PROCEDURE; for standard output, its route (see port_sink) */
     stream_lock lock;
     _Atomic bool closed;           /* may be read without the lock */
     _Atomic bool closed_somewhere; /* some restricted environment has closed it, there alone */
-    bool output;
-    bool skips_mark;       /* a byte-order mark at the start is not part of the text */
-    bool at_end;           /* the device reported an end, which no read has returned yet */
-    bool after_return;     /* so a line feed here begins no further line */
-    _Atomic bool mid_line; /* the latest output did not end a line; it needs no lock */
-    bool fold_case;        /* the reader's, which lasts from one datum to the next */
+    bool output;                   /* a file may be for input as well */
+    bool skips_mark;               /* a byte-order mark at the start is not part of the text */
+    bool at_end;                   /* the device reported an end, which no read has returned yet */
+    bool after_return;             /* so a line feed here begins no further line */
+    _Atomic bool mid_line;         /* the latest output did not end a line; it needs no lock */
+    bool fold_case;                /* the reader's, which lasts from one datum to the next */
 } stream;
 
 /* What stands in for a character or a byte. With STREAM_FAILED, a condition is stored. */
@@ -101,8 +106,13 @@ static inline value stream_take_end(stream *self) {
 /* Whether a character, or else a byte, can be read without waiting: a boolean, or FAILED. */
 value stream_ready(context *cx, stream *self, bool character);
 
+/* These two return zero, an errno value or SYSTEM_FAILED. */
+
 /* Opens the file of a new stream, which no other thread has yet. */
-bool stream_open(context *cx, stream *self, const char *path);
+int stream_open(context *cx, stream *self, os_request opening);
+
+/* Makes a call on a stream's open file, once that has all that was written to the stream. */
+int stream_call(context *cx, stream *self, os_call *call, os_request *request);
 
 bool stream_write(context *cx, stream *self, const void *bytes, size_t size);
 bool stream_flush(context *cx, stream *self);

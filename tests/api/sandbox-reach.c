@@ -147,6 +147,21 @@ static void test_suites(void) {
                "test-read-eval-string stays in the sandbox");
 }
 
+static void dates_and_folders(void) {
+    const foster_ref box = sandbox_with("(scheme base) (scheme eval) (srfi 19) (srfi 170)", 0, 0);
+    gives_in(box, "(list (date? (current-date)) (file-info-directory? (file-info \".\" #t)))",
+             "(#t #t)", "a sandbox can be given dates and folders");
+    static const char *const absent[] = {"set-current-directory!",    "set-umask!", "fd->port",
+                                         "set-environment-variable!", "user-info",  "nice"};
+    for (size_t i = 0; i < sizeof absent / sizeof *absent; i++) {
+        fails_with(run_in(box, absent[i]), FOSTER_RAISED, "unbound", absent[i]);
+    }
+    fails_with(run_in(box, "(eval 'exit (environment '(scheme process-context)))"), FOSTER_RAISED,
+               "unbound", "reading files leads it to no other library");
+    fails_with(run_in(box, "(file-info (current-output-port) #t)"), FOSTER_RAISED,
+               "a port on a file", "a port that the host routes leads to no file");
+}
+
 static void own_ports(void) {
     const foster_ref a = sandbox_with(NULL, 0, 0), b = sandbox_with(NULL, 0, 0);
     MUST(run_in(a, "(display 1) (display 2 (current-error-port))"));
@@ -314,6 +329,7 @@ int main(void) {
     parameters();
     random_sources();
     test_suites();
+    dates_and_folders();
     own_ports();
     restricted_environments();
     ways_in();
