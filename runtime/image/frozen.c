@@ -36,6 +36,8 @@ const frozen_name frozen_names[] = {
     {"srfi/14", "<char-set>"},
     {"srfi/180", "reader"},
     {"srfi/180", "writer"},
+    {"srfi/170", "<file-info>"},
+    {"srfi/19", "date"},
     {"srfi/27", "random-source"},
     {"srfi/69", "procedures"},
 
