@@ -188,7 +188,7 @@ value given_variable(context *cx, request *self, foster_ref environment, const c
     const value identifier = home != FAILED ? given_symbol(cx, self, name, "name") : FAILED;
     const value found = identifier != FAILED ? environment_find(cx, home, identifier) : FAILED;
     if (found == FAILED || (found != ABSENT && cell_value(found) != ABSENT)) {
-        return local_version(cx, home, found);
+        return local_version(cx, home, home, found);
     }
     return refuse(self, FOSTER_NOT_FOUND,
                   fail(cx, ERROR_UNBOUND, LIST(cx, identifier), "no variable is named"));

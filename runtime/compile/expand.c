@@ -53,8 +53,9 @@ value variable_for(expander *x, meaning found, value scope) {
                                   "the local variable",
                                   found.identifier);
     }
-    const value used = local_version(
-        x->cx, found.home, cell_to_use(x->cx, found.home, found.identifier, found.binding));
+    const value used =
+        local_version(x->cx, found.home, x->home,
+                      cell_to_use(x->cx, found.home, found.identifier, found.binding));
     if (used != FAILED && as_cell(used)->home == found.home) {
         x->own_references++;
     }

@@ -24,6 +24,9 @@ static const char *const test_evaluators[] = {"test-read-eval-string", NULL};
 /* In a sandbox. */
 static const char *const random_names[] = {"default-random-source", "random-integer", "random-real",
                                            NULL};
+static const char *const comparator_names[] = {
+    "comparator-register-default!", "default-comparator", "default-hash",      "list-comparator",
+    "make-default-comparator",      "pair-comparator",    "vector-comparator", NULL};
 
 /* The name in a built-in library, or #f. No script can make a promise or seal a cell. */
 static value builtin_name(value binding) {
@@ -44,8 +47,9 @@ bool is_evaluator(value binding) {
     return is_built_in_among(binding, evaluators);
 }
 
-/* The path of the library whose `local-version` makes the variable's, or NULL if it has none. */
-static const char *maker_of(value environment, value variable) {
+/* These two give the path of the library whose `local-version` makes the variable's, or NULL if it
+ * has none. */
+static const char *restricted_maker_of(value environment, value variable) {
     if (!is_restricted(environment)) {
         return NULL;
     }
@@ -59,9 +63,18 @@ static const char *maker_of(value environment, value variable) {
     if (is_confined && is_built_in_among(variable, test_evaluators)) {
         return "foster/private/local/test.sld";
     }
-    return sandbox_of_home(environment) != NULL && is_built_in_among(variable, random_names)
-               ? "foster/private/local/random.sld"
-               : NULL;
+    return NULL;
+}
+
+static const char *sandbox_maker_of(value environment, value variable) {
+    if (sandbox_of_home(environment) == NULL) {
+        return NULL;
+    }
+    if (is_built_in_among(variable, random_names)) {
+        return "foster/private/local/random.sld";
+    }
+    return is_built_in_among(variable, comparator_names) ? "foster/private/local/comparators.sld"
+                                                         : NULL;
 }
 
 static value make_version(context *cx, const char *path, value name, value environment) {
@@ -78,11 +91,7 @@ static value make_version(context *cx, const char *path, value name, value envir
     return made;
 }
 
-value local_version(context *cx, value environment, value variable) {
-    const char *path = variable != FAILED ? maker_of(environment, variable) : NULL;
-    if (path == NULL) {
-        return variable;
-    }
+static value version_in(context *cx, value environment, value variable, const char *path) {
     const value name = as_cell(variable)->name;
     value *versions = &((top_level *)object_of(environment))->local_versions;
     for (;;) {
@@ -98,4 +107,18 @@ value local_version(context *cx, value environment, value variable) {
         }
         slot_replace(versions, known, longer);
     }
+}
+
+/* A sandbox's code uses the sandbox's own state even by way of a library's macro. */
+value local_version(context *cx, value environment, value home, value variable) {
+    if (variable == FAILED) {
+        return FAILED;
+    }
+    const value owner = sandbox_of_home(home) != NULL ? home : environment;
+    const char *path = sandbox_maker_of(owner, variable);
+    if (path != NULL) {
+        return version_in(cx, owner, variable, path);
+    }
+    path = restricted_maker_of(environment, variable);
+    return path != NULL ? version_in(cx, environment, variable, path) : variable;
 }

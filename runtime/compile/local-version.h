@@ -12,8 +12,9 @@ bool is_built_in_among(value binding, const char *const *names);
 /* Whether the binding is `eval`, or a built-in procedure that gives an environment. */
 bool is_evaluator(value binding);
 
-/* The cell that the environment's code is to use in place of `variable`: usually that cell itself.
- * FAILED passes through. */
-value local_version(context *cx, value environment, value variable);
+/* The cell that code is to use in place of `variable`: usually that cell itself. The name was found
+ * in `environment`. If a macro inserted the name, that may differ from `home`, the environment
+ * whose code it is, or #f. FAILED passes through. */
+value local_version(context *cx, value environment, value home, value variable);
 
 #endif

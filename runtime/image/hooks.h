@@ -1,4 +1,7 @@
-/* The procedures that run before a save and after a load. Any thread may change them. */
+/* The procedures that run before a save and after a load. Any thread may change them.
+ *
+ * An *early* load hook stands in its list as a list of one procedure. It runs before the image's
+ * tables are hashed, and is not added to the running world's hooks. */
 #ifndef RUNTIME_IMAGE_HOOKS_H
 #define RUNTIME_IMAGE_HOOKS_H
 

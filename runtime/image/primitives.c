@@ -32,6 +32,12 @@ PRIMITIVE(add_load_hook, "(add-after-load-hook! thunk)",
     return add_hook(cx, ROOT_LOAD_HOOKS, args[0]);
 }
 
+PRIMITIVE(add_early_load_hook, "(%add-early-load-hook! thunk)",
+          "Has the thunk called in each load of an image that is saved from now on, before any "
+          "hash procedure is.") {
+    return add_hooks(cx, ROOT_LOAD_HOOKS, LIST(cx, LIST(cx, args[0]))) ? UNSPECIFIED : FAILED;
+}
+
 PRIMITIVE(remove_save_hook, "(remove-before-save-hook! thunk)", "Undoes add-before-save-hook!.") {
     return remove_hook(cx, ROOT_SAVE_HOOKS, args[0]) ? UNSPECIFIED : FAILED;
 }

@@ -10,12 +10,13 @@
 /* By the number that the format gives each. */
 static const key_comparison comparisons[] = {KEYS_EQ, KEYS_EQV, KEYS_EQUAL, KEYS_STRING};
 
-/* In the frozen record `procedures` of (srfi 69). */
-enum { HASH_KEY_FIELD = 2 };
+/* In the frozen record `procedures` of (srfi 69). The first of these has a procedure, or else a
+ * default comparator. */
+enum { HASH_FIELD = 1, HASH_KEY_FIELD = 2 };
 
 static bool has_builtin_keys(const image_writer *out __attribute__((unused)),
                              const image_kind *kind __attribute__((unused)), value object) {
-    return as_table(object)->comparison != KEYS_CUSTOM;
+    return as_table(object)->comparison < KEYS_DEFAULT;
 }
 
 static void save_contents(image_writer *out, value object) {
@@ -78,6 +79,9 @@ static value make_custom_table(image_reader *in, stored_object stored) {
 
 static bool fill_custom_table(image_reader *in, value object, stored_object stored) {
     const value procedure = as_record(stored.parts[0])->fields[HASH_KEY_FIELD];
+    if (is_record(as_record(stored.parts[0])->fields[HASH_FIELD])) {
+        as_table(object)->comparison = KEYS_DEFAULT;
+    }
     for (size_t i = 1; i < stored.count; i += 2) {
         const value code = call_procedure(in->cx, procedure, &stored.parts[i], 1);
         uint32_t hash;

@@ -11,6 +11,7 @@
 #include "runtime/image/names.h"
 #include "runtime/image/writer.h"
 #include "runtime/value/vector.h"
+#include "runtime/vm/boundary/runtime-to-scheme.h"
 
 enum {
     WORLD_C_HISTORY,
@@ -54,18 +55,18 @@ static value make_world(image_reader *in, stored_object stored) {
     return vector_from_array(in->cx, stored.parts, stored.count);
 }
 
-static bool is_hook_list(context *cx, value list) {
+static bool is_hook_list(context *cx, value list, bool may_be_early) {
     bool proper = list_length(cx, list) >= 0;
     for (; proper && is_pair(list); list = cdr(list)) {
-        proper = is_procedure(car(list));
+        proper = is_procedure(may_be_early && is_pair(car(list)) ? car(car(list)) : car(list));
     }
     return proper;
 }
 
 static bool fit_world(image_reader *in, value object __attribute__((unused)),
                       stored_object stored) {
-    bool proper = is_hook_list(in->cx, stored.parts[WORLD_SAVE_HOOKS]) &&
-                  is_hook_list(in->cx, stored.parts[WORLD_LOAD_HOOKS]);
+    bool proper = is_hook_list(in->cx, stored.parts[WORLD_SAVE_HOOKS], false) &&
+                  is_hook_list(in->cx, stored.parts[WORLD_LOAD_HOOKS], true);
     for (size_t i = WORLD_LIBRARIES; proper && i < stored.count; i++) {
         proper = !is_builtin_library(stored.parts[i]);
     }
@@ -126,18 +127,34 @@ image_reader *decode_world(context *cx, image_bytes image) {
     return read_objects(in, image, CODE_WORLD) ? in : NULL;
 }
 
+/* Returns a list of the other hooks. */
+static value run_early_hooks(context *cx, value hooks) {
+    list_builder later = EMPTY_LIST_BUILDER;
+    for (; is_pair(hooks); hooks = cdr(hooks)) {
+        const value hook = car(hooks);
+        if (is_pair(hook) ? call_procedure(cx, car(hook), NULL, 0) == FAILED
+                          : !list_add(cx, &later, hook)) {
+            return FAILED;
+        }
+    }
+    return list_finish(&later, NIL);
+}
+
 value install_world(image_reader *in) {
     context *cx = in->cx;
     if (!start_objects(in, STAGE_SERVICES) ||
         !commit_to_running_world(in, as_vector(in->root)->items + WORLD_LIBRARIES,
-                                 vector_length(in->root) - WORLD_LIBRARIES) ||
-        !start_objects(in, STAGE_RUN) ||
+                                 vector_length(in->root) - WORLD_LIBRARIES)) {
+        return FAILED;
+    }
+    const value load_hooks = run_early_hooks(cx, vector_ref(in->root, WORLD_LOAD_HOOKS));
+    if (load_hooks == FAILED || !start_objects(in, STAGE_RUN) ||
         !add_hooks(cx, ROOT_SAVE_HOOKS, vector_ref(in->root, WORLD_SAVE_HOOKS)) ||
-        !add_hooks(cx, ROOT_LOAD_HOOKS, vector_ref(in->root, WORLD_LOAD_HOOKS))) {
+        !add_hooks(cx, ROOT_LOAD_HOOKS, load_hooks)) {
         return FAILED;
     }
     if (is_true(vector_ref(in->root, WORLD_MAIN))) {
         root_set(cx, ROOT_IMAGE_MAIN, vector_ref(in->root, WORLD_MAIN));
     }
-    return vector_ref(in->root, WORLD_LOAD_HOOKS);
+    return load_hooks;
 }

@@ -22,11 +22,23 @@ PRIMITIVE(inner_sandbox, "(%inner-sandbox import-sets outer)",
     return make_inner_environment(cx, args[0], args[1]);
 }
 
-PRIMITIVE(sandbox_random_source, "(%sandbox-random-source environment source)",
-          "Returns the random source of the environment's sandbox, which is this one if it had "
-          "none.") {
-    value *own = &sandbox_of_home(args[0])->random_source;
-    return slot_replace(own, FALSE_VALUE, args[1]) ? args[1] : slot_get(own);
+PRIMITIVE(sandbox_state, "(%sandbox-state environment key object)",
+          "Returns what the environment's sandbox keeps under the key, a symbol. If it had "
+          "nothing there, it now keeps this object.") {
+    value *state = &sandbox_of_home(args[0])->library_state;
+    for (;;) {
+        const value known = slot_get(state);
+        for (value rest = known; is_pair(rest); rest = cdr(rest)) {
+            if (car(car(rest)) == args[1]) {
+                return cdr(car(rest));
+            }
+        }
+        const value longer = cons(cx, cons(cx, args[1], args[2]), known);
+        if (longer == FAILED) {
+            return FAILED;
+        }
+        slot_replace(state, known, longer);
+    }
 }
 
 PRIMITIVE(built_in_value, "(%built-in-value library name)",

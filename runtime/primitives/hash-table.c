@@ -1,9 +1,10 @@
 /* Hash tables as Scheme sees them. Keys that are compared by eq?, eqv?, equal? or string=? are
- * handled here. For other keys lisp/srfi/69.sld hashes and compares, and these
- * primitives give it the entries. It also checks the arguments of those whose names begin with %.
- */
+ * handled here, and so are the simple keys of a default comparator. For other keys lisp/srfi/69.sld
+ * hashes and compares, and these primitives give it the entries. It also checks the arguments of
+ * those whose names begin with %. */
 #include "runtime/primitives/hash-table.h"
 
+#include "runtime/number/complex.h"
 #include "runtime/primitives/equal.h"
 #include "runtime/primitives/hash.h"
 #include "runtime/value/primitive.h"
@@ -11,11 +12,13 @@
 #include "runtime/value/symbol.h"
 #include "runtime/value/table.h"
 
-static const char *const comparison_names[KEYS_CUSTOM] = {
-    [KEYS_EQ] = "eq?", [KEYS_EQV] = "eqv?", [KEYS_EQUAL] = "equal?", [KEYS_STRING] = "string=?"};
+static const char *const comparison_names[KEYS_CUSTOM] = {[KEYS_EQ] = "eq?",
+                                                          [KEYS_EQV] = "eqv?",
+                                                          [KEYS_EQUAL] = "equal?",
+                                                          [KEYS_STRING] = "string=?",
+                                                          [KEYS_DEFAULT] = "default"};
 
-/* Called before each change, so that a thread which sees the change sees this too. */
-static void note_writer(const context *cx, value table) {
+void note_writer(const context *cx, value table) {
     hash_table *self = as_table(table);
     const void *writer = __atomic_load_n(&self->writer, __ATOMIC_RELAXED);
     if (LIKELY(writer == cx->thread || writer == self)) {
@@ -27,6 +30,23 @@ static void note_writer(const context *cx, value table) {
     }
 }
 
+/* Whether a default comparator hashes the key as `hash` does. This function and the next are kept
+ * out of line, where they cost the other tables nothing. */
+__attribute__((noinline)) static bool is_simple_key(value key) {
+    return is_fixnum(key) || is_symbol(key) || is_string(key) || is_character(key);
+}
+
+/* #t, #f or FAILED. */
+__attribute__((noinline)) static value matches_simple_key(context *cx, value key, value other) {
+    if (!is_fixnum(key) || !is_number(other)) {
+        return are_equal(cx, key, other);
+    }
+    const real_order order = real_compare(cx, key, real_part_of(other));
+    return order != ORDER_FAILED ? make_boolean(order == ORDER_EQUAL &&
+                                                real_sign(imaginary_part_of(other)) == ORDER_EQUAL)
+                                 : FAILED;
+}
+
 /* #t, #f or FAILED, for two keys that are not the same object. */
 static value keys_match(context *cx, value table, value a, value b) {
     switch (as_table(table)->comparison) {
@@ -34,6 +54,8 @@ static value keys_match(context *cx, value table, value a, value b) {
         return FALSE_VALUE;
     case KEYS_EQV:
         return make_boolean(are_eqv(a, b));
+    case KEYS_DEFAULT:
+        return matches_simple_key(cx, a, b);
     default:
         return are_equal(cx, a, b);
     }
@@ -44,6 +66,10 @@ static inline value find(context *cx, value table, value key, table_search *sear
     uint32_t hash;
     if (!hash_key(cx, table, key, &hash)) {
         return FAILED;
+    }
+    if (UNLIKELY(as_table(table)->comparison == KEYS_DEFAULT)) {
+        /* What %table-candidates makes of the result of `hash`: 1 must find the entry of 1.0. */
+        hash = hash_eq(make_fixnum((intptr_t)(hash >> 3)));
     }
     *search = table_begin(table, hash);
     for (value entry = table_next(search); entry != ABSENT; entry = table_next(search)) {
@@ -63,7 +89,8 @@ static value item_or(value entry, value otherwise) {
 
 bool is_built_in_key(value object, value key) {
     const key_comparison comparison = is_table(object) ? as_table(object)->comparison : KEYS_CUSTOM;
-    return comparison == KEYS_STRING ? is_string(key) : comparison != KEYS_CUSTOM;
+    return comparison < KEYS_STRING || (comparison == KEYS_STRING && is_string(key)) ||
+           (comparison == KEYS_DEFAULT && is_simple_key(key));
 }
 
 value built_in_key_get(context *cx, value table, value key, value otherwise) {
@@ -92,14 +119,18 @@ value built_in_key_store(context *cx, value table, value key, value item, bool r
     return stored;
 }
 
+static value count_removal(context *cx, value table, uint32_t hash, value entry) {
+    return make_fixnum(table_remove_entry(cx, table, hash, entry) != ABSENT);
+}
+
 value built_in_key_delete(context *cx, value table, value key) {
     note_writer(cx, table);
     table_search search;
     const value entry = find(cx, table, key, &search);
     if (is_entry(entry)) {
-        table_remove_entry(cx, table, search.hash, entry);
+        return count_removal(cx, table, search.hash, entry);
     }
-    return entry != FAILED ? UNSPECIFIED : FAILED;
+    return entry != FAILED ? make_fixnum(0) : FAILED;
 }
 
 LIGHT_PRIMITIVE(is_hash_table, "(hash-table? object)", "Whether the object is a hash table.") {
@@ -130,6 +161,10 @@ LIGHT_PRIMITIVE(make_table, "(%make-table comparison procedures)",
         comparison++;
     }
     return make_table_for(cx, comparison, args[1]);
+}
+
+LIGHT_PRIMITIVE(table_like, "(%table-like table)", "An empty table of the same sort.") {
+    return make_table_like(cx, args[0]);
 }
 
 LIGHT_PRIMITIVE(weaken, "(%weaken! table)",
@@ -168,7 +203,8 @@ LIGHT_PRIMITIVE(
     return built_in_key_store(cx, args[0], args[1], args[2], is_true(args[3]));
 }
 
-LIGHT_PRIMITIVE(table_delete, "(%table-delete! table key)", "Removes a built-in key.") {
+LIGHT_PRIMITIVE(table_delete, "(%table-delete! table key)",
+                "Removes a built-in key. Gives 1 if it was there, or else 0.") {
     return built_in_key_delete(cx, args[0], args[1]);
 }
 
@@ -199,14 +235,11 @@ LIGHT_PRIMITIVE(table_insert, "(%table-insert! table hash clock key value)",
                : FAILED;
 }
 
-LIGHT_PRIMITIVE(table_remove, "(%table-remove! table hash entry)", "Removes an entry.") {
+LIGHT_PRIMITIVE(table_remove, "(%table-remove! table hash entry)",
+                "Removes an entry. Gives 1 if it was still there, or else 0.") {
     note_writer(cx, args[0]);
     uint32_t hash;
-    if (!hash_eqv(cx, args[1], &hash)) {
-        return FAILED;
-    }
-    table_remove_entry(cx, args[0], hash, args[2]);
-    return UNSPECIFIED;
+    return hash_eqv(cx, args[1], &hash) ? count_removal(cx, args[0], hash, args[2]) : FAILED;
 }
 
 LIGHT_PRIMITIVE(entry_value, "(%entry-value entry default)",

@@ -4,6 +4,9 @@
 
 #include "runtime/value/context.h"
 
+/* Call it before each change from Scheme, so that a thread which sees the change sees this too. */
+void note_writer(const context *cx, value table);
+
 /* Whether the object is a table whose comparison is built in, and takes that key. The functions
  * below are only for such a table and key. */
 bool is_built_in_key(value object, value key);
@@ -14,7 +17,7 @@ value built_in_key_get(context *cx, value table, value key, value otherwise);
 /* Adds the key, or if asked replaces its item. #t if it did either, #f if not, or FAILED. */
 value built_in_key_store(context *cx, value table, value key, value item, bool replaces);
 
-/* Removes the key if it is there. Gives an unspecified value, or FAILED. */
+/* Removes the key if it is there. Gives the number of keys removed, a fixnum, or FAILED. */
 value built_in_key_delete(context *cx, value table, value key);
 
 #endif

@@ -18,7 +18,7 @@ void drop_holder(sandbox *box) {
     }
     unbind_variables(box->cells);
     value *const fields[] = {&box->environment,     &box->cells,       &box->entry_points,
-                             &box->gifts,           &box->thread_data, &box->random_source,
+                             &box->gifts,           &box->thread_data, &box->library_state,
                              &box->parameter_values};
     for (size_t i = 0; i < COUNT_OF(fields); i++) {
         slot_set(fields[i], FALSE_VALUE);

@@ -20,13 +20,12 @@ typedef struct sandbox {
 
     /* Each of these is #f once the sandbox has closed, though code may still run in it. */
     value environment;
-    value cells;         /* the table of that environment's own variables */
-    value entry_points;  /* a weak table: the procedures that others have been given */
-    value gifts;         /* a table, by name: (words . value) for what the host has defined */
-    value thread_data;   /* a weak table, by thread: its data for threads that are not its own */
-    value random_source; /* #f until it is needed */
-    value
-        parameter_values; /* the same; a weak table, by parameter: what its code has set that to */
+    value cells;            /* the table of that environment's own variables */
+    value entry_points;     /* a weak table: the procedures that others have been given */
+    value gifts;            /* a table, by name: (words . value) for what the host has defined */
+    value thread_data;      /* a weak table, by thread: its data for threads that are not its own */
+    value library_state;    /* #f, or a list of (key . object) for its local versions to share */
+    value parameter_values; /* #f, or a weak table: the parameters that its code has set */
 
     /* Its accounts; see vm/sandbox/memory.c. */
     _Atomic intptr_t room; /* what it may allocate before it is measured again */

@@ -43,6 +43,15 @@ value make_table(context *cx) {
     return make_weak_table(cx, STRONG_KEYS);
 }
 
+value make_table_like(context *cx, value table) {
+    const hash_table *self = as_table(table);
+    const value made = make_table_for(cx, self->comparison, self->procedures);
+    if (made != FAILED) {
+        as_table(made)->strength = self->strength;
+    }
+    return made;
+}
+
 /* ---- These need the table's lock, or to be the only one who knows the table ---- */
 
 /* Takes the first slot without an entry on a hash's path. */
@@ -66,15 +75,20 @@ static table_slot *slot_holding(slot_array *slots, uint32_t hash, value entry) {
     return found == entry ? &slots->at[search.index] : NULL;
 }
 
-static void vacate(hash_table *self, table_slot *slot) {
+/* Returns the entry's last item, which another thread may be replacing without the lock. */
+static value vacate(hash_table *self, table_slot *slot) {
     table_slot *moved =
         self->successor != NULL ? slot_holding(self->successor, slot->hash, slot->entry) : NULL;
     if (moved != NULL) {
         slot_set(&moved->entry, SLOT_VACATED);
     }
-    entry_set(slot->entry, ABSENT);
+    value item = entry_item(slot->entry);
+    while (item != ABSENT && !entry_replace(slot->entry, item, ABSENT)) {
+        item = entry_item(slot->entry);
+    }
     slot_set(&slot->entry, SLOT_VACATED);
     __atomic_store_n(&self->count, self->count - 1, __ATOMIC_RELAXED);
+    return item;
 }
 
 /* A large new array would have to wait for a collection to end, so during one the old array is
@@ -263,17 +277,17 @@ value table_insert(context *cx, value table, uint32_t hash, uint32_t since, valu
 }
 
 /* It must not fail, so it does just one slice of a move: far more than one removal's share. */
-bool table_remove_entry(context *cx, value table, uint32_t hash, value entry) {
+value table_remove_entry(context *cx, value table, uint32_t hash, value entry) {
     hash_table *self = as_table(table);
     foster_lock_acquire(cx->thread, &self->lock);
     table_slot *slot = slot_holding(self->slots, hash, entry);
+    const value item = slot != NULL ? vacate(self, slot) : ABSENT;
     if (slot != NULL) {
-        vacate(self, slot);
         shrink_if_sparse(cx, self);
         advance(cx, self);
     }
     foster_lock_release(&self->lock);
-    return slot != NULL;
+    return item;
 }
 
 /* In the order of their slots, keys would crowd one end of any smaller table that they were added
@@ -345,14 +359,11 @@ static bool own_entries(context *cx, hash_table *self) {
 }
 
 value table_copy(context *cx, value table) {
-    hash_table *self = as_table(table);
-    const value copy = make_table_for(cx, self->comparison, self->procedures);
-    if (copy == FAILED) {
-        return FAILED;
-    }
-    as_table(copy)->strength = self->strength;
-    return share_entries(cx, self, as_table(copy)) && own_entries(cx, as_table(copy)) ? copy
-                                                                                      : FAILED;
+    const value copy = make_table_like(cx, table);
+    return copy != FAILED && share_entries(cx, as_table(table), as_table(copy)) &&
+                   own_entries(cx, as_table(copy))
+               ? copy
+               : FAILED;
 }
 
 /* ---- Keys that are compared by identity ---- */
@@ -400,5 +411,5 @@ value table_add(context *cx, value table, value key, value item) {
 bool table_remove(context *cx, value table, value key) {
     table_search search = table_begin(table, hash_eq(key));
     const value entry = find_identical(&search, key);
-    return entry != ABSENT && table_remove_entry(cx, table, search.hash, entry);
+    return entry != ABSENT && table_remove_entry(cx, table, search.hash, entry) != ABSENT;
 }

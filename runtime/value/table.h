@@ -29,7 +29,14 @@ value table_entries(context *cx, value table);
 
 /* The rest is for tables whose owner hashes and compares the keys. */
 
-typedef enum { KEYS_EQ, KEYS_EQV, KEYS_EQUAL, KEYS_STRING, KEYS_CUSTOM } key_comparison;
+typedef enum {
+    KEYS_EQ,
+    KEYS_EQV,
+    KEYS_EQUAL,
+    KEYS_STRING,
+    KEYS_DEFAULT, /* as KEYS_CUSTOM, by SRFI 128's default comparator; C can find simple keys too */
+    KEYS_CUSTOM
+} key_comparison;
 
 /* `stamp` is the table's clock when the entry was added. The hash is the high half of their word: a
  * small number there would look like an address, and bdwgc shuns every page that one names. */
@@ -87,6 +94,9 @@ value table_count(context *cx, value table);
 bool table_tidy(context *cx, value table);
 
 value make_table_for(context *cx, key_comparison comparison, value procedures);
+
+/* A new, empty table that holds and compares its keys in the same way. */
+value make_table_like(context *cx, value table);
 
 /* A new table with the same keys and items. */
 value table_copy(context *cx, value table);
@@ -159,7 +169,7 @@ static inline value table_next(table_search *search) {
  * FAILED, or #f if another key with this hash was added meanwhile: the caller searches again. */
 value table_insert(context *cx, value table, uint32_t hash, uint32_t since, value key, value item);
 
-/* False if the entry had been removed already. */
-bool table_remove_entry(context *cx, value table, uint32_t hash, value entry);
+/* The item that the entry had as it was removed, or ABSENT if it had been removed already. */
+value table_remove_entry(context *cx, value table, uint32_t hash, value entry);
 
 #endif

@@ -16,7 +16,7 @@ sandbox *make_sandbox(context *cx, size_t max_memory, int64_t time_limit) {
     box->lateness = lateness_for(time_limit);
     box->max_memory = max_memory;
     box->room = (intptr_t)max_memory;
-    box->environment = box->cells = box->random_source = box->parameter_values = FALSE_VALUE;
+    box->environment = box->cells = box->library_state = box->parameter_values = FALSE_VALUE;
     box->entry_points = make_weak_table(cx, WEAK_KEYS);
     box->thread_data = make_weak_table(cx, WEAK_KEYS);
     box->gifts = make_table(cx);

@@ -5,7 +5,7 @@
           (srfi 27))
   (begin
     (define (local-version name home)
-      (let ((source (%sandbox-random-source home (make-random-source))))
+      (let ((source (%sandbox-state home 'random-source (make-random-source))))
         (case name
           ((default-random-source) source)
           ((random-integer) (random-source-make-integers source))
