@@ -1,0 +1,100 @@
+;;; Comparators, tables, generators and streams come back from an image. A load makes each record
+;;; type anew, as another process would.
+(import (scheme base) (scheme eval) (scheme process-context) (scheme repl) (foster image)
+        (srfi 41) (srfi 125) (srfi 128) (srfi 158) (support tap))
+
+(define path (string-append (get-environment-variable "TEST_TMPDIR") "/collections.image"))
+
+(define saved #f)
+
+(define (reloaded object)
+  (set! saved object)
+  (save-image path)
+  (load-image path)
+  (eval 'saved (interaction-environment)))
+
+(define (procedures-of comparator)
+  (make-comparator (comparator-type-test-predicate comparator)
+                   (comparator-equality-predicate comparator)
+                   (comparator-ordering-predicate comparator)
+                   (comparator-hash-function comparator)))
+
+(test "comparators, and tables that are made with them" (make-list 9 '(#t #t 2))
+      (map (lambda (case)
+             (apply (lambda (comparator table low high)
+                      (list (comparator-test-type comparator low)
+                            (<? comparator low high)
+                            (hash-table-ref table high)))
+                    case))
+           (reloaded
+            (map (lambda (comparator low high)
+                   (list (procedures-of comparator) (hash-table comparator low 1 high 2) low high))
+                 (list default-comparator eq-comparator equal-comparator boolean-comparator
+                       string-ci-comparator pair-comparator list-comparator vector-comparator
+                       (make-comparator #t #t < number-hash))
+                 '(1 a (1) #f "a" (1 . 1) (1) #(1) 1)
+                 '(2 b (2) #t "B" (1 . 2) (2) #(2) 2)))))
+(test "a default comparator's table finds simple keys" '(a b c)
+      (let ((table (reloaded (hash-table default-comparator 1. 'a "s" 'b 'k 'c))))
+        (map (lambda (key) (hash-table-ref table key)) '(1 "s" k))))
+
+(define (registered-type)
+  (define-record-type point (make-point x) point? (x point-x))
+  (comparator-register-default!
+   (make-comparator point? (lambda (a b) (= (point-x a) (point-x b))) #f point-x))
+  make-point)
+(test "a registration comes back before the tables that need it, and is saved again" '(a b)
+      (let ((make (registered-type)))
+        (apply (lambda (make points lists)
+                 (list (hash-table-ref points (make 1)) (hash-table-ref lists (list (make 2)))))
+               (reloaded (reloaded (list make
+                                         (hash-table default-comparator (make 1) 'a)
+                                         (hash-table list-comparator (list (make 2)) 'b)))))))
+(test "the macros of comparators" '(less #t)
+      ((reloaded (lambda ()
+                   (list (comparator-if<=> 1 2 'less 'equal 'greater)
+                         (< (hash-salt) (hash-bound)))))))
+
+;; The copies are made before the originals have been used.
+(define (test-copies claim use objects)
+  (let ((copies (reloaded objects)))
+    (test claim (map use objects) (map use copies))))
+
+(define (digits) (make-iota-generator 9))
+(define (both a b) (values a b))
+(test-copies "generators" (lambda (source) (generator->list source 4))
+             (list (circular-generator 1) (make-range-generator 1) (make-range-generator 1 3)
+                   (vector->generator '#(1)) (reverse-vector->generator '#(1 2))
+                   (string->generator "a") (bytevector->generator #u8(1))
+                   (make-unfold-generator negative? - abs 1)
+                   (make-for-each-generator for-each '(1 2))
+                   (gcons* 1 (digits)) (gappend (digits)) (gflatten (ggroup (digits) 2 0))
+                   (gmerge < (digits) (digits)) (gmap - (digits)) (gcombine both 0 (digits))
+                   (gremove odd? (digits)) (gstate-filter both 0 (digits)) (gtake (digits) 2)
+                   (gdrop (digits) 2) (gtake-while even? (digits)) (gdrop-while even? (digits))
+                   (gdelete 1 (digits)) (gdelete-neighbor-dups (digits)) (gindex (digits) (digits))
+                   (gselect (digits) (digits)) (gmap + (digits) (digits))))
+(test-copies "accumulators" (lambda (accumulator) (accumulator 1) (accumulator (eof-object)))
+             (list (count-accumulator) (sum-accumulator) (list-accumulator) (vector-accumulator)
+                   (bytevector-accumulator) (vector-accumulator! (vector 0) 0)
+                   (bytevector-accumulator! (bytevector 0) 0)))
+(test "" ((reloaded (string-accumulator)) (eof-object)))
+(test-error "a coroutine that has begun is dead" "continuation"
+            (let ((source (make-for-each-generator for-each '(1 2))))
+              (source)
+              ((reloaded source))))
+
+(define (numbers) (stream-range 0 9))
+(define (streams)
+  (list stream-null (stream 1 2) (list->stream '(1 2)) (port->stream (open-input-string "ab"))
+        (stream-constant 1 2) (stream-from 1) (stream-iterate - 1) (stream-unfold - positive? abs 1)
+        (stream-unfolds (lambda (n) (values (+ n 1) (list n))) 0)
+        (stream-append (stream 1) (numbers)) (stream-concat (stream (stream 1) (numbers)))
+        (stream-take 2 (numbers)) (stream-drop 2 (numbers)) (stream-take-while even? (numbers))
+        (stream-drop-while even? (numbers)) (stream-filter odd? (numbers)) (stream-map - (numbers))
+        (stream-zip (numbers) (numbers)) (stream-scan + 0 (numbers)) (stream-reverse (numbers))
+        (stream-of (stream-match (numbers) ((_ n . _) (odd? n) (+ n m))) (m in (numbers)))))
+(test-copies "streams, fresh and partly forced" (lambda (items) (stream->list 4 items))
+             (append (streams) (map (lambda (items) (stream->list 1 items) items) (streams))))
+
+(test-end)
