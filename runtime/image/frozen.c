@@ -25,8 +25,12 @@ const frozen_name frozen_names[] = {
     {PRIMITIVES_KEY, "%record-of?"},
     {"srfi/64", "run-group"},
     {"srfi/64", "run-test"},
+    {PRIMITIVES_KEY, "%wrong-type"},
+    {"srfi/41/primitive", "promise->stream"},
+    {"srfi/41/primitive", "stream->promise"},
 
     /* The types of built-in records. */
+    {"foster/private/comparator", "comparator"},
     {"foster/private/lazy", "promise"},
     {"foster/private/test-runner", "group"},
     {"foster/private/test-runner", "test-runner"},
@@ -39,6 +43,7 @@ const frozen_name frozen_names[] = {
     {"srfi/170", "<file-info>"},
     {"srfi/19", "date"},
     {"srfi/27", "random-source"},
+    {"srfi/41/primitive", "stream"},
     {"srfi/69", "procedures"},
 
     /* In the closures that built-in procedures give out. */
@@ -46,11 +51,17 @@ const frozen_name frozen_names[] = {
     {PRIMITIVES_KEY, "%generator-integer"},
     {PRIMITIVES_KEY, "%generator-real"},
     {PRIMITIVES_KEY, "%inner-sandbox"},
+    {PRIMITIVES_KEY, "%suspend"},
+    {PRIMITIVES_KEY, "%winds"},
     {"foster/private/eval", "check-version"},
     {"srfi/180", "read-event"},
     {"srfi/180", "read-next-line"},
     {"srfi/180", "read-next-record"},
     {"srfi/180", "write-event"},
+    {"srfi/128", "default<?"},
+    {"srfi/128", "default=?"},
+    {"srfi/128", "equal<?"},
+    {"srfi/128", "eqv<?"},
     {"srfi/27", "draw-integer"},
     {"srfi/69", "hash-bound"},
     {"srfi/69", "number-hash"},
