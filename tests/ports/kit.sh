@@ -172,6 +172,7 @@ build_unistring() {
         unictype/pr_alphabetic.c unictype/pr_decimal_digit.c unictype/pr_*case.c \
         unictype/pr_cased.c unictype/pr_case_ignorable.c \
         unictype/pr_soft_dotted.c unictype/pr_white_space.c \
+        unictype/pr_extended_pictographic.c unigbrk/uc-gbrk-prop.c \
         uninorm/u32-normalize.c uninorm/decompos*.c uninorm/canonical-*.c uninorm/nfd.c \
         unistr/u8-check.c unistr/u8-mb*.c unistr/u8-uctomb*.c \
         unistr/u32-cpy.c unistr/u32-mbtouc-unsafe.c unistr/u32-uctomb.c uniwidth/width.c
