@@ -319,6 +319,7 @@ static bool try_starts(backtracker *self, subject *text, attempt how, text_index
     abandon_ways(self, 0, false);
     release_if_large(&self->trail);
     release_if_large(&self->memo);
+    self->threads->visited = NULL; /* which would keep the memo alive */
     self->text = NULL;
     return has_matched;
 }

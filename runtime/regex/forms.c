@@ -1,6 +1,7 @@
 /* Parses each form of SRE into a tree. */
 #include "runtime/regex/forms.h"
 
+#include "runtime/regex/compose.h"
 #include "runtime/value/condition.h"
 #include "runtime/value/pair.h"
 #include "runtime/value/record.h"
@@ -56,56 +57,6 @@ static sre_node *parse_sets(sre_parser *self, set_kind kind, const sre_form *for
         sets = add_sre_child(sets, set);
     }
     return combine_sets(self->cx, kind, sets);
-}
-
-/* ---- Nodes that stand for several ---- */
-
-static sre_node *parent_of(sre_parser *self, sre_kind kind, uint32_t variant, sre_node *child) {
-    return child != NULL ? add_sre_child(make_sre_node(self->cx, kind, 0, variant), child) : NULL;
-}
-
-static sre_node *sequence_of(sre_parser *self, sre_node *first, sre_node *second) {
-    return second != NULL ? add_sre_child(parent_of(self, SRE_SEQUENCE, 0, first), second) : NULL;
-}
-
-static sre_node *complement_of(sre_parser *self, sre_node *set) {
-    return combine_sets(self->cx, SET_COMPLEMENT, parent_of(self, SRE_SEQUENCE, 0, set));
-}
-
-static sre_node *within(sre_parser *self, const named_set *bound, sre_node *set) {
-    return set != NULL ? combine_sets(self->cx, SET_INTERSECTION,
-                                      sequence_of(self, set, parse_named_set(self, bound)))
-                       : NULL;
-}
-
-static sre_node *boundary(sre_parser *self, boundaries which) {
-    const bool is_ascii = (self->options & WITH_ASCII) != 0;
-    if (is_ascii && (which & GRAPHEME_BOUNDARIES) != 0) {
-        return make_sre_node(self->cx, SRE_SEQUENCE, 0, 0);
-    }
-    const int shift = is_ascii && (which & WORD_BOUNDARIES) != 0 ? ASCII_WORD_SHIFT : 0;
-    return make_sre_node(self->cx, SRE_BOUNDARY, which << shift, 0);
-}
-
-static sre_node *as_word(sre_parser *self, sre_node *body) {
-    sre_node *begun = body != NULL ? sequence_of(self, boundary(self, WORD_START), body) : NULL;
-    return begun != NULL ? add_sre_child(begun, boundary(self, WORD_END)) : NULL;
-}
-
-static sre_node *word_of(sre_parser *self, sre_node *set) {
-    return as_word(self, make_repeat_node(self->cx, set, 1, UNBOUNDED, 0));
-}
-
-/* (: (* any within-grapheme) any eog) */
-static sre_node *grapheme(sre_parser *self) {
-    sre_node *last = parse_named_set(self, &any_character);
-    if (last == NULL || (self->options & WITH_ASCII) != 0) {
-        return last;
-    }
-    sre_node *inner = parent_of(self, SRE_SEQUENCE, 0, make_set_node(self->cx, last->set));
-    inner = inner != NULL ? add_sre_child(inner, boundary(self, WITHIN_GRAPHEME)) : NULL;
-    sre_node *all = sequence_of(self, make_repeat_node(self->cx, inner, 0, UNBOUNDED, 0), last);
-    return all != NULL ? add_sre_child(all, boundary(self, GRAPHEME_END)) : NULL;
 }
 
 /* ---- Forms ---- */
@@ -167,7 +118,7 @@ static sre_node *parse_submatch(sre_parser *self, const sre_form *form) {
     if (self->names == FAILED || !buffer_append(self->cx, &self->is_ended, &(uint8_t){false}, 1)) {
         return NULL;
     }
-    sre_node *submatch = parent_of(self, SRE_SUBMATCH, 0, parse_body(self, form, names));
+    sre_node *submatch = sre_around(self, SRE_SUBMATCH, 0, parse_body(self, form, names));
     if (submatch != NULL) {
         submatch->operand = number;
         self->is_ended.bytes[number - 1] = true;
@@ -205,7 +156,7 @@ static sre_node *parse_backref(sre_parser *self, const sre_form *form) {
 }
 
 static sre_node *parse_look(sre_parser *self, const sre_form *form) {
-    return parent_of(self, SRE_LOOK, form->syntax->variant, parse_body(self, form, 0));
+    return sre_around(self, SRE_LOOK, form->syntax->variant, parse_body(self, form, 0));
 }
 
 static sre_node *parse_with_options(sre_parser *self, const sre_form *form, uint32_t options) {
@@ -225,12 +176,12 @@ static sre_node *parse_option_off(sre_parser *self, const sre_form *form) {
 }
 
 static sre_node *parse_word(sre_parser *self, const sre_form *form) {
-    return as_word(self, parse_body(self, form, 0));
+    return sre_as_word(self, parse_body(self, form, 0));
 }
 
 static sre_node *parse_word_of(sre_parser *self, const sre_form *form) {
     sre_node *allowed = parse_sets(self, SET_UNION, form, 0, form->count);
-    return word_of(self, within(self, &word_character, allowed));
+    return sre_word_of(self, sre_within(self, &word_character, allowed));
 }
 
 static sre_node *parse_set_of(sre_parser *self, const sre_form *form) {
@@ -248,14 +199,14 @@ static sre_node *parse_intersection(sre_parser *self, const sre_form *form) {
 
 static sre_node *parse_complement(sre_parser *self, const sre_form *form) {
     sre_node *excluded = parse_sets(self, SET_UNION, form, 0, form->count);
-    return within(self, &any_character, complement_of(self, excluded));
+    return sre_within(self, &any_character, sre_complement(self, excluded));
 }
 
 static sre_node *parse_difference(sre_parser *self, const sre_form *form) {
     sre_node *base = parse_sets(self, SET_UNION, form, 0, 1);
     sre_node *excluded = base != NULL ? parse_sets(self, SET_UNION, form, 1, form->count) : NULL;
     return combine_sets(self->cx, SET_INTERSECTION,
-                        sequence_of(self, base, complement_of(self, excluded)));
+                        sre_sequence(self, base, sre_complement(self, excluded)));
 }
 
 static const form_syntax forms[] = {
@@ -333,13 +284,14 @@ static sre_node *parse_symbol(sre_parser *self, value name) {
     }
     for (size_t i = 0; i < COUNT_OF(assertions); i++) {
         if (is_symbol_named(name, assertions[i].name)) {
-            return boundary(self, assertions[i].which);
+            return sre_boundary(self, assertions[i].which);
         }
     }
     if (is_symbol_named(name, "word")) {
-        return word_of(self, parse_named_set(self, &word_character));
+        return sre_word_of(self, parse_named_set(self, &word_character));
     }
-    return is_symbol_named(name, "grapheme") ? grapheme(self) : refuse_sre(self, "an SRE", name);
+    return is_symbol_named(name, "grapheme") ? sre_grapheme(self)
+                                             : refuse_sre(self, "an SRE", name);
 }
 
 static sre_node *parse_nested(sre_parser *self, value list) {

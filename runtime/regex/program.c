@@ -174,7 +174,7 @@ static bool emit_by_kind(emitter *self, const sre_node *tree) {
 }
 
 static bool emit_tree(emitter *self, const sre_node *tree) {
-    if (!safepoint(self->cx) || (tree->first != NULL && !room_to_recurse(self->cx))) {
+    if (!safepoint(self->cx) || !room_to_recurse(self->cx)) {
         return false;
     }
     if (!begins_part(self, tree)) {

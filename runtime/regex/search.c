@@ -148,10 +148,11 @@ value regex_find_first(context *cx, const regex_request *request) {
                : FAILED;
 }
 
-/* The next batch will not have this one's history, and may read again up to its horizon. That takes
- * linear time in all if no batch ends before it has come half of the way there. */
+/* The next batch will not have this one's history, and may read again all that this one has read
+ * ahead or back. That takes linear time in all if each batch moves on by at least as much. */
 static bool may_end_batch(const search *self, text_index first, text_index at) {
-    return self->past.horizon <= at || self->past.horizon - at <= at - first;
+    const text_index read_ahead = self->past.horizon > at ? self->past.horizon - at : 0;
+    return at - first >= read_ahead && at - first >= self->text.look_back;
 }
 
 value regex_find_some(context *cx, const regex_request *request, size_t from) {

@@ -35,7 +35,8 @@ static bool follows_pictograph(subject *text, text_index at) {
 static bool follows_half_a_flag(subject *text, text_index at) {
     text_span *known = &text->indicators;
     text_index start = at;
-    while (property_before(text, start) == GBP_RI && may_go_on(text)) {
+    for (text_index read = 1; property_before(text, start) == GBP_RI && may_go_on(text); read++) {
+        text->look_back = read > text->look_back ? read : text->look_back;
         start = known->start < start && start <= known->end ? known->start : start - 1;
     }
     if (start != known->start || at > known->end) {

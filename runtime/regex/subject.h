@@ -28,6 +28,7 @@ typedef struct {
     bool has_failed;
 
     text_span indicators; /* the start of a run of regional indicators, as far as it is known */
+    text_index look_back; /* the most of such a run that has been read to find its start */
 } subject;
 
 /* Notes a failure unless `succeeded`, which it returns. */

@@ -105,7 +105,7 @@
    ((* (& lower (~ ("aeiou")))) "xλ" "xλ")
    ((and) "λ" "λ")
    ((~) "λ" "λ")
-   ((* ,(char-set #\a #\λ)) "aλ" "aλ")
+   ((* ,char-set:full) "aλ" "aλ")
    ((* (- ,char-set:letter ,char-set:ascii)) "λé" "λé")
    (nonl "\r")
    ((w/ascii any) "λ")
@@ -126,11 +126,16 @@
    ((w/ascii (w/nocase "é")) "É")
    ((w/ascii (w/nocase "k")) "\x212a;")))
 
-(define ascii-text (char-set->string char-set:ascii))
+(define (ascii-where keep?)
+  (do ((code 127 (- code 1))
+       (kept '() (if (keep? (integer->char code)) (cons (integer->char code) kept) kept)))
+      ((< code 0) (list->string kept))))
+
+(define ascii-text (ascii-where char?))
 
 (for-each (lambda (name member?)
             (test (list name 'agrees 'with 'its 'predicate)
-                  (char-set->string (char-set-filter member? char-set:ascii))
+                  (ascii-where member?)
                   (regexp-replace-all `(~ ,name) ascii-text "")))
           '(lower upper alpha num space)
           (list char-lower-case? char-upper-case? char-alphabetic? char-numeric? char-whitespace?))
@@ -150,8 +155,8 @@
 
 (test '(#t #f #t) (list (regexp? digits) (regexp? "a") (eq? digits (regexp digits))))
 (test '(: "a" "b" "c") (regexp->sre (rx ,(string #\a) ,@'("b" "c"))))
-(test '(#t #t) (list (regexp-matches? (regexp "a" 'i) "A") (regexp-matches? (regexp "a" '(ci)) "A")))
-(test '(/ "acxx") (char-set->sre (string->char-set "xcab")))
+(test '(#t #t) (map (lambda (flags) (regexp-matches? (regexp "a" flags) "A")) '(i (ci))))
+(test '(/ "09AFaf") (char-set->sre char-set:hex-digit))
 (test #f (regexp-search (char-set->sre char-set:empty) "a"))
 (test '(#t #t #f #f) (map valid-sre? (list '(* "a") digits '(* 5) '(= 1000 (= 1000 "a")))))
 (test '(#t #f) (list (regexp-match? (regexp-matches "x" "x")) (regexp-match? "x")))
@@ -175,27 +180,30 @@
                    '() "0a12b3c4"
                    (lambda (from match text all) (reverse (cons (list from match) all)))
                    1 7))
-(test '("192" "168" "0" "1") (regexp-extract digits "192.168.0.1"))
-(test '("1" "23") (regexp-extract '(* num) "a1b23"))
-(test '("" "fee" "fi" "") (regexp-split '(+ space) " fee  fi\n"))
-(test '("a" "" "b" "") (regexp-split '(",;") "a,,b,"))
-(test '("bc" "d") (regexp-split '(* num) "abc123def" 1 7))
-(test '("") (regexp-partition digits ""))
-(test '("" "¿" "Dónde" " " "Estás" "?") (regexp-partition '(+ (or space punct)) "¿Dónde Estás?"))
-(test '("a" "1" "" "2" "b") (regexp-partition '(? num) "a12b"))
 
-(test '("a_b c" "a b_c" "a b c")
-      (map (lambda (count) (regexp-replace 'space "a b c" "_" 0 #f count)) '(0 1 2)))
-(test "bc" (regexp-replace digits "abcd" "_" 1 3))
-(test "b[b|2|1|c]c"
-      (regexp-replace '(: ($ num) (-> second num) (? ($ "!"))) "ab12cd"
-                      '("[" pre "|" second "|" 1 3 "|" post "]") 1 5))
-(test "b_c" (regexp-replace-all digits "a1b2c3" "_" 2 5))
+;; Each row is a result, a procedure, and its arguments.
+(for-each (lambda (row) (test (cddr row) (car row) (apply (cadr row) (cddr row))))
+          `((("192" "168" "0" "1") ,regexp-extract (+ num) "192.168.0.1")
+            (("1" "23") ,regexp-extract (* num) "a1b23")
+            (("" "fee" "fi" "") ,regexp-split (+ space) " fee  fi\n")
+            (("a" "" "b" "") ,regexp-split (",;") "a,,b,")
+            (("bc" "d") ,regexp-split (* num) "abc123def" 1 7)
+            (("") ,regexp-partition num "")
+            (("" "¿" "Dónde" " " "Estás" "?") ,regexp-partition (or space punct) "¿Dónde Estás?")
+            (("a" "1" "" "2" "b") ,regexp-partition (? num) "a12b")
+            ("a_b c" ,regexp-replace space "a b c" "_")
+            ("a b_c" ,regexp-replace space "a b c" "_" 0 #f 1)
+            ("a b c" ,regexp-replace space "a b c" "_" 0 #f 2)
+            ("bc" ,regexp-replace num "abcd" "_" 1 3)
+            ("b[b|2|1|c]c" ,regexp-replace (: ($ num) (-> second num) (? ($ "!"))) "ab12cd"
+                           ("[" pre "|" second "|" 1 3 "|" post "]") 1 5)
+            ("b_c" ,regexp-replace-all num "a1b2c3" "_" 2 5)
+            ("-aa" ,regexp-replace-all (: bos "a") "aaa" "-")
+            ("|a |b" ,regexp-replace-all bow "a b" "|")
+            ("-a-b" ,regexp-replace-all "" "ab" "-")))
+
 (test "AB CD"
       (regexp-replace-all 'word "ab cd" (lambda (m) (string-upcase (regexp-match-submatch m 0)))))
-(test "bos is only the range's start" "-aa" (regexp-replace-all '(: bos "a") "aaa" "-"))
-(test "an empty match is found once" "|a |b" (regexp-replace-all 'bow "a b" "|"))
-(test "no later search starts at the end" "-a-b" (regexp-replace-all "" "ab" "-"))
 (test "matches come in batches" 300 (length (regexp-extract "a" (make-string 300 #\a))))
 
 ;;; Errors
@@ -233,12 +241,13 @@
   (set-cdr! circle circle)
   (test "a circular list" #f (valid-sre? circle)))
 
-(test-error "a text that is no string" "a string, got 5" (regexp-search "a" 5))
-(test-error "a range past the end" (regexp-search "a" "abc" 1 4))
-(test-error "too many arguments" "no more" (regexp-split "a" "abc" 0 1 2))
-(test-error "a bad flag" "got x" (regexp "a" 'x))
-(test-error "a bad substitution" "got #t" (regexp-replace "a" "b" #t))
-(test-error "a bad count" "count" (regexp-replace "a" "a" "b" 0 #f -1))
-(test-error "no match" "a regexp match, got #f" (regexp-match->list #f))
+(for-each (lambda (row) (test-error (car row) (car row) (apply (cadr row) (cddr row))))
+          `(("regexp-search: expected a string, got 5" ,regexp-search "a" 5)
+            ("got 4" ,regexp-search "a" "abc" 1 4)
+            ("no more arguments, got 2" ,regexp-split "a" "abc" 0 1 2)
+            ("case-insensitive, got x" ,regexp "a" x)
+            ("to substitute, got #t" ,regexp-replace "a" "b" #t)
+            ("a count of matches, got -1" ,regexp-replace "a" "a" "b" 0 #f -1)
+            ("a regexp match, got #f" ,regexp-match->list #f)))
 
 (test-end)
