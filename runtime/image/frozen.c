@@ -37,6 +37,8 @@ const frozen_name frozen_names[] = {
     {"foster/private/threads", "time"},
     {"foster/threads", "thread-local"},
     {"srfi/111", "box"},
+    {"srfi/115", "<regexp-match>"},
+    {"srfi/115", "<regexp>"},
     {"srfi/14", "<char-set>"},
     {"srfi/180", "reader"},
     {"srfi/180", "writer"},
