@@ -9,11 +9,15 @@
 
 enum { YIELDS = 16, MOST_REFUSALS = YIELDS + 100 };
 
+/* In nanoseconds. A step never waits, so it lasts this long only if its thread has been stopped. */
+#define LONGEST_STEP INT64_C(2000000000)
+
 /* What Foster knows of one of the two. */
 typedef struct {
     /* A write that is partly done, and keeps the others out until it ends. */
     const void *_Atomic unfinished;
     atomic_bool has_own_bytes; /* stdio's buffer may hold some of Foster's */
+    atomic_uint steps;         /* that have stdio's lock, or are about to try it */
 } channel;
 
 static channel channels[2];
@@ -26,6 +30,7 @@ typedef struct {
     const char *bytes;
     size_t size, done;
     bool flushes;
+    bool is_last;      /* a flush before a fork or the exit, which no fork holds up */
     unsigned refusals; /* in a row, of its turn at the lock */
     int wait_ms;       /* for room, in the next step */
     int error;
@@ -35,9 +40,24 @@ static channel *channel_of(const FILE *standard) {
     return &channels[standard == stderr];
 }
 
+/* A fork counts itself and then reads `steps`, so one of the two sees the other. */
+static bool try_lock(FILE *standard, bool is_last) {
+    channel_of(standard)->steps++;
+    const bool locked = (is_last || forks == 0) && os_try_lock_standard(standard);
+    if (!locked) {
+        channel_of(standard)->steps--;
+    }
+    return locked;
+}
+
+static void unlock(FILE *standard) {
+    os_unlock_standard(standard);
+    channel_of(standard)->steps--;
+}
+
 static bool is_next(const transfer_job *job) {
     const void *unfinished = channel_of(job->standard)->unfinished;
-    return job->size == 0 || (forks == 0 && (unfinished == NULL || unfinished == job));
+    return job->size == 0 || unfinished == NULL || unfinished == job;
 }
 
 static void let_others_write(const transfer_job *job) {
@@ -48,28 +68,31 @@ static void let_others_write(const transfer_job *job) {
 }
 
 static bool take_turn(const transfer_job *job) {
-    if (!is_next(job) || !os_try_lock_standard(job->standard)) {
+    if (!is_next(job) || !try_lock(job->standard, job->is_last)) {
         return false;
     }
-    /* A fork counts itself and then reads this flag, so one of the two sees the other. */
+    if (!is_next(job)) {
+        unlock(job->standard);
+        return false;
+    }
     atomic_bool *has_own_bytes = &channel_of(job->standard)->has_own_bytes;
     if (job->size != 0 && !*has_own_bytes) {
         *has_own_bytes = true;
     }
-    if (!is_next(job)) {
-        os_unlock_standard(job->standard);
-        return false;
-    }
     return true;
 }
 
-/* A host that keeps the lock for long may be waiting, in Scheme, for this very write to end. */
-static void await_turn(transfer_job *job) {
-    if (++job->refusals <= YIELDS) {
+static void back_off(unsigned refusals) {
+    if (refusals <= YIELDS) {
         os_yield();
     } else {
         os_pause(&(os_request){.timeout_ms = 1});
     }
+}
+
+/* A host that keeps the lock for long may be waiting, in Scheme, for this very write to end. */
+static void await_turn(transfer_job *job) {
+    back_off(++job->refusals);
     if (job->refusals > MOST_REFUSALS) {
         let_others_write(job);
     }
@@ -105,9 +128,9 @@ static int transfer_locked(transfer_job *job) {
  */
 static void flush_stdout_ahead_of_stderr(void) {
     channel *shared = channel_of(stdout);
-    if (shared->has_own_bytes && os_standards_share_device() && os_try_lock_standard(stdout)) {
+    if (shared->has_own_bytes && os_standards_share_device() && try_lock(stdout, false)) {
         shared->has_own_bytes = os_flush_standard(&(os_request){.standard = stdout}) == EAGAIN;
-        os_unlock_standard(stdout);
+        unlock(stdout);
     }
 }
 
@@ -124,7 +147,7 @@ static void step(void *data) {
     }
     job->refusals = 0;
     job->error = transfer_locked(job);
-    os_unlock_standard(job->standard);
+    unlock(job->standard);
     if (job->error == EAGAIN) {
         os_await_standard(&(os_request){.standard = job->standard, .timeout_ms = job->wait_ms});
     }
@@ -161,11 +184,22 @@ int standard_put(FILE *standard, const void *bytes, size_t size, int64_t deadlin
     return run(NULL, (transfer_job){standard, bytes, size, .flushes = true}, deadline);
 }
 
+static void await_steps(const channel *shared) {
+    const int64_t deadline = foster_clock() + LONGEST_STEP;
+    for (unsigned refusals = 1; shared->steps != 0 && foster_clock() < deadline; refusals++) {
+        back_off(refusals);
+    }
+}
+
+/* It gives up soon on the host's lock and on a slow reader, but waits for a step of Foster's, whose
+ * thread may merely have lost the processor. */
 static void flush_own(void) {
     FILE *const both[] = {stdout, stderr};
     for (size_t i = 0; i < COUNT_OF(both); i++) {
+        await_steps(channel_of(both[i]));
         if (channel_of(both[i])->has_own_bytes) {
-            standard_put(both[i], NULL, 0, foster_clock() + POLL_INTERVAL_MS * INT64_C(1000000));
+            run(NULL, (transfer_job){both[i], .flushes = true, .is_last = true},
+                foster_clock() + POLL_INTERVAL_MS * INT64_C(1000000));
         }
     }
 }
@@ -188,5 +222,6 @@ void standard_after_fork_in_child(void) {
     forks = 0;
     for (size_t i = 0; i < COUNT_OF(channels); i++) {
         channels[i].unfinished = NULL;
+        channels[i].steps = 0;
     }
 }

@@ -111,7 +111,40 @@ static void forks_write_once(void) {
     REQUIRE(has_text("kept", "one+++") && has_text("dropped", "two") && has_text("output", "out"));
 }
 
+static _Atomic pthread_t writing_thread;
+static _Atomic enum { RUNNING, STOPPED, RELEASED, DELAYED } writer_state;
+
+/* Stands in for the scheduler, which may take the processor from the writer at any point. */
+static void stop_writer(int signal __attribute__((unused))) {
+    const int host_errno = errno;
+    for (writer_state = STOPPED; writer_state == STOPPED;) {
+        nap(1);
+    }
+    if (writer_state == DELAYED) {
+        nap(100);
+    }
+    writer_state = RUNNING;
+    errno = host_errno;
+}
+
+/* Returns while the writer has stdout's lock, which it then keeps for a while. */
+static void delay_writer_in_a_write(void) {
+    for (bool has_lock = false; !has_lock;) {
+        run("(let ((before written)) (do () ((> written before))))");
+        REQUIRE(pthread_kill(writing_thread, SIGUSR1) == 0);
+        while (writer_state != STOPPED) {
+            nap(1);
+        }
+        has_lock = ftrylockfile(stdout) != 0;
+        if (!has_lock) {
+            funlockfile(stdout);
+        }
+        writer_state = has_lock ? DELAYED : RELEASED;
+    }
+}
+
 static void write_numbers_for_ever(void) {
+    writing_thread = pthread_self();
     run("(do ((i 0 (+ i 1))) (#f) (set! written i) (write-string (string-append (number->string i) "
         "\"\\n\")))");
 }
@@ -121,8 +154,12 @@ static void fork_beside_writer(void) {
     REQUIRE(freopen("output", "w", stdout) != NULL);
     run("(define written 0)");
     start(&writer, 1, write_numbers_for_ever);
+    REQUIRE(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = stop_writer}, NULL) == 0);
     for (int i = 0; i < 40; i++) {
         run("(let ((before written)) (do () ((> written before))))");
+        if (i == 0) {
+            delay_writer_in_a_write();
+        }
         const pid_t child = fork();
         if (child == 0) {
             _exit(fflush(stdout));
