@@ -12,6 +12,6 @@
   (import (scheme base)
           (scheme case-lambda)
           (foster syntax)
-          (only (foster private primitives) %identifier-name %wrong-type)
+          (only (foster private primitives) %wrong-type)
           (srfi 41 primitive))
   (include "syntax.scm" "procedures.scm"))

@@ -44,9 +44,9 @@
   (er-macro-transformer
    (lambda (form rename compare)
      (let ((pattern (list-ref form 1)) (value (list-ref form 2)) (body (list-ref form 3)))
-       (cond ((not (%identifier-name pattern))
+       (cond ((not (identifier? pattern))
               (list (rename 'syntax-error) "stream-match: expected an identifier, got" pattern))
-             ((or (eq? (%identifier-name pattern) '_) (compare pattern (rename '_))) body)
+             ((or (eq? (identifier->symbol pattern) '_) (compare pattern (rename '_))) body)
              (else (list (rename 'let) (list (list pattern value)) body)))))))
 
 ;; Checks the stream's shape first, so that a pattern which does not match forces no element.
