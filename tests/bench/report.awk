@@ -46,12 +46,18 @@ BEGIN {
     words["save"] = "saving an image of %d MB of heap (ms)"
     words["load"] = "loading an image of %d MB of heap (ms)"
     words["program"] = "%s (ms)|%s (MB)"
+    words["json-read"] = "reading %d MB of JSON (ms)"
+    words["json-write"] = "writing %d MB of JSON (ms)"
+    words["regex-search"] = "three searches through %d MB (ms)"
+    words["regex-lines"] = "matching each line of %d MB, with submatches (ms)"
+    words["regex-replace"] = "extracting and replacing the words of %d MB (ms)"
     words["adapted-callback"] = words["callback"]
     words["adapted-list-of-10"] = words["list-of-10"]
     words["adapted-new-thread"] = words["new-thread"]
     words["adapted-sleepers"] = "collection with %d idle threads (µs)|sleeps that those collections ended with EINTR"
     headings["calls"] = headings["alone"] = "work"
     headings["boundary"] = "at the boundary with C"
+    headings["text"] = "JSON and regular expressions"
     headings["programs"] = "program"
     headings["memory"] = "program's peak memory"
 }
@@ -59,6 +65,7 @@ BEGIN {
 # The table that shows a work's nth figure.
 function table_for(work, nth) {
     if (work == "program") return nth == 1 ? "programs" : "memory"
+    if (work ~ /^(json|regex)-/) return "text"
     if (work ~ /^(callback|attached|doubles|pointers|list-of-10|ffi|host-call|sandboxed.*)$/) return "boundary"
     return work ~ /raise|profiled|header|save|load|spike/ ? "alone" : "calls"
 }
@@ -216,6 +223,7 @@ END {
     print_adapters()
     print_table("programs")
     print_table("memory")
+    print_table("text")
     print_table("alone")
     draw()
 }
