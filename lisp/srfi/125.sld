@@ -12,15 +12,15 @@
           hash-table-map hash-table-for-each hash-table-walk hash-table-map! hash-table-map->list
           hash-table-fold hash-table-prune!
           hash-table-copy hash-table-empty-copy hash-table->alist
-          hash-table-union! hash-table-merge! hash-table-intersection! hash-table-difference!
-          hash-table-xor!
+          hash-table-union! (rename srfi-125-merge! hash-table-merge!)
+          hash-table-intersection! hash-table-difference! hash-table-xor!
           hash string-hash string-ci-hash hash-by-identity
           hash-table-equivalence-function hash-table-hash-function)
   (import (foster private primitives)
           (only (foster private comparator) comparator? bundled-equality)
           (only (foster private control) apply call/cc values)
           (only (foster private lists) map)
-          (except (srfi 69) hash-table-merge!))
+          (srfi 69))
   (begin
     (define (checked who table)
       (if (hash-table? table) table (%wrong-type who "a hash table" table)))
@@ -193,8 +193,10 @@
       "Adds the other table's keys that the first lacks, with their values, and returns the first."
       (add-missing! 'hash-table-union! table other))
 
-    (define (hash-table-merge! table other)
-      "The same as hash-table-union!. Unlike SRFI 69's, it keeps the first table's values."
+    ;; runtime/compile/import.c knows it by this name.
+    (define (srfi-125-merge! table other)
+      "The same as hash-table-union!. Where SRFI 69's is imported too, the name means that one, \
+       which takes the other table's values."
       (add-missing! 'hash-table-merge! table other))
 
     (define (hash-table-intersection! table other)

@@ -12,8 +12,20 @@
 static const char versioned_name[] = "foster-" PACKAGE_VERSION;
 
 static const char *const language_features[] = {
-    "foster", versioned_name, "r7rs",         "exact-closed", "exact-complex",
-    "ratios", "ieee-float",   "full-unicode", "threads",      NULL,
+    "foster",
+    versioned_name,
+    "r7rs",
+    "exact-closed",
+    "exact-complex",
+    "ratios",
+    "ieee-float",
+    "full-unicode",
+    "threads",
+    "regexp-backrefs",
+    "regexp-look-around",
+    "regexp-non-greedy",
+    "regexp-unicode",
+    NULL,
 };
 
 static void add_names(context *cx, list_builder *features, const char *const *names) {

@@ -175,14 +175,18 @@ static bool is_top_level_syntax(const context *cx, value binding) {
     return is_pair(rest);
 }
 
+/* The names on which two built-in libraries disagree; and for each, the variable that gives way, by
+ * the name that it has inside its library. */
+static const char *const disputed_names[] = {"bytevector-copy!", "hash-table-merge!", NULL};
+static const char *const yielding_names[] = {"r6rs-bytevector-copy!", "srfi-125-merge!", NULL};
+
 bool gives_way(value forced_binding) {
-    return is_built_in_among(forced_binding, (const char *const[]){"r6rs-bytevector-copy!", NULL});
+    return is_built_in_among(forced_binding, yielding_names);
 }
 
 value prevailing_binding(context *cx, value environment, value name, value binding) {
-    const value before = is_symbol_named(name, "bytevector-copy!")
-                             ? environment_lookup(cx, environment, name)
-                             : ABSENT;
+    const value before =
+        is_named_among(name, disputed_names) ? environment_lookup(cx, environment, name) : ABSENT;
     if (before == ABSENT) {
         return binding;
     }

@@ -13,8 +13,8 @@ value import_into_new(expander *x, value import_sets);
 /* Binds every export of a library. */
 bool import_library(expander *x, value which, value environment);
 
-/* The standards give bytevector-copy! two orders of arguments. So that both libraries can be
- * imported, (scheme bytevector)'s *gives way* to any other binding of the name. */
+/* Where two standards give a name meanings that no one procedure can have, one *gives way* to any
+ * other binding of the name, so that all the built-in libraries can be imported together. */
 bool gives_way(value forced_binding);
 
 /* What `name` is to mean in the environment, once that has imported `binding` under it. */

@@ -36,11 +36,15 @@ static value builtin_name(value binding) {
     return is_cell(binding) && as_cell(binding)->sealed ? as_cell(binding)->name : FALSE_VALUE;
 }
 
-bool is_built_in_among(value binding, const char *const *names) {
-    while (*names != NULL && !is_symbol_named(builtin_name(binding), *names)) {
+bool is_named_among(value name, const char *const *names) {
+    while (*names != NULL && !is_symbol_named(name, *names)) {
         names++;
     }
     return *names != NULL;
+}
+
+bool is_built_in_among(value binding, const char *const *names) {
+    return is_named_among(builtin_name(binding), names);
 }
 
 bool is_evaluator(value binding) {

@@ -5,6 +5,9 @@
 
 #include "runtime/value/context.h"
 
+/* Whether `name` is a symbol that is in the array, which ends with NULL. */
+bool is_named_among(value name, const char *const *names);
+
 /* Whether a built-in library defines or promises the binding under one of those names, whatever its
  * importer calls it. The array ends with NULL. */
 bool is_built_in_among(value binding, const char *const *names);

@@ -27,8 +27,18 @@ const char *const r7rs_small_paths[] = {
     { name, "scheme/" name ".sld", "srfi/" #srfi ".sld" }
 
 const large_name large_names[] = {
-    LARGE_NAME("bitwise", 151), LARGE_NAME("box", 111),  LARGE_NAME("charset", 14),
-    LARGE_NAME("list", 1),      LARGE_NAME("sort", 132), LARGE_NAME("vector", 133),
+    LARGE_NAME("bitwise", 151),
+    LARGE_NAME("box", 111),
+    LARGE_NAME("charset", 14),
+    LARGE_NAME("comparator", 128),
+    LARGE_NAME("fixnum", 143),
+    LARGE_NAME("generator", 158),
+    LARGE_NAME("hash-table", 125),
+    LARGE_NAME("list", 1),
+    LARGE_NAME("regex", 115),
+    LARGE_NAME("sort", 132),
+    LARGE_NAME("stream", 41),
+    LARGE_NAME("vector", 133),
     {NULL, NULL, NULL},
 };
 
