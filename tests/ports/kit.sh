@@ -7,7 +7,8 @@ jobs=${JOBS:-2}
 ccache=$(if command -v ccache >/dev/null; then echo 'ccache '; fi)
 export CCACHE_NOHASHDIR=1 # so that the ports for this machine share their objects
 
-# A port's `prepare` may change these, TEST_WRAPPER and TEST_SLOWDOWN, and define its own `check`.
+# A port's `prepare` may change these, TEST_WRAPPER and TEST_SLOWDOWN, and define its own `build_tests`
+# and `check`.
 host=            # the triplet, for a cross build
 configure_flags= # more for Foster's configure
 export CC="${ccache}gcc" CXX="${ccache}g++" CFLAGS='-O1 -g1' CPPFLAGS='' LDFLAGS=''
@@ -221,6 +222,10 @@ build() {
         echo "$settings" >settings
     fi
     make --keep-going -j "$jobs" CXX="$CXX" JOBS="$jobs" "$@"
+}
+
+build_tests() {
+    build test-programs ${TESTS:+"TESTS=$TESTS"}
 }
 
 # A port's own `check` must leave its TAP reports in generated/tap/, as `make check` does.

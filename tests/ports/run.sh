@@ -1,6 +1,7 @@
 #!/bin/sh
 # run.sh [PORT...]
 # Checks Foster on other systems, each in ports/PORT of the build tree, and prints one table.
+# With BUILD_ONLY=yes it runs no test, and prints nothing.
 #
 # A port is a file in targets/. It sets `level` and defines `prepare`, which fetches what the port
 # needs, with the functions of kit.sh, and sets the variables that kit.sh lists.
@@ -15,7 +16,8 @@ check_port() (
     . "$targets/$port.sh"
     echo "${level:?}" >level
     prepare
-    check
+    build_tests
+    [ "${BUILD_ONLY-}" = yes ] || check
 )
 
 claims() {
@@ -51,6 +53,15 @@ for port; do
 done
 
 mkdir -p "$FOSTER_BUILD/ports" && cd "$FOSTER_BUILD/ports" || exit
+
+# What fails here fails again, and is reported, when the port is checked.
+if [ "${BUILD_ONLY-}" = yes ]; then
+    for port; do
+        (mkdir -p "$port" && cd "$port" || exit; check_port) >/dev/null 2>&1 </dev/null
+    done
+    exit 0
+fi
+
 status=0
 for port; do
     echo "$(date +%T) $port: see $PWD/$port/log"

@@ -29,7 +29,7 @@ build_double() {
         quota-posix.o secure-posix.o writes-posix.o
 }
 
-check() {
+build_tests() {
     compile -c -o support.o "$FOSTER_SOURCE/tests/support/system-posix.c"
     compile -c "$FOSTER_SOURCE/tests/support/tap.c" "$FOSTER_SOURCE/threads/os/system-posix.c" \
         "$FOSTER_SOURCE/threads/os/thread-posix.c" "$FOSTER_SOURCE/threads/os/quota-posix.c" \
@@ -38,6 +38,9 @@ check() {
         build_double "$system"
     done
     cp "$doubles/configure.sh" .
+}
+
+check() {
     # shellcheck disable=SC2046,SC2086
     sh "$FOSTER_SOURCE/tests/support/harness" generated/tap --failures --comments \
         --exec 'timeout 300' $(printf './%s\n' $systems configure.sh)

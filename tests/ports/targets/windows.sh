@@ -43,9 +43,12 @@ prepare() {
     export TEST_EMULATOR=wine
 }
 
+build_tests() {
+    build test-programs all ${TESTS:+"TESTS=$TESTS"}
+}
+
 # Wine's server and services would otherwise start for each program, and inherit its output.
 check() {
-    build test-programs all ${TESTS:+"TESTS=$TESTS"}
     trap 'wineserver --kill' EXIT
     wineserver --persistent
     $TEST_WRAPPER wineboot
