@@ -71,9 +71,12 @@ static bool make_primitives_library(context *cx, const primitive_definition *con
     }
     const value name = read_name(cx, "(foster private primitives)");
     const value made = make_library(cx, name, FALSE_VALUE);
-    if (made == FAILED || !export_core_syntax(cx, exports)) {
+    const value shared = made != FAILED ? make_environment(cx, ENVIRONMENT_LIBRARY, name) : FAILED;
+    if (shared == FAILED || !export_core_syntax(cx, exports)) {
         return false;
     }
+    ((top_level *)object_of(shared))->bindings = exports;
+    slot_set(&as_vector(root_get(cx, ROOT_EXPANDER))->items[STATE_PRIMITIVE_ENVIRONMENT], shared);
     as_library(made)->definition = NIL;
     as_library(made)->exports = exports;
     return table_set(cx, state_get(cx, STATE_FOUND_LIBRARIES), library_key(cx, name, NOWHERE),
@@ -87,6 +90,7 @@ static bool make_state(context *cx) {
         [STATE_LOADING] = make_parameter(cx, FALSE_VALUE, FALSE_VALUE),
         [STATE_CALL_DEPTH] = make_parameter(cx, make_fixnum(0), FALSE_VALUE),
         [STATE_PRIMITIVES] = make_table(cx),
+        [STATE_PRIMITIVE_ENVIRONMENT] = FALSE_VALUE,
         [STATE_TOP_LEVEL_SYNTAX] = add_core_syntax(cx, library_forms, NIL),
     };
     const value list = list_from_array(cx, slots, STATE_COUNT);

@@ -48,12 +48,15 @@ value force_binding(context *cx, value binding) {
     return binding;
 }
 
-value environment_lookup(context *cx, value environment, value identifier) {
+value unforced_binding(value environment, value identifier) {
     const top_level *self = as_environment(environment);
     const value own = table_get(self->bindings, identifier);
-    return own == ABSENT && is_true(self->imports)
-               ? environment_lookup(cx, self->imports, identifier)
-               : force_binding(cx, own);
+    return own == ABSENT && is_true(self->imports) ? unforced_binding(self->imports, identifier)
+                                                   : own;
+}
+
+value environment_lookup(context *cx, value environment, value identifier) {
+    return force_binding(cx, unforced_binding(environment, identifier));
 }
 
 value environment_bindings(context *cx, value environment) {

@@ -56,6 +56,9 @@ value force_binding(context *cx, value binding);
 /* The same, for an identifier. */
 value environment_lookup(context *cx, value environment, value identifier);
 
+/* The same, but it may give a promise, and loads nothing. */
+value unforced_binding(value environment, value identifier);
+
 bool environment_bind(context *cx, value environment, value identifier, value binding);
 
 /* The environment's own cell for an identifier, which a later definition will fill. */

@@ -240,12 +240,25 @@ static bool bind_set(expander *x, value set, value environment) {
     return set != FAILED;
 }
 
+/* Most built-in libraries import all the primitives. To bind each of those would take longer than
+ * the rest of a small library's load, so they lie under the library's own bindings instead. */
+static bool share_primitives(expander *x, value set, value environment) {
+    const bool is_all = requester_of(x) == FROM_BUILTIN_CODE && has_length(set, 3) &&
+                        is_named(car(set), "foster") && is_named(car(cdr(cdr(set))), "primitives");
+    if (is_all) {
+        ((top_level *)object_of(environment))->imports =
+            state_get(x->cx, STATE_PRIMITIVE_ENVIRONMENT);
+    }
+    return is_all;
+}
+
 bool import_all(expander *x, value form, value environment) {
     const position outer = x->where;
     bool imported = true;
     for (value rest = tail(form); imported && is_pair(rest); rest = cdr(rest)) {
         x->where = place_of(x, rest);
-        imported = bind_set(x, evaluate_set(x, rest), environment);
+        imported = share_primitives(x, car(rest), environment) ||
+                   bind_set(x, evaluate_set(x, rest), environment);
         x->where = outer;
     }
     return imported;

@@ -81,7 +81,7 @@ static bool add_export(expander *x, value form, value holder, value environment,
         malformed(x, form, "an identifier, or (rename internal external)", holder);
         return false;
     }
-    const value binding = table_get(as_environment(environment)->bindings, internal);
+    const value binding = unforced_binding(environment, internal);
     if (binding == ABSENT && requester_of(x) == FROM_BUILTIN_CODE) {
         return true;
     }
