@@ -98,22 +98,26 @@ LIGHT_PRIMITIVE(is_record_of, "(%record-of? obj type)", "Whether obj is a record
     return make_boolean(is_record_of(args[0], type));
 }
 
-LIGHT_PRIMITIVE(record_field, "(%record-field record field [obj])",
+/* It checks the type again, since a macro in the pattern may have changed what match is holding. */
+LIGHT_PRIMITIVE(record_field, "(%record-field record type field [obj])",
                 "Reads the field with that index or name, or stores obj in it.") {
-    EXPECT(is_record, args[0], "a record");
-    const value names = as_record_type(as_record(args[0])->type)->fields;
-    size_t index = is_fixnum(args[1]) ? (size_t)fixnum_of(args[1]) : 0;
-    while (is_symbol(args[1]) && index < vector_length(names) &&
-           vector_ref(names, index) != args[1]) {
+    const value type = type_named_by(args[1]);
+    if (!is_record_type(type) || !is_record_of(args[0], type)) {
+        return wrong_type(cx, "a record of the pattern's type", args[0]);
+    }
+    const value names = as_record_type(type)->fields;
+    size_t index = is_fixnum(args[2]) ? (size_t)fixnum_of(args[2]) : 0;
+    while (is_symbol(args[2]) && index < vector_length(names) &&
+           vector_ref(names, index) != args[2]) {
         index++;
     }
     if (index >= vector_length(names)) {
-        return fail(cx, ERROR_RANGE, LIST(cx, args[1]), "the record has no field");
+        return fail(cx, ERROR_RANGE, LIST(cx, args[2]), "the record has no field");
     }
     value *field = &as_record(args[0])->fields[index];
-    if (count == 2) {
+    if (count == 3) {
         return slot_get(field);
     }
-    slot_set(field, args[2]);
+    slot_set(field, args[3]);
     return UNSPECIFIED;
 }

@@ -47,6 +47,12 @@
 (test "gathered lists are compared whole" '(((1 2)) #f)
       (list (try '((1 2) (1 2)) ((x ___) ((? number? x) ___)) x) (try '((1) (2)) ((x ___) (x ___)) x)))
 
+(test "each item is compared with a variable from outside the ellipsis" '(((2 3)) #f () #f)
+      (list (try '(1 (1 2) (1 3)) (k (k v) ___) v) (try '(1 (1 2) (2 3)) (k (k v) ___) v)
+            (try '(1 1 1) (k k ___)) (try '(1 1 2) (k k ___))))
+(test "an alternative's gathered list is still one" '((1 2))
+      (try '(#(1 2) (1 2)) ((or (x ___) #(x ___)) (x ___)) x))
+
 ;;; Combinations
 
 (test "and" '((1 2) 1) (try '(1 2) (and whole (first . _)) whole first))
@@ -80,6 +86,15 @@
 (test "by position" '(1 2) (try (make-point 1 2) ($ point a b) a b))
 (test "the first fields alone" '(1) (try (make-point 1 2) ($ point a) a))
 (test "by name" '(2) (try (make-point 1 2) (@ point (y b) (x 1)) b))
+(test "Chibi's spellings" '((1) (2))
+      (list (try (make-point 1 2) (struct point a) a) (try (make-point 1 2) (object point (y b)) b)))
+(test "which are variables later in a list, as any keyword is at its end" '(2 4)
+      (try '(1 2 3 4) (a object b not) object not))
+(test-error "a macro in the pattern cannot swap in another type's record" "the pattern's type"
+            (let ((swap! #f))
+              (let-syntax ((grab (syntax-rules ()
+                                   ((_ held) (set! swap! (lambda () (set! held (cell 1))))))))
+                (try (make-point 1 2) (and (? grab) ($ point (? (lambda (x) (swap!))) y)) y))))
 (test "another type" '(#f #f) (list (try (cell 1) ($ point a) a) (try 5 ($ point))))
 (test "a type that shares its constructor's name" '(1) (try (cell 1) ($ cell a) a))
 (test-error "no other procedure opens a record" "expected a record type"

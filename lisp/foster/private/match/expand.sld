@@ -4,7 +4,7 @@
 ;;;
 ;;;   subject   a variable that has the value to be matched
 ;;;   place     the expression that read that value out of a pair, vector or record; or #f
-;;;   bound     the pattern's variables that are already in scope
+;;;   bound     the variables that are in scope, each as (name . whether an ellipsis has gathered it)
 ;;;   succeed   gives the code that follows a match, from the new `bound`; it is called at most once
 ;;;   fail      the code for a mismatch, which is a call of a thunk, and so may be repeated
 (define-library (foster private match expand)
@@ -32,6 +32,11 @@
       (syntax-rules ()
         ((_ operator operand ...) (list (r 'operator) operand ...))))
 
+    (define (remove unwanted? items)
+      (cond ((null? items) '())
+            ((unwanted? (car items)) (remove unwanted? (cdr items)))
+            (else (cons (car items) (remove unwanted? (cdr items))))))
+
     (define (with-temporary expression receive)
       (let ((name (temporary)))
         (code let `((,name ,expression)) (receive name))))
@@ -49,16 +54,24 @@
     ;;; Variables
 
     ;; A variable that occurs again must be equal to what it matched before.
-    (define (bind name expression bound succeed fail)
-      (if (memq name bound)
+    (define (bind name gathered? expression bound succeed fail)
+      (if (assq name bound)
           (code if (code equal? name expression) (succeed bound) fail)
-          (code let `((,name ,expression)) (succeed (cons name bound)))))
+          (code let `((,name ,expression)) (succeed (cons (cons name gathered?) bound)))))
+
+    (define (unbound-variables pattern bound)
+      (remove (lambda (name) (assq name bound)) (pattern-variables pattern)))
+
+    ;; Under an ellipsis, each item is compared with these variables. The others are gathered anew,
+    ;; and compared as whole lists.
+    (define (ungathered bound)
+      (remove cdr bound))
 
     ;; Binds each name to a list that has been gathered in reverse.
     (define (bind-gathered names lists bound succeed fail)
       (if (null? names)
           (succeed bound)
-          (bind (car names) (code reverse (car lists)) bound
+          (bind (car names) #t (code reverse (car lists)) bound
                 (lambda (bound) (bind-gathered (cdr names) (cdr lists) bound succeed fail))
                 fail)))
 
@@ -97,15 +110,14 @@
 
     ;; All the alternatives call one procedure. A variable that only others bind is #f.
     (define (match-any pattern subject place bound succeed fail)
-      (let ((names (let next ((rest (pattern-variables pattern)))
-                     (cond ((null? rest) '())
-                           ((memq (car rest) bound) (next (cdr rest)))
-                           (else (cons (car rest) (next (cdr rest))))))))
-        (with-temporary (code lambda names (succeed (append names bound)))
+      (let* ((names (unbound-variables pattern bound))
+             (gathered (gathered-variables pattern))
+             (entries (map (lambda (name) (cons name (memq name gathered))) names)))
+        (with-temporary (code lambda names (succeed (append entries bound)))
           (lambda (join)
             (match-first (cdr pattern) subject place bound
                          (lambda (bound)
-                           (cons join (map (lambda (name) (and (memq name bound) name)) names)))
+                           (cons join (map (lambda (name) (and (assq name bound) name)) names)))
                          fail)))))
 
     ;;; Containers
@@ -125,7 +137,7 @@
     ;; from `start`. `finish` is like `succeed`, but is also given the cursor.
     (define (match-repeatedly pattern count start place-at advance bound finish fail)
       (let-values (((element least most rest) (apply values (cdr pattern))))
-        (let* ((names (pattern-variables element))
+        (let* ((names (unbound-variables element (ungathered bound)))
                (lists (map (lambda (name) (temporary)) names))
                (loop (temporary))
                (left (temporary))
@@ -138,7 +150,7 @@
                                 (bind-gathered names lists bound
                                                (lambda (bound) (finish rest cursor bound))
                                                fail)
-                                (match-place element (place-at cursor) '()
+                                (match-place element (place-at cursor) (ungathered bound)
                                              (lambda (inner)
                                                `(,loop ,(code - left 1) ,(advance cursor)
                                                        ,@(gathering names lists)))
@@ -159,10 +171,11 @@
                             (lambda (rest pair bound) (match-one rest pair #f bound succeed fail))
                             fail))
         (define whole-list?
-          (and (eq? (car element) 'variable) (= least 0) (not most) (equal? rest '(literal ()))))
+          (and (eq? (car element) 'variable) (not (assq (cadr element) bound))
+               (= least 0) (not most) (equal? rest '(literal ()))))
         (if (equal? (chain-end rest) '(literal ()))
             (code if (code list? subject)
-                  (if whole-list? (bind (cadr element) subject bound succeed fail) (repeated))
+                  (if whole-list? (bind (cadr element) #t subject bound succeed fail) (repeated))
                   fail)
             (repeated))))
 
@@ -195,19 +208,19 @@
             (match-items items subject 0 bound succeed fail)
             fail))
 
-    (define (match-record type fields subject bound succeed fail)
-      (code if (code %record-of? subject type)
-            (match-parts (map (lambda (field)
-                                (cons (code %record-field subject (code quote (car field)))
-                                      (cdr field)))
-                              fields)
-                         bound succeed fail)
-            fail))
+    (define (match-record expression fields subject bound succeed fail)
+      (with-temporary expression
+        (lambda (type)
+          (define (part field)
+            (cons (code %record-field subject type (code quote (car field))) (cdr field)))
+          (code if (code %record-of? subject type)
+                (match-parts (map part fields) bound succeed fail)
+                fail))))
 
     ;; Searches a tree depth first for the goal, entering each list whose first item matches the
     ;; step. The thunk `next` goes on with the rest of the search.
     (define (match-search step goal subject bound succeed fail)
-      (let* ((names (pattern-variables step))
+      (let* ((names (unbound-variables step (ungathered bound)))
              (lists (map (lambda (name) (temporary)) names))
              (visit (temporary))
              (tree (temporary))
@@ -222,7 +235,8 @@
                       (list next))))
         (code let visit `((,tree ,subject) (,next ,(code lambda '() fail)) ,@(empty-lists lists))
               (with-thunk (code if (code pair? tree)
-                                (match-place step (code car tree) '() visit-children (list next))
+                                (match-place step (code car tree) (ungathered bound)
+                                             visit-children (list next))
                                 (list next))
                 (lambda (deeper)
                   (match-one goal tree #f bound
@@ -231,9 +245,9 @@
 
     (define (match-one pattern subject place bound succeed fail)
       (case (car pattern)
-        ((variable) (bind (cadr pattern) subject bound succeed fail))
+        ((variable) (bind (cadr pattern) #f subject bound succeed fail))
         ((getter setter)
-         (bind (cadr pattern) (accessor (car pattern) (cadr pattern) place) bound succeed fail))
+         (bind (cadr pattern) #f (accessor (car pattern) (cadr pattern) place) bound succeed fail))
         ((literal) (code if (literal-test subject (cadr pattern)) (succeed bound) fail))
         ((test) (code if (list (cadr pattern) subject) (succeed bound) fail))
         ((view)

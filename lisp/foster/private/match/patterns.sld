@@ -9,7 +9,7 @@
 ;;;
 ;;; A keyword counts by its name, so none has to be imported.
 (define-library (foster private match patterns)
-  (export chain-end chain-length named? parse-pattern pattern-variables)
+  (export chain-end chain-length gathered-variables named? parse-pattern pattern-variables)
   (import (scheme base)
           (scheme cxr)
           (only (foster private primitives) identifier? identifier->symbol))
@@ -134,10 +134,12 @@
                `(and (test ,(car parts)) ,@(map parse-pattern (cdr parts)))))
         ((=) (let ((parts (operands 2 2 "(= procedure pattern)")))
                (list 'view (car parts) (parse-pattern (cadr parts)))))
-        (($) (let ((parts (operands 1 #f "($ record-type pattern ...)")))
-               `(record ,(car parts) ,@(parse-positional-fields (cdr parts)))))
-        ((@) (let ((parts (operands 1 #f "(@ record-type (field pattern) ...)")))
-               `(record ,(car parts) ,@(map parse-named-field (cdr parts)))))
+        (($ struct)
+         (let ((parts (operands 1 #f "($ record-type pattern ...)")))
+           `(record ,(car parts) ,@(parse-positional-fields (cdr parts)))))
+        ((@ object)
+         (let ((parts (operands 1 #f "(@ record-type (field pattern) ...)")))
+           `(record ,(car parts) ,@(map parse-named-field (cdr parts)))))
         ((get!) (accessor 'getter "(get! name)"))
         ((set!) (accessor 'setter "(set! name)"))
         (else #f)))
@@ -152,7 +154,15 @@
             ((marked? (cdr form) '***)
              (list 'search (parse-pattern (car form)) (parse-pattern (caddr form))))
             ((parse-special form))
-            (else (parse-items form parse-pattern parse-pattern))))
+            (else (parse-items form parse-pattern parse-tail))))
+
+    ;; (a . (? p)) reads as (a ? p), so a keyword may begin a list's tail. But one that ends the list
+    ;; is a variable, and so are the keywords that are common nouns.
+    (define (parse-tail form)
+      (if (and (pair? form)
+               (or (null? (cdr form)) (named? (car form) 'object) (named? (car form) 'struct)))
+          (parse-items form parse-pattern parse-tail)
+          (parse-pattern form)))
 
     (define (subpatterns pattern)
       (case (car pattern)
@@ -169,4 +179,10 @@
               ((memq (caar pending) '(variable getter setter))
                (let ((name (cadar pending)))
                  (next (cdr pending) (if (memq name found) found (cons name found)))))
-              (else (next (append (subpatterns (car pending)) (cdr pending)) found)))))))
+              (else (next (append (subpatterns (car pending)) (cdr pending)) found)))))
+
+    ;; Those of them that it binds to lists, since they lie under an ellipsis or in a search's step.
+    (define (gathered-variables pattern)
+      (apply append
+             (if (memq (car pattern) '(repeat search)) (pattern-variables (cadr pattern)) '())
+             (map gathered-variables (subpatterns pattern))))))
