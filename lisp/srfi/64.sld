@@ -26,7 +26,7 @@
           (scheme case-lambda)
           (scheme read)
           (only (foster private eval) eval interaction-environment)
-          (only (foster private primitives) %node-position %procedure-source %wrong-type)
+          (only (foster private primitives) %isolated %node-position %procedure-source %wrong-type)
           (foster private test-report)
           (foster private test-runner)
           (only (foster test) test-runner-tap))

@@ -144,6 +144,14 @@ LIGHT_PRIMITIVE(make_parameter, "(%make-parameter value converter)",
     return make_parameter(cx, args[0], args[1]);
 }
 
+LIGHT_PRIMITIVE(isolate_parameter, "(%isolated parameter)",
+                "Returns the new parameter, whose global value no sandbox will see change.") {
+    parameter *self = as_parameter(args[0]);
+    self->in_sandbox = self->global;
+    self->may_differ_in_sandbox = true;
+    return args[0];
+}
+
 LIGHT_PRIMITIVE(parameter_converter, "(%parameter-converter parameter)",
                 "The parameter's converter, or #f.") {
     if (!is_kind(args[0], KIND_PARAMETER)) {

@@ -22,6 +22,7 @@ value make_parameter(context *cx, value initial, value converter) {
     if (made != NULL) {
         made->global = initial;
         made->converter = converter;
+        made->in_sandbox = ABSENT;
     }
     return object_value(made);
 }
@@ -53,11 +54,15 @@ static sandbox *sandbox_in_force(const context *cx) {
     return is_true(binding) ? object_of(cdr(binding)) : NULL;
 }
 
-/* ABSENT unless this runs in a sandbox that has set the parameter. */
+/* ABSENT unless this runs in a sandbox that has a value of its own. */
 static value sandbox_value(const context *cx, value which) {
     const sandbox *box = sandbox_in_force(cx);
-    const value values = box != NULL ? slot_get(&box->parameter_values) : FALSE_VALUE;
-    return is_true(values) ? table_get(values, which) : ABSENT;
+    if (box == NULL) {
+        return ABSENT;
+    }
+    const value values = slot_get(&box->parameter_values);
+    const value set = is_true(values) ? table_get(values, which) : ABSENT;
+    return set != ABSENT ? set : as_parameter(which)->in_sandbox;
 }
 
 value parameter_value(const context *cx, value which) {
@@ -66,7 +71,7 @@ value parameter_value(const context *cx, value which) {
         return cdr(binding);
     }
     const parameter *self = as_parameter(which);
-    const value own = UNLIKELY(self->is_set_in_a_sandbox) ? sandbox_value(cx, which) : ABSENT;
+    const value own = UNLIKELY(self->may_differ_in_sandbox) ? sandbox_value(cx, which) : ABSENT;
     return own != ABSENT ? own : slot_get(&self->global);
 }
 
@@ -81,7 +86,7 @@ static bool set_in_sandbox(context *cx, sandbox *box, value which, value content
             return set_in_sandbox(cx, box, which, contents);
         }
     }
-    as_parameter(which)->is_set_in_a_sandbox = true;
+    as_parameter(which)->may_differ_in_sandbox = true;
     return table_set(cx, values, which, contents);
 }
 

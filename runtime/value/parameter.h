@@ -6,9 +6,10 @@
 
 typedef struct {
     object_header header;
-    value global;                     /* its value where nothing binds it */
-    value converter;                  /* a procedure, or #f */
-    _Atomic bool is_set_in_a_sandbox; /* so a sandbox may have its own value in place of `global` */
+    value global;     /* its value where nothing binds it */
+    value converter;  /* a procedure, or #f */
+    value in_sandbox; /* what a sandbox that has not set it sees in place of `global`; or ABSENT */
+    _Atomic bool may_differ_in_sandbox; /* so a read must look for a sandbox */
 } parameter;
 
 static inline parameter *as_parameter(value v) {

@@ -138,6 +138,7 @@ static void random_sources(void) {
 static void test_suites(void) {
     const char *imports = "(scheme base) (srfi 64)";
     const foster_ref a = sandbox_with(imports, 0, 0), b = sandbox_with(imports, 0, 0);
+    MUST(foster_eval("(import (srfi 64)) (test-runner-current (test-runner-null))", NULL));
     MUST(run_in(a, "(define own 1) (test-begin \"a\")"));
     gives_in(b, "(test-runner-current)", "#f", "each sandbox has a test runner of its own");
     MUST(run_in(a, "(test-eqv \"b\" 1 (test-read-eval-string \"own\")) (test-end)"));

@@ -11,11 +11,13 @@
 (define (checked-procedure who obj)
   (if (procedure? obj) obj (%wrong-type who "a procedure" obj)))
 
+;; A sandbox must not get the host's runner, which it could change and keep its data in.
 (define test-runner-current
-  (make-parameter #f (lambda (obj) (and obj (checked-runner 'test-runner-current obj)))))
+  (%isolated (make-parameter #f (lambda (obj) (and obj (checked-runner 'test-runner-current obj))))))
 
 (define test-runner-factory
-  (make-parameter test-runner-simple (lambda (obj) (checked-procedure 'test-runner-factory obj))))
+  (%isolated
+   (make-parameter test-runner-simple (lambda (obj) (checked-procedure 'test-runner-factory obj)))))
 
 (define (current-runner who)
   (or (test-runner-current) (error who "there is no test runner; begin with test-begin")))
