@@ -9,6 +9,6 @@
           valid-sre?)
   (import (scheme base)
           (only (srfi 14) char-set-fold char-set:empty char-set?)
-          (only (foster private primitives) %compile-sre %join-pieces %run-regexp %string-end
+          (only (foster private primitives) %compile-sre %run-regexp %string-end
                 %wrong-type dead-object? error-object-kind))
   (include "115/regexps.scm" "115/matches.scm" "115/searches.scm"))

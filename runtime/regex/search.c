@@ -167,8 +167,8 @@ value regex_find_some(context *cx, const regex_request *request, size_t from) {
          at != NO_INDEX && (count < USUAL_BATCH || !may_end_batch(&self, first, at)); count++) {
         const bool has_matched =
             find_match(&self, at) && list_add(cx, &matches, bounds_found(&self));
-        const text_index next = self.found.end + (self.found.start == self.found.end);
-        at = has_matched && next < self.text.length ? next : NO_INDEX;
+        const text_index end = self.found.end;
+        at = has_matched && end < self.text.length ? end + (self.found.start == end) : NO_INDEX;
     }
     return end_search(&self, cons(cx, index_in_text(&self, at), matches.head));
 }

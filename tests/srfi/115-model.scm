@@ -110,7 +110,7 @@
             (if (< start size) (search (+ start 1)) '())
             (let* ((best (car (if ordered? found (furthest-first found size))))
                    (next (max (car best) (+ start 1))))
-              (cons (model-bounds start best) (if (< next size) (search next) '()))))))))
+              (cons (model-bounds start best) (if (< (car best) size) (search next) '()))))))))
 
 ;;; The comparison
 

@@ -250,4 +250,12 @@
             ("a count of matches, got -1" ,regexp-replace "a" "a" "b" 0 #f -1)
             ("a regexp match, got #f" ,regexp-match->list #f)))
 
+(test "an empty match at the end is found after one just before it" '("_ab_ _c_" "!a!")
+      (list (regexp-replace-all '(or bow eow) "ab c" "_") (regexp-replace-all '(or bos eos) "a" "!")))
+(test "a regexp has its own copy of the SRE" '(: "a")
+      (let* ((sre (list ': (string #\a))) (re (regexp sre)))
+        (string-set! (cadr sre) 0 #\b)
+        (set-car! (regexp->sre re) 'or)
+        (regexp->sre re)))
+
 (test-end)

@@ -5,7 +5,7 @@
 (define-record-type <regexp>
   (make-regexp sre names program)
   regexp?
-  (sre regexp-sre)
+  (sre regexp-sre set-regexp-sre!)
   (names regexp-names)
   (program stored-program store-program!))
 
@@ -31,13 +31,20 @@
             flags)
   (pair? flags))
 
+;; For an SRE that has been compiled, and so is neither circular nor huge.
+(define (copy-sre sre)
+  (cond ((list? sre) (map copy-sre sre))
+        ((string? sre) (string-copy sre))
+        (else sre)))
+
 (define (regexp re . flags)
   "The regexp that an SRE compiles to, or re itself if it is one. The flag i, ci or
 case-insensitive, alone or in a list, wraps it in w/nocase."
-  (as-regexp
-   (if (ignores-case? (apply append (map (lambda (flag) (if (list? flag) flag (list flag))) flags)))
-       (list 'w/nocase (regexp->sre re))
-       re)))
+  (let* ((flags (apply append (map (lambda (flag) (if (list? flag) flag (list flag))) flags)))
+         (given (if (ignores-case? flags) (list 'w/nocase (regexp->sre re)) re))
+         (made (as-regexp given)))
+    (unless (eq? made given) (set-regexp-sre! made (copy-sre given)))
+    made))
 
 (define-syntax rx
   (syntax-rules ()
@@ -46,7 +53,7 @@ case-insensitive, alone or in a list, wraps it in w/nocase."
 
 (define (regexp->sre re)
   "The SRE that the regexp was compiled from."
-  (regexp-sre (as-regexp re)))
+  (copy-sre (regexp-sre (as-regexp re))))
 
 (define (valid-sre? obj)
   "Whether regexp would accept the object."

@@ -125,16 +125,15 @@ and the seed starts as knil. With [finish start end], the result is (finish from
              (if (string? text) text (%wrong-type who "a string from the procedure" text))))
           (else (or (slot-text match (field-slot who match item)) "")))))
 
-;; Adds the text from `from` up to the match, and then its replacement, to pieces in reverse order.
-(define (add-replacement who items match start end from pieces)
-  (do ((items items (cdr items))
-       (pieces (cons (substring (match-string match) from (bounds-start (match-bounds match)))
-                     pieces)
-               (cons (item-text who (car items) match start end) pieces)))
-      ((null? items) pieces)))
+;; Writes the text from `from` up to the match, and then its replacement. Returns the port.
+(define (write-replacement who items match start end from out)
+  (write-string (match-string match) out from (bounds-start (match-bounds match)))
+  (for-each (lambda (item) (write-string (item-text who item match start end) out)) items)
+  out)
 
-(define (join-with-rest pieces string from end)
-  (%join-pieces (reverse (cons (substring string from end) pieces))))
+(define (finish-with-rest out string from end)
+  (write-string string out from end)
+  (get-output-string out))
 
 (define (nth-match re string start end count)
   (if (zero? count)
@@ -163,8 +162,9 @@ has only that range, and count matches are passed over first."
     (with-search regexp-replace (re start end) (string range)
       (let ((match (nth-match re string start end count)))
         (if match
-            (join-with-rest (add-replacement 'regexp-replace items match start end start '())
-                            string (bounds-end (match-bounds match)) end)
+            (finish-with-rest (write-replacement 'regexp-replace items match start end start
+                                                 (open-output-string))
+                              string (bounds-end (match-bounds match)) end)
             (substring string start end))))))
 
 (define (regexp-replace-all re string subst . range)
@@ -173,9 +173,9 @@ result has only that range."
   (let ((items (substitution-items 'regexp-replace-all subst)))
     (with-search regexp-replace-all (re start end) (string range)
       (fold-bounds re (not (string? subst)) any-bounds? string start end
-                   (lambda (from bounds pieces)
-                     (add-replacement 'regexp-replace-all items
-                                      (make-match string bounds (regexp-names re))
-                                      start end from pieces))
-                   '()
-                   (lambda (from pieces) (join-with-rest pieces string from end))))))
+                   (lambda (from bounds out)
+                     (write-replacement 'regexp-replace-all items
+                                        (make-match string bounds (regexp-names re))
+                                        start end from out))
+                   (open-output-string)
+                   (lambda (from out) (finish-with-rest out string from end))))))
