@@ -175,13 +175,13 @@ static bool is_top_level_syntax(const context *cx, value binding) {
     return is_pair(rest);
 }
 
-/* The names on which two built-in libraries disagree; and for each, the variable that gives way, by
- * the name that it has inside its library. */
-static const char *const disputed_names[] = {"bytevector-copy!", "hash-table-merge!", NULL};
+/* The names that give way; and the variables among them, by their names inside their libraries. */
+static const char *const disputed_names[] = {"bytevector-copy!", "hash-table-merge!", "<>", "<...>",
+                                             NULL};
 static const char *const yielding_names[] = {"r6rs-bytevector-copy!", "srfi-125-merge!", NULL};
 
 bool gives_way(value forced_binding) {
-    return is_built_in_among(forced_binding, yielding_names);
+    return is_optional_keyword(forced_binding) || is_built_in_among(forced_binding, yielding_names);
 }
 
 value prevailing_binding(context *cx, value environment, value name, value binding) {

@@ -144,5 +144,7 @@ const core_syntax macro_forms[] = {
     {"_", "", "Matches anything in a pattern.", .marker = MARKER_UNDERSCORE},
     {"...", "template", "Repeats what it follows in a pattern or a template.",
      .marker = MARKER_ELLIPSIS},
+    {"<>", "", "Stands for one argument in cut and cute.", .is_optional = true},
+    {"<...>", "", "Stands for the remaining arguments in cut and cute.", .is_optional = true},
     {0},
 };

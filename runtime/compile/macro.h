@@ -32,6 +32,9 @@ typedef struct {
     bool (*scan)(expander *x, value form, body *into);        /* as a definition */
     value (*transform)(expander *x, value form, value scope); /* as a transformer, to a macro */
     marker marker;
+    /* A keyword that its standard leaves unbound. It matches its own name where that is unbound,
+     * and gives way to any other import, so a program need not know whether it has imported it. */
+    bool is_optional;
 } core_syntax;
 
 #define ANY_NUMBER INTPTR_MAX
@@ -72,6 +75,11 @@ static inline value make_macro(context *cx, value scope, value transformer) {
         made->transformer = transformer;
     }
     return object_value(made);
+}
+
+static inline bool is_optional_keyword(value binding) {
+    return is_macro(binding) && as_macro(binding)->core != NULL &&
+           as_macro(binding)->core->is_optional;
 }
 
 #endif

@@ -1,6 +1,8 @@
 /* Lexical scopes, and what an identifier means in one. */
 #include "runtime/compile/scope.h"
 
+#include "runtime/compile/macro.h"
+
 #include "runtime/value/table.h"
 
 enum { MAX_LISTED_BINDINGS = 16 };
@@ -101,11 +103,17 @@ bool can_reach(value scope, value home) {
     return scope == home;
 }
 
-value same_meaning(context *cx, value a, value scope_of_a, value b, value scope_of_b) {
-    const value first = resolve(cx, a, scope_of_a).binding;
-    const value second = first == FAILED ? FAILED : resolve(cx, b, scope_of_b).binding;
-    if (second == FAILED) {
-        return FAILED;
+/* Its binding; or the symbol that it stands for, if it has none. */
+static value denotation(context *cx, value identifier, value scope) {
+    const value binding = resolve(cx, identifier, scope).binding;
+    if (binding == ABSENT) {
+        return name_of(identifier);
     }
-    return make_boolean(first == second && (first != ABSENT || name_of(a) == name_of(b)));
+    return is_optional_keyword(binding) ? as_macro(binding)->name : binding;
+}
+
+value same_meaning(context *cx, value a, value scope_of_a, value b, value scope_of_b) {
+    const value first = denotation(cx, a, scope_of_a);
+    const value second = first == FAILED ? FAILED : denotation(cx, b, scope_of_b);
+    return second != FAILED ? make_boolean(first == second) : FAILED;
 }

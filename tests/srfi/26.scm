@@ -37,4 +37,11 @@
 (test "a variable named <> is no slot" '(own)
       (with-imports '(let ((<> 'own)) ((cut list <>))) '(only (srfi 26) cut)))
 
+(eval '(define-library (others) (export <> last-slot?) (import (scheme base))
+         (begin (define-syntax last-slot? (syntax-rules (<...>) ((_ <...>) #t) ((_ other) #f)))
+                (define (<> a b) (not (= a b))))))
+(test "another library's unbound literal matches, and its export of the name stands" '((#t #t) (#t #t))
+      (map (lambda (sets) (apply with-imports '(list (last-slot? <...>) (<> 1 2)) sets))
+           '(((srfi 26) (others)) ((others) (srfi 26)))))
+
 (test-end)
