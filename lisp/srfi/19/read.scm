@@ -120,6 +120,7 @@
                       (if has-seconds? (read-sixtieths! "an offset's seconds") 0))))
 
 (define (read-offset! in followed?)
+  (skip-to! in (lambda (c) (not (char-whitespace? c))))
   (let* ((start (scanner-index in))
          (named? (or (accept-word! in "UTC") (accept-word! in "GMT")))
          (offset (cond ((accept! in #\+) (read-offset-size! in followed?))
