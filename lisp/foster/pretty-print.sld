@@ -8,7 +8,7 @@
           (foster private layout)
           (only (foster private primitives) %wrong-type))
   (begin
-    (define widest 10000)
+    (define widest 1000)
 
     (define (circular? obj)
       (guard (refusal ((error-object? refusal) #t))
@@ -26,7 +26,7 @@
          (unless (and (output-port? port) (textual-port? port))
            (%wrong-type 'pretty-print "a textual output port" port))
          (unless (and (exact-integer? width) (<= 1 width widest))
-           (%wrong-type 'pretty-print "a width from 1 to 10000" width))
+           (%wrong-type 'pretty-print "a width from 1 to 1000" width))
          (if (circular? obj)
              (write obj port)
              (write-string (lay-out obj width 0 #f) port))
