@@ -2,7 +2,6 @@
 #include "runtime/compile/scope.h"
 
 #include "runtime/compile/macro.h"
-
 #include "runtime/value/table.h"
 
 enum { MAX_LISTED_BINDINGS = 16 };

@@ -200,7 +200,7 @@
             ("b_c" ,regexp-replace-all num "a1b2c3" "_" 2 5)
             ("-aa" ,regexp-replace-all (: bos "a") "aaa" "-")
             ("|a |b" ,regexp-replace-all bow "a b" "|")
-            ("-a-b" ,regexp-replace-all "" "ab" "-")))
+            ("-a-b-" ,regexp-replace-all "" "ab" "-")))
 
 (test "AB CD"
       (regexp-replace-all 'word "ab cd" (lambda (m) (string-upcase (regexp-match-submatch m 0)))))

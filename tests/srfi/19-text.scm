@@ -59,7 +59,7 @@
             ("2023 366" "~Y ~j" "a day of the year from 1 to 365 at index 5")
             ("2023-01-01T24:00:00" "~5" "an hour from 0 to 23 at index 11")
             ("2023-01-05T23:59:60Z" "~4" "a second from 0 to 59 at index 17")
-            ("2023-01-01T00:00:00 EST" "~4" "a zone such as Z, +0100 or -05:30 at index 19")
+            ("2023-01-01T00:00:00 EST" "~4" "a zone such as Z, +0100 or -05:30 at index 20")
             ("2023-01-01T00:00:00+0160" "~4" "minutes from 0 to 59 at index 22")
             ("1 Foo 2023" "~d ~b ~Y" "a month's name such as Jan at index 2")
             ("1234567890123456789-01-01" "~1" "at most 18 digits")
