@@ -325,17 +325,22 @@ static uint64_t mode_of(HANDLE file, DWORD attributes) {
 }
 
 static int give_status(const os_request *request, HANDLE file) {
+    /* The times come first, since Wine's GetFileType reads the file. A device has none. */
+    FILE_BASIC_INFO times;
+    const int error =
+        outcome(GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times));
     const DWORD type = GetFileType(file);
     if (type == FILE_TYPE_CHAR || type == FILE_TYPE_PIPE) {
         const uint64_t mode = (type == FILE_TYPE_CHAR ? MODE_DEVICE : MODE_FIFO) | 0666;
         *os_results_of(request) = (os_results){.numbers = {[OS_MODE] = mode, [OS_LINKS] = 1}};
         return 0;
     }
+    if (error != 0) {
+        return error;
+    }
     BY_HANDLE_FILE_INFORMATION facts;
-    FILE_BASIC_INFO times;
     FILE_STANDARD_INFO sizes;
     if (!GetFileInformationByHandle(file, &facts) ||
-        !GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times) ||
         !GetFileInformationByHandleEx(file, FileStandardInfo, &sizes, sizeof sizes)) {
         return last_errno();
     }

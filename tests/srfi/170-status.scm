@@ -46,6 +46,7 @@
 
 (set-file-times file (make-time time-utc 0 1000000000) (make-time time-utc 0 1200000000))
 (test '(1000000000 1200000000) (seconds-of-times))
+(set-file-times file (make-time time-utc 0 1000000000) time/unchanged)
 (set-file-times file time/unchanged time/now)
 (test '(#f #t) (map recent? (seconds-of-times)))
 (set-file-times file)
