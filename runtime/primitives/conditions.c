@@ -37,13 +37,11 @@ LIGHT_PRIMITIVE(
 LIGHT_PRIMITIVE(wrong_type, "(%wrong-type who wanted obj)",
                 "Raises a type error in the name of who.") {
     const char *wanted = string_to_c(cx, args[1]);
-    if (wanted != NULL) {
-        wrong_type(cx, wanted, args[2]);
-        if (is_mutable(cx->condition, KIND_CONDITION)) {
-            as_condition(cx->condition)->who = args[0];
-        }
+    if (wanted == NULL) {
+        return FAILED;
     }
-    return FAILED;
+    wrong_type(cx, wanted, args[2]);
+    return fail_in_name_of(cx, args[0]);
 }
 
 LIGHT_PRIMITIVE(

@@ -233,10 +233,7 @@ static inline value store_number(context *cx, const value *args) {
 }
 
 static inline value in_name_of(context *cx, value who, value result) {
-    if (UNLIKELY(result == FAILED) && is_mutable(cx->condition, KIND_CONDITION)) {
-        slot_set(&as_condition(cx->condition)->who, who);
-    }
-    return result;
+    return UNLIKELY(result == FAILED) ? fail_in_name_of(cx, who) : result;
 }
 
 LIGHT_PRIMITIVE(packed_ref, "(%packed-ref who form size endianness bytevector index)",

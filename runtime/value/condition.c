@@ -62,6 +62,13 @@ value fail_with(context *cx, value raised) {
     return FAILED;
 }
 
+value fail_in_name_of(context *cx, value who) {
+    if (is_mutable(cx->condition, KIND_CONDITION)) {
+        slot_set(&as_condition(cx->condition)->who, who);
+    }
+    return FAILED;
+}
+
 __attribute__((format(printf, 2, 0))) static value format_message(context *cx, const char *format,
                                                                   va_list arguments) {
     va_list again;

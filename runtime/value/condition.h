@@ -87,6 +87,9 @@ bool conditions_start(context *cx);
 /* All of these store what is to be raised, and return FAILED. */
 value fail_with(context *cx, value raised);
 
+/* Puts the condition that was just stored in the name of `who`, unless threads share it. */
+value fail_in_name_of(context *cx, value who) __attribute__((cold));
+
 /* `irritants` is a list. The format is printf's, and never a user's text. */
 value fail(context *cx, error_kind kind, value irritants, const char *format, ...)
     __attribute__((format(printf, 4, 5), cold));
