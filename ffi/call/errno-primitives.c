@@ -1,7 +1,7 @@
 /* The procedures of (foster ffi) for errno: its value, and the name and the message of a value. */
 #include "ffi/data/convert.h"
-#include "ffi/os/errnames.h"
 #include "ffi/types/scalar.h"
+#include "runtime/os/errnames.h"
 #include "runtime/os/file.h"
 #include "runtime/value/string.h"
 #include "runtime/value/symbol.h"

@@ -1,7 +1,7 @@
 /* The system's half of SRFI 170. That library checks the numbers that it passes. */
 #include "runtime/os/filesystem.h"
 #include "runtime/number/number.h"
-#include "runtime/os/errname.h"
+#include "runtime/os/errnames.h"
 #include "runtime/os/folder.h"
 #include "runtime/text/file-name.h"
 #include "runtime/text/open-files.h"
@@ -13,6 +13,12 @@
 #include <errno.h>
 #include <stdlib.h>
 
+/* Linux has one number for ENOTSUP and EOPNOTSUPP. The first is the name for files everywhere. */
+static const char *posix_error_name(int error) {
+    const char *name = error == ENOTSUP ? "ENOTSUP" : errno_name(error);
+    return name != NULL ? name : "EUNKNOWN";
+}
+
 /* Fails in the name of `who`, a procedure of the library's. After SYSTEM_FAILED, the condition that
  * is stored gets that name if it is about an argument or a file.
  *
@@ -20,7 +26,7 @@
  * So it prints as `rename-file: File exists: "old" "new" EEXIST`, and an image keeps all of it. */
 static value fail_as(context *cx, value who, int error, const value *paths, size_t count) {
     if (error != SYSTEM_FAILED) {
-        value irritants = LIST(cx, intern_c(cx, os_error_name(error)));
+        value irritants = LIST(cx, intern_c(cx, posix_error_name(error)));
         while (count > 0) {
             irritants = cons(cx, paths[--count], irritants);
         }
@@ -30,7 +36,7 @@ static value fail_as(context *cx, value who, int error, const value *paths, size
     const value raised = cx->condition;
     if (is_error_of_kind(raised, ERROR_FILE) || is_error_of_kind(raised, ERROR_RANGE) ||
         is_error_of_kind(raised, ERROR_TYPE)) {
-        as_condition(raised)->who = who;
+        return fail_in_name_of(cx, who);
     }
     return FAILED;
 }

@@ -1,5 +1,5 @@
 /* POSIX's names for errors, and those that Unix and Linux add. */
-#include "ffi/os/errnames.h"
+#include "runtime/os/errnames.h"
 
 #include <errno.h>
 #include <stddef.h>
