@@ -1,8 +1,8 @@
 /* Builds nodes of the portable form, at the expander's current place. */
 #include "runtime/compile/build.h"
 
+#include "runtime/compile/environment.h"
 #include "runtime/compile/state.h"
-#include "runtime/value/table.h"
 
 value build_from(expander *x, node_type type, const value_buffer *parts) {
     return make_node(x->cx, type, x->where, parts->items, parts->count);
@@ -31,7 +31,8 @@ value build_reference(expander *x, value variable) {
 
 value build_primitive(expander *x, const char *name) {
     const value key = intern_c(x->cx, name);
-    const value found = key == FAILED ? FAILED : table_get(state_get(x->cx, STATE_PRIMITIVES), key);
+    const value found =
+        key == FAILED ? FAILED : unforced_binding(state_get(x->cx, STATE_PRIMITIVES), key);
     if (found == ABSENT) {
         return syntax_error(x, FALSE_VALUE, "this build lacks the primitive", key);
     }

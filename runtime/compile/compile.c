@@ -63,7 +63,10 @@ static value read_name(context *cx, const char *text) {
 }
 
 static bool make_primitives_library(context *cx, const primitive_definition *const *primitives) {
-    const value exports = state_get(cx, STATE_PRIMITIVES);
+    const value exports = make_table(cx);
+    if (exports == FAILED) {
+        return false;
+    }
     for (; *primitives != NULL; primitives++) {
         if (!export_primitive(cx, *primitives, exports)) {
             return false;
@@ -76,7 +79,7 @@ static bool make_primitives_library(context *cx, const primitive_definition *con
         return false;
     }
     ((top_level *)object_of(shared))->bindings = exports;
-    slot_set(&as_vector(root_get(cx, ROOT_EXPANDER))->items[STATE_PRIMITIVE_ENVIRONMENT], shared);
+    slot_set(&as_vector(root_get(cx, ROOT_EXPANDER))->items[STATE_PRIMITIVES], shared);
     as_library(made)->definition = NIL;
     as_library(made)->exports = exports;
     return table_set(cx, state_get(cx, STATE_FOUND_LIBRARIES), library_key(cx, name, NOWHERE),
@@ -89,8 +92,7 @@ static bool make_state(context *cx) {
         [STATE_DEFINED_LIBRARIES] = make_table(cx),
         [STATE_LOADING] = make_parameter(cx, FALSE_VALUE, FALSE_VALUE),
         [STATE_CALL_DEPTH] = make_parameter(cx, make_fixnum(0), FALSE_VALUE),
-        [STATE_PRIMITIVES] = make_table(cx),
-        [STATE_PRIMITIVE_ENVIRONMENT] = FALSE_VALUE,
+        [STATE_PRIMITIVES] = FALSE_VALUE,
         [STATE_TOP_LEVEL_SYNTAX] = add_core_syntax(cx, library_forms, NIL),
     };
     const value list = list_from_array(cx, slots, STATE_COUNT);

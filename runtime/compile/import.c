@@ -246,8 +246,7 @@ static bool share_primitives(expander *x, value set, value environment) {
     const bool is_all = requester_of(x) == FROM_BUILTIN_CODE && has_length(set, 3) &&
                         is_named(car(set), "foster") && is_named(car(cdr(cdr(set))), "primitives");
     if (is_all) {
-        ((top_level *)object_of(environment))->imports =
-            state_get(x->cx, STATE_PRIMITIVE_ENVIRONMENT);
+        ((top_level *)object_of(environment))->imports = state_get(x->cx, STATE_PRIMITIVES);
     }
     return is_all;
 }

@@ -6,14 +6,12 @@
 
 /* The slots of the vector in ROOT_EXPANDER. None changes once the world has started. */
 typedef enum {
-    STATE_FOUND_LIBRARIES,       /* a table, by key, of those that are built in or in files */
-    STATE_DEFINED_LIBRARIES,     /* the same, of those that define-library made at top level */
-    STATE_LOADING,               /* a parameter: the library that is being loaded, or #f */
-    STATE_CALL_DEPTH,            /* a parameter: how many calls from the expander are under way */
-    STATE_PRIMITIVES,            /* the exports of (foster private primitives), a table */
-    STATE_PRIMITIVE_ENVIRONMENT, /* has that table as its bindings, for built-in libraries to share
-                                  */
-    STATE_TOP_LEVEL_SYNTAX,      /* what every environment starts with, a list of (name . macro) */
+    STATE_FOUND_LIBRARIES,   /* a table, by key, of those that are built in or in files */
+    STATE_DEFINED_LIBRARIES, /* the same, of those that define-library made at top level */
+    STATE_LOADING,           /* a parameter: the library that is being loaded, or #f */
+    STATE_CALL_DEPTH,        /* a parameter: how many calls from the expander are under way */
+    STATE_PRIMITIVES,        /* the environment of (foster private primitives) */
+    STATE_TOP_LEVEL_SYNTAX,  /* what every environment starts with, a list of (name . macro) */
     STATE_COUNT
 } state_slot;
 
