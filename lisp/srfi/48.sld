@@ -8,7 +8,7 @@
           (scheme inexact)
           (scheme write)
           (foster pretty-print)
-          (only (foster private primitives) %fresh-line %wrong-type))
+          (only (foster private primitives) %fresh-line %join-pieces %wrong-type))
   (include "48/fixed.scm")
   (begin
     (define help
@@ -133,9 +133,7 @@
       (go-on 0 objects pieces))
 
     (define (joined pieces)
-      (let ((text (open-output-string)))
-        (for-each (lambda (piece) (write-string (if (symbol? piece) "\n" piece) text)) pieces)
-        (get-output-string text)))
+      (%join-pieces (map (lambda (piece) (if (symbol? piece) #\newline piece)) pieces)))
 
     (define (format-to port template objects)
       (let ((pieces (reverse (add-formatted template objects '()))))

@@ -41,7 +41,9 @@
   "The regexp that an SRE compiles to, or re itself if it is one. The flag i, ci or
 case-insensitive, alone or in a list, wraps it in w/nocase."
   (let* ((flags (apply append (map (lambda (flag) (if (list? flag) flag (list flag))) flags)))
-         (given (if (ignores-case? flags) (list 'w/nocase (regexp->sre re)) re))
+         (given (if (ignores-case? flags)
+                    (list 'w/nocase (if (regexp? re) (regexp-sre re) re))
+                    re))
          (made (as-regexp given)))
     (unless (eq? made given) (set-regexp-sre! made (copy-sre given)))
     made))
